@@ -1,0 +1,3 @@
+from corehill.cli import main
+
+main(prog_name="corehill")

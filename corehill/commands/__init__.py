@@ -1,0 +1,1 @@
+"""One module for each `corehill` command, named after it and exporting it as `command`."""

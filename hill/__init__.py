@@ -1,0 +1,1 @@
+"""Hills, challenges, tournaments and accounts, with the web and mail as thin edges."""

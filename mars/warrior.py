@@ -1,0 +1,31 @@
+"""An assembled warrior."""
+
+from dataclasses import dataclass
+
+from mars.instruction import Instruction, Opcode
+
+MARGIN = " " * 7
+
+
+@dataclass(frozen=True)
+class Warrior:
+    code: tuple[Instruction, ...]
+    core_size: int
+    start: int = 0
+    pin: int | None = None
+    name: str = "Unknown"
+    author: str = "Anonymous"
+
+    @property
+    def uses_pspace(self) -> bool:
+        return any(instruction.opcode in (Opcode.LDP, Opcode.STP) for instruction in self.code)
+
+    def listing(self) -> str:
+        """The ORG line and the instructions."""
+        lines = (f"{MARGIN}{instruction.text(self.core_size)}     \n" for instruction in self.code)
+        return f"{MARGIN}ORG     {self.start:6}\n" + "".join(lines)
+
+    def load_file(self) -> str:
+        """What `pmars -A` prints."""
+        pin = "" if self.pin is None else f"{MARGIN}PIN     {self.pin:6}\n"
+        return f"{self.listing()}{pin}{MARGIN}END\n"
