@@ -1,0 +1,29 @@
+"""Write CSV that is safe to open in a spreadsheet. Start at csv_bytes()."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+Cell = str | int | float | None
+
+# Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell inside ours.
+FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*+\"*+[=+\-@\uff1d\uff0b\uff0d\uff20])")
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def safe_cell(cell: Cell) -> Cell:
+    """Text that would run as a formula gets an apostrophe before it. Numbers stay numbers."""
+    if not isinstance(cell, str):
+        return cell
+    return FORMULA_START.sub("'", CONTROL_CHARACTERS.sub(" ", cell))
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    """UTF-8. Excel needs a byte order mark to read accents, so there is one unless all is ASCII."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(safe_cell, header))
+    writer.writerows(map(safe_cell, row) for row in rows)
+    text = out.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
