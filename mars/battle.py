@@ -1,0 +1,87 @@
+"""Fight one match. Start at fight()."""
+
+import os
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mars.engine import jobs
+from mars.engine.seeds import MAX_POSITION, check_position, seed_for_code, seed_for_position
+from mars.rules import Rules, RulesError
+from mars.warrior import Warrior
+
+
+@dataclass(frozen=True)
+class Result:
+    tallies: list[list[int]]
+    """For each warrior, the rounds survived with 1, 2, ... survivors, then the rounds lost."""
+
+
+def warm_up() -> None:
+    """Load the simulator now. The first time on a machine, that compiles it."""
+    from mars.engine.library import kernel
+
+    kernel()
+
+
+def fight(
+    warriors: Sequence[Warrior],
+    rules: Rules,
+    rounds: int | None = None,
+    position: int | None = None,
+    permute: bool = False,
+    threads: int | None = None,
+    fixed_series: bool = False,
+    progress: jobs.Progress | None = None,
+    generic: bool = False,
+) -> Result:
+    """Play a match as pMARS does: `position` is its -F, `permute` its -P and `fixed_series` its -f.
+
+    `progress` gets the rounds played so far, about ten times a second, and stops the match if it raises.
+    `generic` decodes each instruction as it runs and takes no short cut: slower, with the same result.
+    """
+    if fixed_series and position is not None:
+        raise RulesError("give a position or ask for the fixed series, not both")
+    if rounds is None:
+        rounds = rules.placements if permute else 1
+    seed = seed_for_code(warriors) if fixed_series else choose_seed(position, rules, permute)
+    tables = match_tables(warriors, rules, seed)
+    job = jobs.plan(tables, rules, len(warriors), rounds, permute)
+    job.generic |= generic
+    counts = jobs.run(job, threads, progress, pspace_owners(warriors)).tallies
+    columns = len(warriors) + 1
+    return Result([counts[start : start + columns].tolist() for start in range(0, len(counts), columns)])
+
+
+def choose_seed(position: int | None, rules: Rules, permute: bool) -> int:
+    if position is None:
+        position = (
+            rules.min_distance + 1 + int.from_bytes(os.urandom(8)) % (MAX_POSITION - rules.min_distance)
+        )
+    check_position(position, rules)
+    return int(seed_for_position(position, rules, permute))
+
+
+def pspace_owners(warriors: Sequence[Warrior]) -> list[int]:
+    pins = [warrior.pin for warrior in warriors]
+    return [index if pin is None else pins.index(pin) for index, pin in enumerate(pins)]
+
+
+def pack(warriors: Sequence[Warrior], rules: Rules) -> tuple["array[int]", "array[int]", "array[int]"]:
+    """The code, lengths and starts of mars.engine.jobs.Tables."""
+    lines = max((len(warrior.code) for warrior in warriors), default=0)
+    code = array("q")
+    for warrior in warriors:
+        if warrior.core_size != rules.core_size:
+            raise RulesError(
+                f"{warrior.name!r} was assembled for a core of {warrior.core_size}, not {rules.core_size}. "
+                "Assemble it under the rules of the battle"
+            )
+        code.extend([number for line in warrior.code for number in (line.form, line.a, line.b)])
+        code.extend([0] * (3 * (lines - len(warrior.code))))
+    lengths = array("q", [len(warrior.code) for warrior in warriors])
+    return code, lengths, array("q", [warrior.start for warrior in warriors])
+
+
+def match_tables(warriors: Sequence[Warrior], rules: Rules, seed: int) -> jobs.Tables:
+    return jobs.Tables(*pack(warriors, rules), array("q", range(len(warriors))), array("q", [seed]))

@@ -1,0 +1,1 @@
+"""The simulator's compiled kernel, and what builds, caches and drives it. Start at jobs.run()."""

@@ -1,0 +1,65 @@
+"""Compile the kernel for this processor, and write its object code to standard output.
+
+It runs as a process of its own (`python -m mars.engine.build`), so that numba's memory, its
+start-up time and LLVM's global options never reach a program that only fights.
+"""
+
+import sys
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+
+from mars.engine.kernel.matches import play
+from mars.engine.layout import Arena, Job
+from mars.engine.library import ENTRY, target_machine
+
+# Each gets the processor's registers to itself.
+SEPARATE_LOOPS = ("run_duel", "run_melee", "run_generic")
+
+
+def enter(job: Any, arena: Any, effort: int) -> int:
+    return play(job, arena, effort)
+
+
+def kernel_module() -> Any:
+    job, arena = (numba.from_dtype(np.dtype(record)) for record in (Job, Arena))
+    entry = numba.cfunc(numba.int64(job, arena, numba.int64), _nrt=False, error_model="numpy")(enter)
+    module = llvm.parse_assembly(entry.inspect_llvm())
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration:
+            value.linkage = "internal"
+    for function in module.functions:
+        if any(loop in function.name for loop in SEPARATE_LOOPS):
+            function.add_function_attribute("noinline")
+    exported = module.get_function(entry.native_name)
+    exported.name, exported.linkage = ENTRY, "external"
+    return module
+
+
+def object_code() -> bytes:
+    module = kernel_module()
+    machine = target_machine()
+    if machine.triple.startswith("x86"):
+        # Otherwise LLVM turns the wrapping of addresses into branches, which no processor can predict.
+        llvm.set_option("", "--x86-cmov-converter=false")
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    llvm.set_option("", "--inline-threshold=1000000")
+    options.slp_vectorization = False
+    options.loop_unrolling = False
+    passes = llvm.create_pass_builder(machine, options)
+    pipeline = passes.getModulePassManager()
+    # No function can raise by now, so numba's handlers go, and with them every call into Python.
+    pipeline.add_ipsccp_pass()
+    pipeline.add_simplify_cfg_pass()
+    pipeline.add_global_dead_code_eliminate_pass()
+    pipeline.run(module, passes)
+    if needed := [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]:
+        raise RuntimeError(f"the kernel must stand alone, but it calls {needed}")
+    llvm.set_option("", "--disable-lsr")  # it would spend registers on copies of the loops' counters
+    return bytes(machine.emit_object(module))
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(object_code())

@@ -1,0 +1,152 @@
+"""Run matches on the kernel, on any number of threads. Start at run()."""
+
+import ctypes
+import os
+import threading
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from mars.engine.layout import Arena, Fault, Job, queue_words
+from mars.rules import MAX_WARRIORS, Rules, RulesError
+
+Progress = Callable[[int], object]
+Table = Any  # a writable, contiguous buffer of int64: an array.array or a numpy array
+
+MAX_ROUNDS = 2**31 - 1  # as in pMARS
+SLICE_TURNS = 20_000_000  # under 0.1 s, after which Python can report progress or stop
+SOLO_TURNS = 50_000  # a job this short is over before another thread has started
+TICKETS_PER_THREAD = 128  # enough that the threads finish together
+UNSHARED = range(MAX_WARRIORS)
+
+FAULTS = {
+    Fault.NO_SUCH_WARRIOR: "is not in the roster",
+    Fault.TOO_LONG: "is longer than these rules allow",
+    Fault.BAD_INSTRUCTION: "has an instruction that does not fit this core. Assemble it under the same rules",
+}
+
+_spare = threading.local()
+
+
+class Tables(NamedTuple):
+    """As mars.engine.layout.Job describes them."""
+
+    code: Table
+    lengths: Table
+    starts: Table
+    entrants: Table
+    seeds: Table
+
+
+class Played(NamedTuple):
+    tallies: "array[int]"
+    turns: "array[int]"
+    first: int  # these three describe the last round that the calling thread played
+    positions: list[int]
+    survivors: list[bool]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def items(table: Table) -> int:
+    return memoryview(table).nbytes // 8
+
+
+def address(table: Table) -> int:
+    return ctypes.addressof((ctypes.c_char * 0).from_buffer(table)) if items(table) else 0
+
+
+def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool) -> Job:
+    """Check what the kernel takes on trust. Every size that it indexes by is read off the tables."""
+    rules.check_room(warriors)
+    if not 0 <= rounds <= MAX_ROUNDS:
+        raise RulesError(f"rounds must be from 0 to {MAX_ROUNDS}, not {rounds}")
+    if permute and warriors != 2:
+        raise RulesError(f"all placements can be played only by two warriors, not {warriors}")
+    roster_size = min(items(tables.lengths), items(tables.starts))
+    return Job(
+        **{setting: value for setting, value in vars(rules).items() if setting != "dialect"},
+        **{name: address(table) for name, table in zip(tables._fields, tables, strict=True)},
+        generic=rules.has_limits,
+        permute=bool(permute),
+        matches=min(items(tables.seeds), items(tables.entrants) // warriors),
+        warriors=warriors,
+        rounds=rounds,
+        roster_size=roster_size,
+        roster_lines=items(tables.code) // (3 * roster_size or 1),
+    )
+
+
+def run(
+    job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = UNSHARED
+) -> Played:
+    """Play a planned job, whose tables the caller keeps alive."""
+    from mars.engine.library import kernel  # llvmlite is slow to import, and assembling needs none of it
+
+    if threads is not None and threads < 1:
+        raise RulesError(f"threads must be at least 1, not {threads}")
+    all_rounds = job.matches * job.rounds
+    threads = min(threads or cores(), all_rounds)
+    share = all_rounds // (threads * TICKETS_PER_THREAD) if threads > 1 else job.rounds
+    job.rounds_per_ticket = max(1, min(share, job.rounds))
+    tallies = array("q", [0]) * (job.matches * job.warriors * (job.warriors + 1))
+    turns = array("q", [0]) * job.matches
+    job.tallies, job.turns = address(tallies), address(turns)
+    play, arena = kernel(), take_arena(job, pspace_owners)
+
+    def play_slice(arena: Arena, effort: int = SLICE_TURNS) -> bool:
+        return bool(play(ctypes.addressof(job), ctypes.addressof(arena), effort))
+
+    if all_rounds and play_slice(arena, SOLO_TURNS):
+        arenas = [arena, *(take_arena(job, pspace_owners) for _ in range(threads - 1))]
+        share_out(play_slice, arenas, lambda: progress and progress(job.rounds_done))
+    else:
+        arenas = [arena]
+    if job.fault:
+        raise RulesError(f"the warrior at index {job.faulty_warrior} {FAULTS[Fault(job.fault)]}")
+    if progress:
+        progress(job.rounds_done)
+    survivors = [bool(flag) for flag in arena.survived[: job.warriors]]
+    played = Played(tallies, turns, arena.first, arena.positions[: job.warriors], survivors)
+    _spare.arenas = arenas + _spare.arenas
+    return played
+
+
+def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
+    """Reuses this thread's arenas: fresh memory costs more than a short match does."""
+    words = 2 * queue_words(job.warriors, job.max_processes) + job.warriors * job.pspace_size
+    needed = ctypes.sizeof(Arena) + 2 * words
+    spares = vars(_spare).setdefault("arenas", [])
+    arena = spares.pop() if spares else Arena()
+    if ctypes.sizeof(arena) < needed:
+        ctypes.resize(arena, needed)
+    arena.match, arena.round, arena.last_round = -1, 0, 0
+    arena.pspace_owners[: len(pspace_owners)] = pspace_owners
+    return arena
+
+
+def share_out(play_slice: Callable[[Arena], bool], arenas: list[Arena], report: Callable[[], object]) -> None:
+    """Play on a thread for each arena, this one included. An exception here stops them all."""
+    stopping = False
+
+    def assist(arena: Arena) -> None:
+        while not stopping and play_slice(arena):
+            pass
+
+    assistants = [threading.Thread(target=assist, args=[arena], daemon=True) for arena in arenas[1:]]
+    try:
+        for assistant in assistants:
+            assistant.start()
+        while play_slice(arenas[0]):
+            report()
+        for assistant in assistants:
+            assistant.join(0.1)
+            while assistant.is_alive():
+                report()
+                assistant.join(0.1)
+    finally:
+        stopping = True
+        for assistant in filter(threading.Thread.is_alive, assistants):
+            assistant.join()

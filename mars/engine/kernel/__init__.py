@@ -1,0 +1,1 @@
+"""The numba source of the kernel. Only mars.engine.build imports it, in a process of its own."""

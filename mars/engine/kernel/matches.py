@@ -1,0 +1,107 @@
+"""Work through a job's matches, beside any other threads. Start at play().
+
+The work is cut into tickets, each some rounds of one match. A thread takes the next ticket,
+follows the placement series up to its first round, and adds what it plays to the job's tables.
+"""
+
+from numba import int64, uint16
+
+from mars.engine.kernel.core import pspace_start
+from mars.engine.kernel.dispatch import number_of
+from mars.engine.kernel.placement import place
+from mars.engine.kernel.primitives import Record, compiled, fetch_and_add, pointer
+from mars.engine.kernel.rounds import play_round
+from mars.engine.kernel.semantics import split_form
+from mars.engine.layout import Fault, Job
+from mars.instruction import FORM_COUNT, Opcode
+from mars.rules import MAX_LENGTH
+
+NEXT_TICKET = Job.next_ticket.offset // 8
+ROUNDS_DONE = Job.rounds_done.offset // 8
+
+
+@compiled
+def play(job: Record, arena: Record, effort: int) -> bool:
+    """Play whole rounds for about `effort` turns. Returns whether work may be left."""
+    while effort > 0:
+        if arena.round >= arena.last_round and not take_ticket(job, arena):
+            return False
+        first_round = arena.round
+        while arena.round < arena.last_round and arena.turns < effort:
+            place(job, arena)
+            play_round(job, arena, job.trace != 0 and arena.round == job.rounds)
+            effort -= job.core_size // 8 + 1  # for clearing the core, when rounds are very short
+        effort -= arena.turns
+        hand_in(job, arena, arena.round - first_round)
+    return True
+
+
+@compiled
+def take_ticket(job: Record, arena: Record) -> bool:
+    tickets_per_match = (job.rounds - 1) // job.rounds_per_ticket + 1
+    while True:
+        match, part = divmod(fetch_and_add(pointer(job, int64), NEXT_TICKET, 1), tickets_per_match)
+        if match >= job.matches or job.fault or (match != arena.match and not load_match(job, arena, match)):
+            return False
+        if not arena.uses_pspace:
+            first_round = job.rounds - 1 if job.trace else part * job.rounds_per_ticket
+            while arena.round < first_round:
+                place(job, arena)
+            arena.last_round = min(first_round + job.rounds_per_ticket, job.rounds)
+            return True
+        if part == 0:  # P-space carries over, so whoever starts such a match plays all of it
+            arena.last_round = job.rounds
+            return True
+
+
+@compiled
+def load_match(job: Record, arena: Record, match: int) -> bool:
+    arena.match = match
+    arena.round = arena.last_round = arena.unused_placements = arena.uses_pspace = 0
+    arena.seed = pointer(job.seeds, int64)[match]
+    words = pointer(arena, uint16)
+    for warrior in range(job.warriors):
+        entrant = pointer(job.entrants, int64)[match * job.warriors + warrior]
+        fault = load_warrior(job, arena, warrior, entrant)
+        if fault != Fault.NONE:
+            job.fault, job.faulty_warrior = fault.value, entrant
+            return False
+        pspace = pspace_start(job) + warrior * job.pspace_size
+        for cell in range(job.pspace_size):
+            words[pspace + cell] = 0
+        words[pspace] = job.core_size - 1
+    return True
+
+
+@compiled
+def load_warrior(job: Record, arena: Record, warrior: int, entrant: int) -> Fault:
+    """Copy a warrior into the arena. All later indexing rests on the checks made here."""
+    if not 0 <= entrant < job.roster_size:
+        return Fault.NO_SUCH_WARRIOR
+    length = pointer(job.lengths, int64)[entrant]
+    if not 0 <= length <= min(job.max_length, job.roster_lines):
+        return Fault.TOO_LONG
+    arena.lengths[warrior] = length
+    arena.starts[warrior] = pointer(job.starts, int64)[entrant] % job.core_size
+    code = pointer(job.code, int64)
+    for line in range(length):
+        index = 3 * (entrant * job.roster_lines + line)
+        form, a, b = code[index], code[index + 1], code[index + 2]
+        if not (0 <= form < FORM_COUNT and 0 <= a < job.core_size and 0 <= b < job.core_size):
+            return Fault.BAD_INSTRUCTION
+        opcode = split_form(form)[0]
+        arena.uses_pspace |= opcode == Opcode.LDP or opcode == Opcode.STP
+        index = 3 * (warrior * MAX_LENGTH + line)
+        arena.code[index], arena.code[index + 1], arena.code[index + 2] = number_of(form), a, b
+    return Fault.NONE
+
+
+@compiled
+def hand_in(job: Record, arena: Record, rounds: int) -> None:
+    counts = job.warriors * (job.warriors + 1)
+    for index in range(counts):
+        fetch_and_add(pointer(job.tallies, int64), arena.match * counts + index, arena.tallies[index])
+        arena.tallies[index] = 0
+    fetch_and_add(pointer(job.turns, int64), arena.match, arena.turns)
+    fetch_and_add(pointer(job, int64), ROUNDS_DONE, rounds)
+    arena.turns = 0

@@ -1,0 +1,70 @@
+"""The few machine operations that numba's Python lacks."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Pointer = Any  # indexed like a list, with no bounds
+Record = Any  # a mars.engine.layout structure
+
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def compiled(function: Function) -> Function:
+    """Compile with no reference counts, no exceptions and no way in from Python."""
+    return cast(Function, njit(**OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Like compiled(), but numba pastes the body into each caller."""
+    return cast(Function, njit(inline="always", **OPTIONS)(function))
+
+
+def primitive(define: Callable[..., Any]) -> Callable[..., Any]:
+    """numba's @intrinsic: `define` gets the arguments' types and returns a signature and an emitter."""
+    return cast(Callable[..., Any], intrinsic(define))
+
+
+@primitive
+def pointer(_: Any, address: Any, element: Any) -> Any:
+    """Memory at an address, or under a record, as elements of one type."""
+    result = types.CPointer(element.instance_type)
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        convert = builder.inttoptr if isinstance(address, types.Integer) else builder.bitcast
+        return convert(arguments[0], context.get_value_type(result))
+
+    return result(address, element), emit
+
+
+@primitive
+def fetch_and_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
+    """Add to counters[index] as one step that no other thread can split, and return the old value."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.atomic_rmw("add", builder.gep(arguments[0], [arguments[1]]), arguments[2], "monotonic")
+
+    return types.int64(counters, types.int64, types.int64), emit
+
+
+@primitive
+def rarely(_: Any, condition: Any) -> Any:
+    """The condition, with a hint to lay out the code for its being false."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        bit = ir.IntType(1)
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
+        return builder.call(expect, [arguments[0], bit(0)])
+
+    return types.boolean(types.boolean), emit
+
+
+@compiled
+def divide(dividend: int, divisor: int) -> tuple[int, int]:
+    """divmod() for numbers from 0 to 2**32 - 1, without the cost of Python's rules for signs."""
+    top, bottom = types.uint32(dividend), types.uint32(divisor)
+    return types.int64(top // bottom), types.int64(top % bottom)

@@ -1,0 +1,56 @@
+"""Write down a round for mars.trace."""
+
+from numba import int32
+
+from mars.engine.kernel.core import A, B, Machine, get, get_form
+from mars.engine.kernel.dispatch import form_of
+from mars.engine.kernel.primitives import compiled, pointer
+from mars.engine.kernel.semantics import NOWHERE, Outcome, split_form
+from mars.engine.layout import TRACE_COLUMNS
+from mars.instruction import Opcode
+
+
+def opcode_set(names: str) -> int:
+    return sum(1 << Opcode[name] for name in names.split())
+
+
+READS_SOURCE = opcode_set("MOV ADD SUB MUL DIV MOD CMP SEQ SNE SLT LDP STP")
+READS_TARGET = opcode_set("ADD SUB MUL DIV MOD CMP SEQ SNE SLT JMZ JMN DJN STP")
+WRITES_TARGET = opcode_set("MOV ADD SUB MUL DIV MOD DJN LDP")
+
+
+@compiled
+def record_cell(machine: Machine, address: int, index: int) -> None:
+    trace = pointer(machine.job.trace, int32)
+    if address == NOWHERE:
+        trace[index] = trace[index + 1] = trace[index + 2] = NOWHERE
+    else:
+        trace[index] = form_of(get_form(machine, address))
+        trace[index + 1] = get(machine, address, A)
+        trace[index + 2] = get(machine, address, B)
+
+
+@compiled
+def record_core(machine: Machine) -> None:
+    for address in range(machine.size):
+        record_cell(machine, address, 3 * address)
+
+
+@compiled
+def record_turn(machine: Machine, warrior: int, pc: int, form: int, outcome: Outcome, queued: int) -> None:
+    job, source, target = machine.job, outcome.source, outcome.target
+    if job.trace_length == job.trace_room:
+        return
+    row = 3 * machine.size + job.trace_length * TRACE_COLUMNS
+    job.trace_length += 1
+    opcode = 1 << split_form(form)[0]
+    changed = (source.stepped, target.stepped, target.write if opcode & WRITES_TARGET else NOWHERE)
+    trace = pointer(job.trace, int32)
+    trace[row], trace[row + 1] = warrior, pc
+    trace[row + 2] = outcome.successor if queued > 0 else NOWHERE
+    trace[row + 3] = source.read if queued > 1 else NOWHERE
+    trace[row + 4] = source.read if opcode & READS_SOURCE else NOWHERE
+    trace[row + 5] = target.read if opcode & READS_TARGET else NOWHERE
+    for index, address in enumerate(changed):
+        trace[row + 6 + index] = address
+        record_cell(machine, address, row + 9 + 3 * index)

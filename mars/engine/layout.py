@@ -1,0 +1,98 @@
+"""The memory that Python and the kernel share."""
+
+from ctypes import Structure, c_int32, c_int64, c_uint16
+from enum import IntEnum
+
+from mars.rules import MAX_CORE_SIZE, MAX_LENGTH, MAX_WARRIORS
+
+CELLS = MAX_CORE_SIZE + 1
+QUEUE_SPAN = 1 << 18  # turns between two repackings of the queues: more than a classic round has
+TRACE_COLUMNS = 18  # see mars.trace.TURN
+
+
+class Fault(IntEnum):
+    """Why the kernel refused a match."""
+
+    NONE = 0
+    NO_SUCH_WARRIOR = 1
+    TOO_LONG = 2
+    BAD_INSTRUCTION = 3
+
+
+class Job(Structure):
+    """Matches under one set of rules, shared by all the threads that play them."""
+
+    _fields_ = [
+        (name, c_int64)
+        for name in (
+            "core_size",
+            "max_cycles",
+            "max_processes",
+            "max_length",
+            "min_distance",
+            "pspace_size",
+            "read_limit",
+            "write_limit",
+            "generic",  # whether to decode each instruction as it runs
+            "permute",
+            "matches",
+            "warriors",  # in each match
+            "rounds",  # in each match
+            "rounds_per_ticket",
+            "roster_size",
+            "roster_lines",
+            # Addresses of int64 tables.
+            "code",  # [roster_size, roster_lines, (form, a, b)]
+            "lengths",  # [roster_size]
+            "starts",  # [roster_size]
+            "entrants",  # [matches, warriors]: indexes into the roster
+            "seeds",  # [matches]
+            "tallies",  # [matches, warriors, warriors + 1]
+            "turns",  # [matches]
+            # With a trace, only the last round counts.
+            "trace",  # address of int32 [core_size, 3], then [trace_room, TRACE_COLUMNS]; or 0
+            "trace_room",
+            # Written by the kernel.
+            "trace_length",
+            "next_ticket",
+            "rounds_done",
+            "fault",
+            "faulty_warrior",
+        )
+    ]
+
+
+class Arena(Structure):
+    """One thread's core and working state. Its queues and P-spaces follow it in memory."""
+
+    _fields_ = [
+        ("core", c_uint16 * (4 * CELLS + 4096)),
+        ("match", c_int64),  # the match that is loaded, or -1
+        ("round", c_int64),  # the next round that place() gives
+        ("last_round", c_int64),  # of the ticket in hand, exclusive
+        ("uses_pspace", c_int64),
+        ("seed", c_int64),
+        ("unused_placements", c_int64),
+        ("first", c_int64),  # the warrior that starts the round
+        ("alive", c_int64),
+        ("queue_start", c_int64),
+        ("head", c_int64),
+        ("turns", c_int64),
+        # By seat: the living warriors in the order of their turns.
+        ("seated", c_int64 * MAX_WARRIORS),
+        ("tails", c_int64 * MAX_WARRIORS),
+        # By warrior.
+        ("lengths", c_int64 * MAX_WARRIORS),
+        ("starts", c_int64 * MAX_WARRIORS),
+        ("positions", c_int64 * MAX_WARRIORS),
+        ("pspace_owners", c_int64 * MAX_WARRIORS),  # the first warrior with the same PIN
+        ("survived", c_int64 * MAX_WARRIORS),
+        ("tallies", c_int64 * (MAX_WARRIORS * (MAX_WARRIORS + 1))),
+        ("code", c_uint16 * (MAX_WARRIORS * MAX_LENGTH * 3)),
+        ("placements", c_int32 * (2 * CELLS)),
+    ]
+
+
+def queue_words(warriors: int, max_processes: int) -> int:
+    """The 16-bit words in each of an arena's two queue buffers."""
+    return QUEUE_SPAN + warriors * (max_processes + 2)

@@ -1,0 +1,80 @@
+"""Load the compiled kernel into this process, without numba. Start at kernel()."""
+
+import ctypes
+import functools
+import hashlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from mars.engine.cache import cached
+
+ENTRY = "mars_play"
+PACKAGE = Path(__file__).parents[1]
+SOURCES = ("instruction.py", "rules.py", "engine/*.py", "engine/*.txt", "engine/kernel/*.py")
+
+_loading = threading.Lock()
+
+
+def processor() -> tuple[str, str]:
+    try:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list the features of every processor
+        return "generic", ""
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name, features = processor()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+
+    return target.create_target_machine(name, features, opt=2, jit=True, reloc="pic", codemodel="small")
+
+
+def cache_key() -> str:
+    """Changes with the processor, the compilers and the kernel's source."""
+    digest = hashlib.sha256(repr((llvm.get_process_triple(), processor(), llvmlite.__version__)).encode())
+    numba = find_spec("numba")
+    assert numba and numba.origin
+    # Importing numba for its version would take longer than all the rest of a short run.
+    digest.update(Path(numba.origin).with_name("_version.py").read_bytes())
+    for path in sorted(path for pattern in SOURCES for path in PACKAGE.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:32]
+
+
+def compile_kernel() -> bytes:
+    import subprocess
+
+    print("Compiling the simulator for this processor. Later runs start at once.", file=sys.stderr)
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    environment["NUMBA_OPT"] = "0"  # the build optimises the whole kernel once, at the end
+    environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(None, sys.path)])
+    command = [sys.executable, "-P", "-m", "mars.engine.build"]
+    build = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    if build.returncode:
+        raise RuntimeError(f"the simulator could not be compiled:\n{build.stderr.decode(errors='replace')}")
+    return build.stdout
+
+
+@functools.cache
+def load() -> tuple[Callable[[int, int, int], int], Any]:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(cached(cache_key(), compile_kernel)))
+    engine.finalize_object()
+    signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
+    return signature(engine.get_function_address(ENTRY)), engine  # the engine owns the code
+
+
+def kernel() -> Callable[[int, int, int], int]:
+    """mars.engine.kernel.matches.play(), on addresses. It releases the GIL."""
+    with _loading:
+        return load()[0]
