@@ -1,0 +1,86 @@
+;redcode-94nop
+;name Bombing silk
+;author Corehill
+;strategy Paper: three copy steps, and a carpet of bombs that also break imps.
+;assert CORESIZE == 8000
+
+spot1   equ     3105    ; tune
+spot2   equ     5440    ; tune
+spot3   equ     7004    ; tune
+away    equ     5954    ; tune
+step1   equ     5134    ; tune
+step2   equ     5391    ; tune
+step3   equ     6183    ; tune
+target  equ     2811    ; tune
+bite    equ     2667    ; tune
+
+start   spl     1, >spot1               ; eight processes in step, one for each line
+        spl     1, >spot2
+        spl     1, {spot3
+        mov.i   <twin, {twin            ; a second copy, far from the first
+twin    spl     silk+away+8, silk+8
+
+silk    spl     @0, >step1
+        mov.i   }silk, >silk
+second  spl     @0, >step2
+        mov.i   }second, >second
+        mov.i   bomb, >target
+        mov.i   {second, <back          ; the last copy is made backwards
+back    djn.f   @0, >step3
+bomb    dat     <bite, <2*bite
+
+        for     10
+        dat     0, 0
+        rof
+
+; Quickscan. A pair of cells that differ jumps into the decoder, which multiplies "found" up to their address.
+; The B operand of each jump first nudges one factor, so that a few lines decode every pair.
+qbase   equ     1703
+qfirst  equ     7838
+qsecond equ     6484
+qpair   equ     5924
+qreach  equ     40      ; tune 10..90 from each bomb to its partner
+qstride equ     7       ; tune 3..14
+qthrows equ     13      ; tune 2..14
+
+quick   seq.i   found+qbase, found+qpair+qbase
+        jmp     which
+        seq.i   found+qbase*qfirst, found+qpair+qbase*qfirst
+        jmp     by1
+        seq.i   found+qbase*(qfirst-1), found+qpair+qbase*(qfirst-1)
+        jmp     by1, <table
+        seq.i   found+qbase*(qfirst+1), found+qpair+qbase*(qfirst+1)
+        jmp     by1, >table
+        seq.i   found+(qbase-1)*qfirst, found+qpair+(qbase-1)*qfirst
+        jmp     by1, <found
+        seq.i   found+(qbase+1)*qfirst, found+qpair+(qbase+1)*qfirst
+        jmp     by1, >found
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond, found+qpair+qbase*qfirst%CORESIZE*qsecond
+        jmp     by2
+        seq.i   found+qbase*(qfirst-1)%CORESIZE*qsecond, found+qpair+qbase*(qfirst-1)%CORESIZE*qsecond
+        jmp     by2, <table
+        seq.i   found+qbase*(qfirst+1)%CORESIZE*qsecond, found+qpair+qbase*(qfirst+1)%CORESIZE*qsecond
+        jmp     by2, >table
+        seq.i   found+qbase*qfirst%CORESIZE*(qsecond-1), found+qpair+qbase*qfirst%CORESIZE*(qsecond-1)
+        jmp     by2, {table
+        seq.i   found+qbase*qfirst%CORESIZE*(qsecond+1), found+qpair+qbase*qfirst%CORESIZE*(qsecond+1)
+        jmp     by2, }table
+        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond
+        jmp     by2, <found
+        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond
+        jmp     by2, >found
+        jmp     start
+
+table   dat     qsecond, qfirst
+by2     mul.ab  table, found
+by1     mul.b   table, found
+which   sne.i   quick-1, @found         ; if the first of the pair is empty, it was the second
+        add.ab  #qpair, found
+volley  mov.i   qbomb, @found
+found   mov.i   qbomb, }qbase
+        sub.ab  #qstride, found
+        djn.b   volley, #qthrows
+        jmp     start
+qbomb   dat     {qreach, {1
+
+        end     quick
