@@ -1,13 +1,24 @@
 """A Core War assembler and simulator whose results equal pMARS's. Start at assemble() and fight()."""
 
+from mars.assembler import assemble
+from mars.assembler.limits import MAX_SOURCE_BYTES
+from mars.assembler.source import program_text
 from mars.battle import Result, fight, warm_up
+from mars.diagnostic import AssemblyError, Diagnostic
 from mars.engine.seeds import MAX_POSITION
+from mars.folder import FolderEntry, FolderError, read_folder
 from mars.instruction import Instruction, Mode, Modifier, Opcode
 from mars.rules import Rules, RulesError
+from mars.text import decode, printable
 from mars.warrior import Warrior
 
 __all__ = [
     "MAX_POSITION",
+    "MAX_SOURCE_BYTES",
+    "AssemblyError",
+    "Diagnostic",
+    "FolderEntry",
+    "FolderError",
     "Instruction",
     "Mode",
     "Modifier",
@@ -16,6 +27,11 @@ __all__ = [
     "Rules",
     "RulesError",
     "Warrior",
+    "assemble",
+    "decode",
     "fight",
+    "printable",
+    "program_text",
+    "read_folder",
     "warm_up",
 ]

@@ -1,7 +1,8 @@
 """An assembled warrior."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from mars.diagnostic import Diagnostic
 from mars.instruction import Instruction, Opcode
 
 MARGIN = " " * 7
@@ -12,9 +13,15 @@ class Warrior:
     code: tuple[Instruction, ...]
     core_size: int
     start: int = 0
+    """Below core_size. As in pMARS, it may lie outside the code."""
     pin: int | None = None
     name: str = "Unknown"
     author: str = "Anonymous"
+    strategy: str = ""
+    url: str = ""
+    date: str = ""
+    version: str = ""
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)
 
     @property
     def uses_pspace(self) -> bool:

@@ -1,0 +1,43 @@
+"""Turn Redcode into a Warrior, exactly as pMARS 0.9.5 does. Start at assemble().
+
+The stages: source (lines and headers), expand (EQU, FOR and labels), encode (instructions).
+"""
+
+from mars.assembler.encode import Encoder
+from mars.assembler.expand import Expander
+from mars.assembler.expression import Calculator
+from mars.assembler.findings import Findings
+from mars.assembler.source import read_source
+from mars.assembler.symbols import Symbols, predefined_constants
+from mars.rules import Rules
+from mars.warrior import Warrior
+
+
+def assemble(
+    text: str | bytes, rules: Rules, *, rounds: int = 1, warriors: int = 2, first: bool = True
+) -> Warrior:
+    """Raises AssemblyError. `rounds` and `warriors` are the values of ROUNDS and WARRIORS.
+
+    pMARS starts the registers W and S at `warriors` for the `first` warrior of a battle, and at 0 otherwise.
+    """
+    source = read_source(text)
+    findings = Findings()
+    symbols = Symbols(predefined_constants(rules, rounds, warriors), findings)
+    calculator = Calculator(findings, {"w": warriors, "s": warriors} if first else {})
+    statements = Expander(symbols, calculator, findings, rules).expand(source.lines)
+    encoder = Encoder(symbols, calculator, findings, rules)
+    encoder.encode(statements)
+    findings.raise_errors()
+    return Warrior(
+        tuple(encoder.code),
+        rules.core_size,
+        encoder.start,
+        encoder.pin,
+        name=source.name.rstrip(),
+        author=source.author.rstrip(),
+        strategy="\n".join(source.strategy),
+        url=source.headers.get("url", "").rstrip(),
+        date=source.headers.get("date", "").rstrip(),
+        version=source.headers.get("version", "").rstrip(),
+        warnings=findings.warnings(),
+    )

@@ -1,0 +1,40 @@
+"""What the stricter dialects refuse. Start at check_operation() and check_88()."""
+
+from mars.assembler.findings import LineError
+from mars.instruction import Mode, Opcode
+from mars.rules import Dialect
+
+_P_SPACE = ("LDP", "STP", "PIN")
+_NOT_IN_88 = {
+    **dict.fromkeys(("MUL", "DIV", "MOD", "SNE", "NOP", *_P_SPACE), "Do without it, or choose '94 rules"),
+    "SEQ": "Write CMP",
+    "ORG": "Name the start after END",
+}
+
+_ALL_88, _NOT_IMMEDIATE = "#$@<", "$@<"
+_MODES_88 = {
+    Opcode.DAT: ("#<", "#<"),
+    Opcode.SLT: (_ALL_88, _ALL_88),
+    **dict.fromkeys((Opcode.MOV, Opcode.ADD, Opcode.SUB, Opcode.CMP), (_ALL_88, _NOT_IMMEDIATE)),
+    **dict.fromkeys((Opcode.JMP, Opcode.JMZ, Opcode.JMN, Opcode.DJN, Opcode.SPL), (_NOT_IMMEDIATE, _ALL_88)),
+}
+
+
+def check_operation(operation: str, dialect: Dialect) -> None:
+    if dialect == "94nop" and operation in _P_SPACE:
+        raise LineError(
+            f"{operation} needs P-space, which these rules leave out. Remove it, or choose the '94' rules"
+        )
+    if dialect == "88" and operation in _NOT_IN_88:
+        raise LineError(f"ICWS'88 has no {operation}. {_NOT_IN_88[operation]}")
+
+
+def check_88(opcode: Opcode, has_modifier: bool, a_mode: Mode, b_mode: Mode) -> None:
+    if has_modifier:
+        raise LineError(f"ICWS'88 has no modifiers. Write plain {opcode.name}, or choose '94 rules")
+    for side, mode, allowed in zip("AB", (a_mode, b_mode), _MODES_88[opcode], strict=True):
+        if mode.symbol not in allowed:
+            raise LineError(
+                f"ICWS'88 does not allow the mode {mode.symbol} in the {side} operand of {opcode.name}. "
+                f"Use one of {' '.join(allowed)}"
+            )

@@ -1,0 +1,16 @@
+"""How much the assembler takes on. Each limit lies far above real warriors and makes a refusal quick."""
+
+MAX_SOURCE_BYTES = 256 * 1024
+MAX_EXPRESSION_CHARACTERS = 8000  # after expansion, as in pMARS
+MAX_LABELS_IN_A_ROW = 7  # as in pMARS
+MAX_NUMBER = 2**63 - 1  # pMARS calculates in 64 bits
+MAX_DIGITS = 20  # as in pMARS, leading zeros included
+MAX_FOR_COUNT = 65_534  # pMARS counts in 16 bits, and never finishes 65,535
+MAX_BLOCK_DEPTH = 50  # FOR blocks and EQU statements; takes four Python frames a level
+MAX_OPERAND_DEPTH = 200  # EQUs that name other EQUs; takes two Python frames a level
+MAX_PARENTHESES = 250
+MAX_DIAGNOSTICS = 20  # of errors, and again of warnings
+
+# Expansion is charged for each line and EQU that it visits: its length, and this much on top.
+VISIT_COST = 12
+MAX_WORK = 1_000_000

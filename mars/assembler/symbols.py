@@ -1,0 +1,172 @@
+"""Labels, EQUs and FOR counters, and their replacement in operands. Start at Symbols.
+
+pMARS replaces a name as soon as it is known (substitute), and the rest once all are known (resolve).
+The two differ in small ways that real warriors depend on.
+"""
+
+import re
+from dataclasses import dataclass
+
+from mars.assembler.findings import Findings, LineError, quote, suggestion
+from mars.assembler.limits import MAX_EXPRESSION_CHARACTERS, MAX_OPERAND_DEPTH, MAX_WORK, VISIT_COST
+from mars.assembler.syntax import JOINED_WORD, KEYWORDS, SPACE, WORD, Line
+from mars.rules import Rules
+
+PMARS_VERSION = 95
+
+_NAMES = re.compile(rf"({JOINED_WORD})([{SPACE}]?)")
+_NAMES_AND_MODIFIERS = re.compile(rf"(\.[{SPACE}]*+{WORD}|{WORD})")
+_NO_SPACE = str.maketrans("", "", SPACE)
+
+
+@dataclass(slots=True)
+class Macro:
+    """What EQU defines."""
+
+    texts: list[str]
+    lines: list[Line]
+    """Where each text was written. Empty for a predefined constant."""
+    expanding: bool = False
+
+
+def predefined_constants(rules: Rules, rounds: int, warriors: int) -> dict[str, int]:
+    return {
+        "CORESIZE": rules.core_size,
+        "MAXPROCESSES": rules.max_processes,
+        "MAXCYCLES": rules.max_cycles,
+        "MAXLENGTH": rules.max_length,
+        "MINDISTANCE": rules.min_distance,
+        "PSPACESIZE": rules.pspace_size,
+        "READLIMIT": rules.read_limit,
+        "WRITELIMIT": rules.write_limit,
+        "VERSION": PMARS_VERSION,
+        "WARRIORS": warriors,
+        "ROUNDS": rounds,
+    }
+
+
+class Symbols:
+    def __init__(self, constants: dict[str, int], findings: Findings) -> None:
+        self.macros = {name: Macro([str(value)], []) for name, value in constants.items()}
+        self.labels: dict[str, int] = {}
+        self.counters: dict[str, int] = {}
+        self.excused: set[str] = set()
+        """Names that an error already reported may have left undefined."""
+        self.line: Line | None = None
+        """The line being worked on."""
+        self._findings = findings
+        self._work = 0
+        self._depth = 0
+        self._first_macro_line: dict[str, Line] | None = None
+
+    def charge(self, text: str) -> None:
+        self._work += len(text) + VISIT_COST
+        if self._work > MAX_WORK:
+            self._findings.refuse(
+                self.line, "FOR and EQU expand to too much text. Lower the counts or simplify the EQUs"
+            )
+
+    def join(self, word: str) -> str:
+        """`spot&row` becomes `spot01`."""
+        stem, *counters = word.split("&")
+        for counter in counters:
+            if counter not in self.counters:
+                raise LineError(f"{quote(counter)} after '&' is not a FOR counter. For 'and', write '&&'")
+        return stem + "".join(f"{self.counters[counter]:02}" for counter in counters)
+
+    def substitute(self, text: str, origin: int, current: int) -> str:
+        """Replace the names known so far. Labels count from `origin`, and CURLINE is `current`.
+
+        Only a space after a name survives, so that `1 2` is 12, as in pMARS.
+        """
+        parts = _NAMES.split(text)
+        for index in range(0, len(parts), 3):
+            parts[index] = parts[index].translate(_NO_SPACE)
+        for index in range(1, len(parts), 3):
+            name = parts[index]
+            if "&" in name:
+                name = parts[index] = self.join(name)
+            if name in self.counters:
+                parts[index] = f"{self.counters[name]:02}"
+            elif name in self.labels:
+                parts[index] = str(self.labels[name] - origin)
+            elif macro := self.macros.get(name):
+                if len(macro.texts) > 1:
+                    raise LineError(f"{quote(name)} is an EQU of several lines. Use it on a line of its own")
+                self._enter(name, macro)
+                try:
+                    parts[index] = self.substitute(macro.texts[0], origin, current)
+                finally:
+                    self._leave(macro)
+            elif name == "CURLINE":
+                parts[index] = str(current)
+            elif name.upper() in KEYWORDS:
+                raise LineError(
+                    f"{quote(name)} is a reserved word. Start a new line with it, or choose another name"
+                )
+        return _within_length("".join(parts))
+
+    def resolve(self, text: str, origin: int) -> str:
+        """Replace all remaining names but registers and modifiers. Labels count from `origin`."""
+        parts = _NAMES_AND_MODIFIERS.split(text)
+        for index in range(1, len(parts), 2):
+            name = parts[index]
+            if name in self.labels:
+                parts[index] = f" {self.labels[name] - origin} "
+            elif macro := self.macros.get(name):
+                self._enter(name, macro)
+                try:
+                    parts[index] = f" {self.resolve(macro.texts[0], origin)} "
+                finally:
+                    self._leave(macro)
+            elif name[0] == ".":
+                parts[index] += " "
+            elif len(name) > 1 or name == "_":
+                self._report_unknown(name)
+                parts[index] = " 1 "  # lets the rest of the line be checked
+        return _within_length("".join(parts))
+
+    def _enter(self, name: str, macro: Macro) -> None:
+        self.charge(macro.texts[0])
+        if macro.expanding:
+            self._findings.refuse(macro.lines[0], circular(name))
+        if self._depth >= MAX_OPERAND_DEPTH:
+            self._findings.refuse(self.line, f"EQUs nest deeper than {MAX_OPERAND_DEPTH}. Shorten the chain")
+        macro.expanding = True
+        self._depth += 1
+
+    def _leave(self, macro: Macro) -> None:
+        macro.expanding = False
+        self._depth -= 1
+
+    def _report_unknown(self, name: str) -> None:
+        if name in self.excused:
+            return
+        self.excused.add(name)
+        if name == "CURLINE":
+            message = "CURLINE has no value here. Define its EQU before use, and put a space after the opcode"
+        else:
+            remedy = suggestion(name, [*self.labels, *self.macros]) or "Define it as a label or with EQU"
+            message = f"unknown label {quote(name)}. {remedy}"
+        self._findings.error(self._line_that_names(name), message)
+
+    def _line_that_names(self, name: str) -> Line | None:
+        """The current line, unless the name came into it from an EQU."""
+        if self.line and name in _NAMES_AND_MODIFIERS.findall(self.line.text):
+            return self.line
+        if self._first_macro_line is None:
+            lines = sorted({line for macro in self.macros.values() for line in macro.lines}, reverse=True)
+            self._first_macro_line = {
+                word: line for line in lines for word in _NAMES_AND_MODIFIERS.findall(line.text)
+            }
+        return self._first_macro_line.get(name, self.line)
+
+
+def circular(name: str) -> str:
+    return f"{quote(name)} is defined in terms of itself. Break the circle of EQUs"
+
+
+def _within_length(text: str) -> str:
+    if len(text) > MAX_EXPRESSION_CHARACTERS:
+        raise LineError(f"the line expands to over {MAX_EXPRESSION_CHARACTERS} characters. Simplify it")
+    return text

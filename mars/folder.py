@@ -1,0 +1,142 @@
+"""Read the warriors of a folder or a zip file. Start at read_folder()."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from mars.assembler import assemble
+from mars.assembler.limits import MAX_SOURCE_BYTES
+from mars.diagnostic import AssemblyError, Diagnostic
+from mars.rules import Rules
+from mars.text import decode, printable
+from mars.warrior import Warrior
+
+MAX_FILES = 20_000
+MAX_TOTAL_BYTES = 64 * 1024 * 1024
+
+# Windows hides extensions, so Notepad's imp.red is often imp.red.txt.
+_WARRIOR_NAME = re.compile(r"\.(red|rc)(\.txt)?$", re.IGNORECASE)
+_REDCODE_LINE = re.compile(r"(?:^|[\r\n])[ \t]*+;redcode\b", re.IGNORECASE)
+_MAY_HOLD_A_WARRIOR = ("", ".txt")
+
+_File = tuple[str, Callable[[], IO[bytes]]]
+
+
+class FolderError(ValueError):
+    """A folder or zip file that cannot be read at all."""
+
+
+@dataclass(frozen=True)
+class FolderEntry:
+    """One file. It has either a warrior or an error."""
+
+    path: str
+    """Relative to the folder, with forward slashes."""
+    source: str
+    warrior: Warrior | None
+    error: AssemblyError | None
+
+
+def read_folder(
+    path: str | os.PathLike[str] | IO[bytes],
+    rules: Rules,
+    *,
+    rounds: int = 1,
+    warriors: int = 2,
+    max_files: int = MAX_FILES,
+) -> list[FolderEntry]:
+    """The warriors in a folder, a zip file (by path or open) or one file, in order of name."""
+    entries = []
+    for name, data in read_files(path, max_files):
+        source = decode(data) if isinstance(data, bytes) else ""
+        try:
+            if isinstance(data, str):
+                raise AssemblyError([Diagnostic(None, "", data)])
+            text = data if len(data) > MAX_SOURCE_BYTES else source
+            entry = FolderEntry(name, source, assemble(text, rules, rounds=rounds, warriors=warriors), None)
+        except AssemblyError as error:
+            entry = FolderEntry(name, source, None, error.with_traceback(None))
+        entries.append(entry)
+    return entries
+
+
+def read_files(path: str | os.PathLike[str] | IO[bytes], max_files: int) -> list[tuple[str, bytes | str]]:
+    """Each warrior's name with its bytes, or with the reason why it cannot be read."""
+    import zipfile  # slow to import, and the `mars` command never needs it
+
+    try:
+        if isinstance(path, str | os.PathLike):
+            path = Path(path)
+            if path.is_dir():
+                return _read_all(list(_walk(path)), max_files)
+            if path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
+                with path.open("rb") as file:
+                    return [(path.name, file.read(MAX_SOURCE_BYTES + 1))]
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            # Python inflates the other methods without a bound, however little is asked for.
+            if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+                raise FolderError("the zip file uses an unusual compression. Pack it again with Deflate")
+            files: list[_File] = [(m.filename.replace("\\", "/"), partial(archive.open, m)) for m in members]
+            return _read_all(files, max_files)
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise FolderError("this is not a readable zip file. Pack the warriors again") from error
+    except OSError as error:
+        raise FolderError(printable(f"cannot read {error.filename or path}: {error.strerror}")) from error
+
+
+def _walk(folder: Path) -> Iterator[_File]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = [name for name in folders if not _is_junk(name)]
+        for file in (Path(parent, name) for name in names):
+            if file.is_file() or not file.exists():  # a broken link is reported, and a pipe would block
+                yield file.relative_to(folder).as_posix(), partial(_open, file)
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
+
+
+def _is_junk(name: str) -> bool:
+    return name == "__MACOSX" or (name.startswith((".", "~$")) and name not in (".", ".."))
+
+
+def _is_candidate(name: str) -> bool:
+    path = PurePosixPath(name)
+    named_well = _WARRIOR_NAME.search(name) or path.suffix.lower() in _MAY_HOLD_A_WARRIOR
+    return bool(named_well) and not any(map(_is_junk, path.parts))
+
+
+def _read_all(files: list[_File], max_files: int) -> list[tuple[str, bytes | str]]:
+    files = [file for file in files if _is_candidate(file[0])]
+    if len(files) > max_files:
+        raise FolderError(f"there are {len(files)} files, and {max_files} is the limit. Split them up")
+    found: list[tuple[str, bytes | str]] = []
+    total_bytes = 0
+    for name, opener in sorted(files, key=lambda file: (file[0].casefold(), file[0])):
+        data = _read(opener)
+        if (total_bytes := total_bytes + len(data)) > MAX_TOTAL_BYTES:
+            raise FolderError(f"the files hold over {MAX_TOTAL_BYTES // 2**20} MB. Keep only the warriors")
+        if _WARRIOR_NAME.search(name) or (isinstance(data, bytes) and _REDCODE_LINE.search(decode(data))):
+            found.append((name, data))
+    return found
+
+
+def _read(opener: Callable[[], IO[bytes]]) -> bytes | str:
+    import zipfile
+    import zlib
+
+    try:
+        with opener() as file:
+            return file.read(MAX_SOURCE_BYTES + 1)
+    except OSError as error:
+        return f"the file cannot be read: {error.strerror}"
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        return "the file is damaged or encrypted in the zip. Pack it again, without a password"
