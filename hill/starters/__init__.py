@@ -9,10 +9,11 @@ from importlib.resources import files
 # Warriors in these folders derive their constants from CORESIZE, so that one file serves several hills.
 SHARED_FOLDERS = {
     "basic": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "lp", "88", "icws"),
-    "plain88": ("88", "icws"),
-    "swarming": ("tiny", "94nop", "94", "94b", "94m", "94x"),
-    "scanning": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "lp"),
-    "pspace": ("tinylp", "94", "94x", "lp"),
+    "crowds": ("tiny", "94nop", "94", "94b", "94m", "88", "icws"),
+    "icws88": ("88", "icws"),
+    "papers": ("tiny", "94nop", "94", "94b", "94m", "94x"),
+    "scanners": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "lp"),
+    "pspace": ("tinylp", "94", "94b", "94x", "lp"),
 }
 
 

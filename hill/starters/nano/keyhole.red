@@ -1,0 +1,18 @@
+;redcode-nano
+;name Keyhole
+;author Corehill
+;strategy Scanner: looks for a cell that is not empty, then wipes the core from there.
+;assert CORESIZE == 80
+;show source
+
+stride  equ     4
+first   equ     12
+trail   equ     55
+
+eye     add.ab  #stride, #first         ; its own B field is the pointer
+start   jmz.f   eye, @eye               ; move on while both fields there are 0
+wipe    mov     bomb, >eye
+        djn.f   wipe, <trail            ; a second line of damage
+bomb    dat     0, bomb-eye+1
+
+        end     start
