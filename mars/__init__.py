@@ -9,16 +9,19 @@ from mars.engine.seeds import MAX_POSITION
 from mars.folder import FolderEntry, FolderError, read_folder
 from mars.instruction import Instruction, Mode, Modifier, Opcode
 from mars.rules import Rules, RulesError
+from mars.score import DEFAULT_FORMULA, FormulaError, scores, survivor_points
 from mars.text import decode, printable
 from mars.warrior import Warrior
 
 __all__ = [
+    "DEFAULT_FORMULA",
     "MAX_POSITION",
     "MAX_SOURCE_BYTES",
     "AssemblyError",
     "Diagnostic",
     "FolderEntry",
     "FolderError",
+    "FormulaError",
     "Instruction",
     "Mode",
     "Modifier",
@@ -33,5 +36,7 @@ __all__ = [
     "printable",
     "program_text",
     "read_folder",
+    "scores",
+    "survivor_points",
     "warm_up",
 ]

@@ -7,20 +7,19 @@ from mars.assembler.encode import Encoder
 from mars.assembler.expand import Expander
 from mars.assembler.expression import Calculator
 from mars.assembler.findings import Findings
-from mars.assembler.source import read_source
+from mars.assembler.source import Source, read_source
 from mars.assembler.symbols import Symbols, predefined_constants
 from mars.rules import Rules
 from mars.warrior import Warrior
 
 
-def assemble(
-    text: str | bytes, rules: Rules, *, rounds: int = 1, warriors: int = 2, first: bool = True
-) -> Warrior:
-    """Raises AssemblyError. `rounds` and `warriors` are the values of ROUNDS and WARRIORS.
+def assemble(text: str | bytes, rules: Rules, *, rounds: int = 1, warriors: int = 2) -> Warrior:
+    """Raises AssemblyError. `rounds` and `warriors` are the values of ROUNDS and WARRIORS."""
+    return assemble_source(read_source(text), rules, rounds, warriors, first=True)
 
-    pMARS starts the registers W and S at `warriors` for the `first` warrior of a battle, and at 0 otherwise.
-    """
-    source = read_source(text)
+
+def assemble_source(source: Source, rules: Rules, rounds: int, warriors: int, first: bool) -> Warrior:
+    """For the `first` warrior of a battle, pMARS's check of the score formula leaves W and S set."""
     findings = Findings()
     symbols = Symbols(predefined_constants(rules, rounds, warriors), findings)
     calculator = Calculator(findings, {"w": warriors, "s": warriors} if first else {})

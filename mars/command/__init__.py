@@ -1,0 +1,1 @@
+"""The parts of the `mars` command, which starts at mars.cli.main()."""

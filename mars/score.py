@@ -1,0 +1,35 @@
+"""Turn a battle's tallies into points, by a formula as pMARS's -= takes it. Start at scores()."""
+
+from collections.abc import Sequence
+
+from mars.assembler.expression import Calculator
+from mars.assembler.findings import Findings, LineError, quote
+from mars.assembler.limits import MAX_EXPRESSION_CHARACTERS
+
+DEFAULT_FORMULA = "(W*W-1)/S"
+
+
+class FormulaError(ValueError):
+    """A score formula that cannot be evaluated."""
+
+
+def survivor_points(warriors: int, formula: str = DEFAULT_FORMULA) -> list[int]:
+    """What a round is worth to each of 1, 2, ... survivors: the formula with W warriors and S survivors."""
+    if len(formula) > MAX_EXPRESSION_CHARACTERS:
+        raise FormulaError(f"the score formula is longer than {MAX_EXPRESSION_CHARACTERS} characters")
+    try:
+        return [
+            Calculator(Findings(), {"w": warriors, "s": survivors}).evaluate(formula)
+            for survivors in range(1, warriors + 1)
+        ]
+    except LineError as error:
+        raise FormulaError(
+            f"the score formula {quote(formula)} is no whole-number expression of W and S, "
+            f"such as {DEFAULT_FORMULA}: {error}"
+        ) from None
+
+
+def scores(tallies: Sequence[Sequence[int]], formula: str = DEFAULT_FORMULA) -> list[int]:
+    """Each warrior's points, from Result.tallies."""
+    points = survivor_points(len(tallies), formula)
+    return [sum(rounds * worth for rounds, worth in zip(row[:-1], points, strict=True)) for row in tallies]
