@@ -7,12 +7,11 @@
 
 stride  equ     4
 first   equ     12
-trail   equ     55
 
 eye     add.ab  #stride, #first         ; its own B field is the pointer
 start   jmz.f   eye, @eye               ; move on while both fields there are 0
 wipe    mov     bomb, >eye
-        djn.f   wipe, <trail            ; a second line of damage
+        jmp     wipe, <eye-2            ; the decrement trips imps that come up from behind
 bomb    dat     0, bomb-eye+1
 
         end     start

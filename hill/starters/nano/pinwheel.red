@@ -5,7 +5,7 @@
 ;assert CORESIZE == 80
 ;show source
 
-third   equ     27              ; three of these come to one cell more than a lap
+third   equ     27                      ; three of these come to one cell more than a lap
 
 start   spl     late
         spl     imp+third               ; the second point

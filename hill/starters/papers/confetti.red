@@ -1,7 +1,7 @@
 ;redcode
 ;name Confetti
 ;author Corehill
-;strategy Paper: each copy starts two more before they are even written, and drops bombs as it goes.
+;strategy Paper: each copy makes two more, and drops bombs as it goes.
 ;assert CORESIZE >= 800 && MAXPROCESSES >= 64
 ;show source
 

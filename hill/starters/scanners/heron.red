@@ -7,13 +7,9 @@
 ;show source
 
 stride  equ     10*577                  ; ten times a prime covers every tenth pair
-first   equ     CORESIZE/4
 gap     equ     5
 
-gate    dat     first+gap, first        ; the two cells that we look at; later the clear's pointer
-        for     3
-        dat     0, 0                    ; room for imps to stumble over the gate
-        rof
+gate    dat     stride+gap, stride      ; the two cells that we look at; later the clear's pointer
 look    add.f   stun, gate
 start   sne.i   *gate, @gate            ; two empty cells are equal
         jmp     look
