@@ -1,0 +1,131 @@
+import dataclasses
+import random
+
+import pytest
+
+import mars
+from mars.engine.forms import representative
+from mars.engine.layout import QUEUE_SPAN
+from mars.instruction import FORM_COUNT, Instruction
+from mars.trace import trace_round
+from tests.generated import random_instruction, random_rules, random_warrior
+
+NANO = mars.Rules.named("nano")
+IMP = mars.assemble("mov 0, 1", NANO)
+BOMBER = mars.assemble("spl #0, <-9\nmov 3, <-3\ndjn.f -1, {-20", NANO)
+
+
+def assemble_all(rules, *sources):
+    return [mars.assemble(source, rules) for source in sources]
+
+
+@pytest.mark.parametrize("count", [1, 2, 2, 3, 7, 36])
+def test_the_tuned_path_agrees_with_the_generic_one_on_any_number_of_threads(count):
+    rng = random.Random(count)
+    for _ in range(150):
+        rules = random_rules(rng, count)
+        warriors = [random_warrior(rng, rules) for _ in range(count)]
+        setting = {"rounds": rng.choice([1, 30, 200]), "position": rng.randrange(10, 10**9)}
+        setting["permute"] = count == 2 and rng.random() < 0.5
+        expected = mars.fight(warriors, rules, **setting, threads=1, generic=True)
+        assert mars.fight(warriors, rules, **setting, threads=rng.choice([1, 2, 5])) == expected
+        assert [sum(row) for row in expected.tallies] == [setting["rounds"]] * count
+
+
+def test_forms_that_share_code_do_the_same():
+    rng = random.Random(1)
+    rules = mars.Rules(core_size=5, max_cycles=1, max_length=5)
+
+    def effect(form, fields, rest):
+        code = (Instruction.from_form(form, *fields), *rest)
+        [turn] = trace_round([mars.Warrior(code, 5)], rules).turns
+        return turn["queued"].tolist(), turn["changed"].tolist(), turn["cells"][:, 1:].tolist()
+
+    for form in range(FORM_COUNT):
+        for _ in range(3 if representative(form) != form else 0):
+            setting = (rng.randrange(5), rng.randrange(5)), [random_instruction(rng, 5) for _ in range(4)]
+            assert effect(form, *setting) == effect(representative(form), *setting)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("spare_cycles", [0, 1])
+def test_a_round_longer_than_the_queue_buffer_ends_on_the_right_turn(count, spare_cycles):
+    lifetime = 4 * 50_000 + 4 + 1  # the inner loop four times, the outer one, and the DAT
+    assert count * lifetime > QUEUE_SPAN
+    rules = mars.Rules(core_size=50_000, max_cycles=lifetime - 1 + spare_cycles)
+    warriors = assemble_all(rules, "djn 0, #0\ndjn -1, #4", *["spl 0\njmp -1"] * (count - 1))
+    assert mars.fight(warriors, rules, position=9000).tallies[0][count] == spare_cycles
+
+
+def test_pspace_carries_over_between_rounds_whatever_the_threads():
+    rules = mars.Rules(max_cycles=5000)
+    dies_in_round_seven = "ldp.ab #1, n\nadd #1, n\nstp.b n, #1\nseq #7, n\njmp 0\nn dat 0, 0"
+    warriors = assemble_all(rules, dies_in_round_seven, "jmp 0")
+    assert mars.fight(warriors, rules, 500, 4000, threads=4).tallies == [[0, 499, 1], [1, 499, 0]]
+
+
+@pytest.mark.parametrize(("pin", "losses"), [(7, 3), (8, 0), (None, 0)])
+def test_only_equal_pins_share_pspace(pin, losses):
+    rules = mars.Rules(max_cycles=50)
+    writer, reader = assemble_all(rules, "pin 7\nstp.ab #1, #5\njmp 0", "nop 0\nldp.ab #5, 1\njmz 0, #0")
+    result = mars.fight([writer, dataclasses.replace(reader, pin=pin)], rules, 3, 4000)
+    assert result.tallies[1][2] == losses
+
+
+def test_all_placements_do_not_depend_on_the_position():
+    results = [mars.fight([IMP, BOMBER], NANO, position=position, permute=True) for position in (5, 77, None)]
+    assert results[0] == results[1] == results[2]
+    assert sum(results[0].tallies[0]) == 142
+
+
+def test_without_a_position_the_placements_vary():
+    assert len({trace_round([IMP, BOMBER], NANO).positions[1] for _ in range(20)}) > 1
+
+
+def test_the_fixed_series_is_pmars_s():
+    assert mars.fight([IMP, BOMBER], NANO, 300, fixed_series=True).tallies == [[0, 45, 255], [255, 45, 0]]
+
+
+def test_a_crowded_melee_is_placed_as_in_pmars():
+    assert mars.fight([IMP, BOMBER] * 7, NANO, 40, position=33).tallies[:2] == [
+        [0, 2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 37],
+        [6, 0, 3, 1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0, 27],
+    ]
+
+
+def test_progress_counts_up_and_can_stop_a_match():
+    seen = []
+
+    def stop_on_third_call(rounds):
+        seen.append(rounds)
+        if len(seen) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        mars.fight([IMP, BOMBER], NANO, rounds=2**31 - 1, progress=stop_on_third_call)
+    assert 0 < seen[0] <= seen[1] <= seen[2]
+    assert sum(mars.fight([IMP, BOMBER], NANO, rounds=9).tallies[0]) == 9
+
+
+@pytest.mark.parametrize(
+    ("warriors", "setting", "complaint"),
+    [
+        ([], {}, "1 to 36 warriors"),
+        ([IMP] * 17, {}, "do not fit"),
+        ([IMP] * 3, {"permute": True}, "only by two"),
+        ([IMP] * 2, {"rounds": -1}, "rounds must be"),
+        ([IMP] * 2, {"rounds": 2**64 + 1}, "rounds must be"),
+        ([IMP] * 2, {"position": 4}, "position must be"),
+        ([IMP] * 2, {"position": 2**40}, "position must be"),
+        ([IMP] * 2, {"position": 9, "fixed_series": True}, "not both"),
+        ([IMP] * 2, {"threads": 0}, "threads must be"),
+        ([IMP, mars.assemble("jmp -1", mars.Rules())], {}, "assembled for a core of 8000"),
+        ([IMP, mars.Warrior(IMP.code * 6, 80)], {}, "index 1 is longer"),
+        ([IMP, mars.Warrior((IMP.code[0]._replace(a=80),), 80)], {}, "does not fit this core"),
+        ([IMP, mars.Warrior((IMP.code[0]._replace(b=-1),), 80)], {}, "does not fit this core"),
+        ([IMP, mars.Warrior((IMP.code[0]._replace(opcode=19),), 80)], {}, "does not fit this core"),
+    ],
+)
+def test_what_the_kernel_cannot_play_is_refused(warriors, setting, complaint):
+    with pytest.raises(mars.RulesError, match=complaint):
+        mars.fight(warriors, NANO, **setting)

@@ -1,0 +1,81 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+import mars
+from mars.engine import cache, library
+
+FIGHT = """
+import sys, mars
+rules = mars.Rules.named("nano")
+print(mars.fight([mars.assemble(line, rules) for line in ("jmp 0", "dat 0")], rules, 3).tallies)
+print(sorted({"numba", "numpy"} & set(sys.modules)))
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MARS_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def start_fight():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-c", FIGHT], text=True, **pipes)
+
+
+def test_two_first_runs_compile_once_and_later_runs_never(folder):
+    runs = [process.communicate() for process in [start_fight(), start_fight()]]
+    runs.append(start_fight().communicate())
+    assert [output for output, _ in runs] == ["[[3, 0, 0], [0, 0, 3]]\n[]\n"] * 3
+    assert sorted("Compiling" in notice for _, notice in runs[:2]) == [False, True]
+    assert runs[2][1] == ""
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"?"])
+def test_a_damaged_entry_is_made_again(folder, damage):
+    cache.cached("key", lambda: b"first")
+    [entry] = folder.glob("*.kernel")
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert cache.cached("key", lambda: b"second") == b"second"
+    assert cache.cached("key", lambda: b"third") == b"second"
+
+
+def test_simultaneous_misses_make_one_entry(folder):
+    made = []
+
+    def make():
+        made.append(time.sleep(0.1))
+        return b"code"
+
+    threads = [threading.Thread(target=cache.cached, args=["key", make]) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert len(made) == 1
+
+
+def test_the_oldest_entries_leave(folder):
+    for age in range(cache.MAX_ENTRIES + 3):
+        cache.cached(f"key{age}", lambda: b"code")
+        os.utime(folder / f"key{age}.kernel", (age, age))
+    assert {entry.stem for entry in folder.glob("*.kernel")} == {
+        f"key{age}" for age in range(3, cache.MAX_ENTRIES + 3)
+    }
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(folder):
+    folder.write_text("a file where the folder should be")
+    assert cache.cached("key", lambda: b"code") == b"code"
+
+
+def test_another_processor_gets_its_own_code(monkeypatch):
+    mars.warm_up()
+    own = library.cache_key()
+    monkeypatch.setattr(library, "processor", lambda: ("other", ""))
+    assert library.cache_key() != own
