@@ -1,0 +1,65 @@
+"""Marks from rank and from thresholds against the teacher's opponents. Start at award()."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hill.tournaments.batches import ABSENT, Batch, Field, Indexes, Results
+from hill.tournaments.model import RuleSet, Tournament
+from hill.tournaments.ranking import SCORE_DECIMALS, Standing
+from hill.tournaments.round_robin import SCORE_OF_OUTCOME
+
+
+@dataclass(frozen=True)
+class Mark:
+    total: float
+    for_rank: float
+    for_thresholds: float
+    against: dict[str, float]
+    """The score against each opponent: the mean over the rule sets in which that opponent plays."""
+
+
+def plan(tournament: Tournament, rule_set: RuleSet) -> Batch:
+    return _plan(tournament, rule_set)[0]
+
+
+def award(tournament: Tournament, ranking: Sequence[Standing], results: Results) -> dict[str, Mark]:
+    """By entrant."""
+    marking = tournament.setup.marking
+    against = _scores_against_opponents(tournament, results)
+    step = (marking.first_place - marking.last_place) / (len(ranking) - 1)
+    marks = {}
+    for row in ranking:
+        scores = against[row.entrant]
+        for_rank = marking.first_place - step * (row.rank - 1)
+        for_thresholds = sum(t.marks for t in marking.thresholds if scores[t.opponent] >= t.score)
+        marks[row.entrant] = Mark(for_rank + for_thresholds, for_rank, for_thresholds, scores)
+    return marks
+
+
+def _plan(tournament: Tournament, rule_set: RuleSet) -> tuple[Batch, Indexes, Indexes]:
+    """The batch, the programs of the entries, and the programs of the opponents."""
+    field = Field.of(tournament.entries + tournament.opponents, rule_set, tournament.seed)
+    ours, theirs = np.split(field.program_of, [len(tournament.entries)])
+    sides = [np.unique(programs[programs != ABSENT]) for programs in (ours, theirs)]
+    seats = np.stack(np.meshgrid(*sides, indexing="ij"), axis=-1).reshape(-1, 2)
+    return field.batch("opponents", seats), ours, theirs
+
+
+def _scores_against_opponents(tournament: Tournament, results: Results) -> dict[str, dict[str, float]]:
+    totals = np.zeros((len(tournament.entries), len(tournament.opponents)))
+    played = np.zeros(len(tournament.opponents))
+    for rule_set in tournament.setup.rule_sets if tournament.opponents else ():
+        batch, ours, theirs = _plan(tournament, rule_set)
+        played += theirs != ABSENT
+        if len(batch):
+            scores = (results[batch.key][:, 0] @ SCORE_OF_OUTCOME / batch.rounds).tolist()
+            score_of = dict(zip(map(tuple, batch.seats.tolist()), scores, strict=True))
+            totals += [[score_of.get((our, their), 0) for their in theirs.tolist()] for our in ours.tolist()]
+    means = (totals / np.maximum(played, 1)).round(SCORE_DECIMALS).tolist()
+    labels = [opponent.entrant for opponent in tournament.opponents]
+    return {
+        entry.entrant: dict(zip(labels, row, strict=True))
+        for entry, row in zip(tournament.entries, means, strict=True)
+    }

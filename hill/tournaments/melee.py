@@ -1,0 +1,55 @@
+"""Many warriors in one core, in heats drawn from the seed. Start at plan()."""
+
+import math
+
+import numpy as np
+
+from hill.tournaments.batches import Batch, Field, Tallies
+from hill.tournaments.model import Setup
+from hill.tournaments.ranking import Scores
+from hill.tournaments.seeds import draw
+from mars.score import survivor_points
+
+
+def heats(entrants: int, heat_size: int, heats_each: int, seed: str, purpose: str) -> list[list[int]]:
+    """Full heats, equally many for each entrant: `heats_each`, or the next number that divides evenly."""
+    step = heat_size // math.gcd(entrants, heat_size)
+    queue: list[int] = []
+    for lap in range(math.ceil(heats_each / step) * step):
+        lots = [draw(seed, "heats", purpose, lap, entrant) for entrant in range(entrants)]
+        order = sorted(range(entrants), key=lots.__getitem__)
+        # The last lap may have left a heat unfilled. Nobody already in it may complete it.
+        seated = queue[len(queue) - len(queue) % heat_size :]
+        fillers = [entrant for entrant in order if entrant not in seated][: heat_size - len(seated)]
+        queue += fillers + [entrant for entrant in order if entrant not in fillers]
+    return [queue[start : start + heat_size] for start in range(0, len(queue), heat_size)]
+
+
+def plan(field: Field, setup: Setup) -> Batch:
+    entrants = np.repeat(np.arange(len(field.programs)), field.copies)
+    if len(entrants) < 2:
+        return field.batch("melee", np.empty((0, 2), np.int64), melee=True)
+    heat_size = min(setup.heat_size, len(entrants))
+    drawn = heats(len(entrants), heat_size, setup.heats_each, field.seed, field.rule_set.name)
+    return field.batch("melee", entrants[np.array(drawn)], melee=True)
+
+
+def score(batch: Batch, tallies: Tallies) -> Scores:
+    """Each program's mean over its heats. Entrants with identical code pool theirs."""
+    heat_size = batch.seats.shape[1]
+    points = np.array([*survivor_points(heat_size), 0])
+    seated = batch.seats.ravel()
+    rounds = tallies.reshape(len(seated), heat_size + 1)
+
+    totals = np.zeros((len(batch.warriors), heat_size + 1), np.int64)
+    np.add.at(totals, seated, rounds)
+    played = np.maximum(np.bincount(seated, minlength=len(totals)), 1)
+    values = 100 * (totals @ points) / (played * batch.rounds)
+    shares = np.stack([totals[:, 0], totals[:, 1:-1].sum(axis=1), totals[:, -1]], axis=1)
+
+    # The spread among heats holds both the luck of the draw and that of the placements. One imagined
+    # heat with the whole field's spread keeps a few equal heats from looking certain.
+    heat_scores = 100 * (rounds @ points) / batch.rounds
+    squares = np.bincount(seated, (heat_scores - values[seated]) ** 2, minlength=len(totals))
+    spread = (squares + (heat_scores.var() if len(seated) else 0)) / played
+    return Scores(values, np.diag(spread / played), 100 * shares / (played * batch.rounds)[:, None])

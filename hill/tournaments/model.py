@@ -1,0 +1,150 @@
+"""What a tournament is made of. Start at Tournament."""
+
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from mars import Rules, Warrior
+
+Format = Literal["round-robin", "melee", "knockout"]
+
+MAX_ENTRANTS = 3000  # tables of all pairings grow with the square of this
+MAX_ROUNDS = 1_000_000
+MAX_HEATS = 1000
+DEFAULT_ROUNDS = 250
+MOST_PLACEMENTS_BY_DEFAULT = 2000  # takes in nano, tiny and tinylp
+
+
+class TournamentError(ValueError):
+    """A tournament that cannot be run as asked. The message is for the teacher."""
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    name: str
+    rules: Rules
+    rounds: int
+    permute: bool = False
+    """pMARS's -P. Melees ignore it."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.rounds <= MAX_ROUNDS:
+            raise TournamentError(f"rounds must be from 1 to {MAX_ROUNDS:,}, not {self.rounds}")
+
+    @staticmethod
+    def named(name: str, rounds: int | Literal["all"] | None = None) -> "RuleSet":
+        """Without `rounds`, small cores play all placements."""
+        rules = Rules.named(name)
+        if rounds == "all" or (rounds is None and rules.placements <= MOST_PLACEMENTS_BY_DEFAULT):
+            return RuleSet(name.lower(), rules, rules.placements, permute=True)
+        return RuleSet(name.lower(), rules, DEFAULT_ROUNDS if rounds is None else rounds)
+
+    @property
+    def plays_all_placements(self) -> bool:
+        return self.permute and self.rounds % self.rules.placements == 0
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`marks` for scoring at least `score` (0 to 300) against the opponent with this `entrant` label."""
+
+    opponent: str
+    score: float
+    marks: float
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.score <= 300 and math.isfinite(self.marks)):
+            raise TournamentError(
+                f"the threshold against {self.opponent} needs a score from 0 to 300 and a number of marks"
+            )
+
+
+@dataclass(frozen=True)
+class Marking:
+    """A mark is the part for rank, linear from first to last place, plus each threshold reached."""
+
+    first_place: float = 100
+    last_place: float = 50
+    thresholds: tuple[Threshold, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.first_place) and 0 <= self.last_place <= self.first_place):
+            raise TournamentError("the marks for last place must lie between 0 and those for first place")
+
+
+@dataclass(frozen=True)
+class Setup:
+    rule_sets: tuple[RuleSet, ...]
+    format: Format = "round-robin"
+    heat_size: int = 6
+    heats_each: int = 20
+    marking: Marking = field(default_factory=Marking)
+
+    def __post_init__(self) -> None:
+        names = [rule_set.name for rule_set in self.rule_sets]
+        if not names or len(set(names)) < len(names):
+            raise TournamentError("a tournament needs at least one rule set, and each only once")
+        if self.format not in get_args(Format):
+            raise TournamentError(
+                f"unknown format {self.format!r}. Choose from {', '.join(get_args(Format))}"
+            )
+        if self.heat_size < 2 or not 1 <= self.heats_each <= MAX_HEATS:
+            raise TournamentError(f"a heat takes 2 warriors or more, and each plays 1 to {MAX_HEATS} heats")
+        for rule_set in self.rule_sets:
+            rule_set.rules.check_room(self.warriors_in_core)
+
+    @property
+    def warriors_in_core(self) -> int:
+        """The value of WARRIORS to assemble entries with."""
+        return self.heat_size if self.format == "melee" else 2
+
+
+@dataclass(frozen=True)
+class Entry:
+    entrant: str
+    """Unique in a tournament, and never taken from the warrior."""
+    warriors: Mapping[str, Warrior]
+    """By the name of the rule set. An entry scores 0 under a rule set for which it has no warrior."""
+
+    @property
+    def name(self) -> str:
+        return " / ".join(dict.fromkeys(warrior.name for warrior in self.warriors.values()))
+
+    @property
+    def author(self) -> str:
+        return " / ".join(dict.fromkeys(warrior.author for warrior in self.warriors.values()))
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Everything that the result depends on. Entries are kept sorted by entrant."""
+
+    setup: Setup
+    seed: str
+    entries: tuple[Entry, ...]
+    opponents: tuple[Entry, ...] = ()
+    """The teacher's warriors, which thresholds refer to. They are not ranked."""
+
+    def __post_init__(self) -> None:
+        for group in ("entries", "opponents"):
+            entries = sorted(getattr(self, group), key=lambda entry: entry.entrant)
+            object.__setattr__(self, group, tuple(entries))
+            if len({entry.entrant for entry in entries}) < len(entries):
+                raise TournamentError(f"two {group} have the same label")
+        if not 2 <= len(self.entries) <= MAX_ENTRANTS:
+            raise TournamentError(
+                f"a tournament takes 2 to {MAX_ENTRANTS:,} entrants whose warriors assemble, "
+                f"and this one has {len(self.entries):,}"
+            )
+        known = {opponent.entrant for opponent in self.opponents if opponent.warriors}
+        for threshold in self.setup.marking.thresholds:
+            if threshold.opponent not in known:
+                raise TournamentError(f"a threshold names {threshold.opponent!r}, which is no opponent")
+
+
+def code_digest(warrior: Warrior) -> str:
+    """Equal for warriors that play alike by construction: names, comments and PIN have no part in it."""
+    cells = ";".join(f"{cell.form},{cell.a},{cell.b}" for cell in warrior.code)
+    return hashlib.sha256(f"{warrior.start}:{cells}".encode()).hexdigest()
