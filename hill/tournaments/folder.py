@@ -1,0 +1,194 @@
+"""Turn a course system's download into entries, and say whose they are. Start at read_hand_ins()."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import mars
+from hill.tournaments.model import Entry, Setup, TournamentError
+from hill.tournaments.roster import Student, fold
+from hill.tournaments.sheets import GradeLine
+from hill.tournaments.stages import Outcome
+
+# Ada Lovelace_4711_assignsubmission_file_/imp.red, or the same without the folder
+MOODLE = re.compile(r"(?:^|/)(?P<owner>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.*)")
+# lovelaceada_LATE_4711_90210_imp.red
+CANVAS = re.compile(r"^(?P<owner>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_(?P<file>[^/]+)$")
+EXTENSION = re.compile(r"(\.(red|rc))?(\.txt)?$", re.IGNORECASE)
+RULES_HEADER = re.compile(r"^[ \t]*;redcode-(\w+)", re.IGNORECASE | re.MULTILINE)
+MAX_NAME_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class HandIn:
+    entry: Entry
+    """Without warriors if nothing assembled."""
+    files: tuple[str, ...]
+    errors: tuple[str, ...]
+    clues: tuple[tuple[str, ...], ...]
+    """What in the path may tell whose it is, the surest first."""
+
+
+@dataclass(frozen=True)
+class _File:
+    path: str
+    owner: str
+    owner_id: str
+    """The course system's number for the owner, if the path has one."""
+    header: str
+    versions: dict[str, mars.FolderEntry]
+
+
+def read_hand_ins(path: Path, setup: Setup) -> list[HandIn]:
+    """One for each file, but a student's files headed ;redcode-nano, ;redcode-tiny, ... make one entry."""
+    read = {
+        each.name: mars.read_folder(path, each.rules, rounds=each.rounds, warriors=setup.warriors_in_core)
+        for each in setup.rule_sets
+    }
+    versions = [dict(zip(read, found, strict=True)) for found in zip(*read.values(), strict=True)]
+    firsts = next(iter(read.values()))
+    # A zip of a folder must give the same entrants as the folder.
+    paths = [posixpath.normpath(file.path).lstrip("/") for file in firsts]
+    top = posixpath.commonpath([posixpath.dirname(each) for each in paths] or [""])
+    skipped = len(top) + 1 if top and not MOODLE.search(top) else 0
+    by_owner: dict[tuple[str, str], list[_File]] = {}
+    for name, first, version in zip(paths, firsts, versions, strict=True):
+        file = _describe(name[skipped:], first.source, version)
+        by_owner.setdefault((file.owner, file.owner_id), []).append(file)
+
+    groups: list[tuple[list[str], list[_File]]] = []
+    for (owner, owner_id), files in by_owner.items():
+        labels = [owner, f"{owner} ({owner_id})"] if owner_id else [owner]
+        headers = {file.header for file in files}
+        one_for_each_rule_set = owner and 1 < len(files) == len(headers) and headers <= read.keys()
+        if one_for_each_rule_set or (owner_id and len(files) == 1):
+            groups.append(([*labels, files[0].path], files))
+        else:
+            groups += [([_file_label(file), file.path], [file]) for file in files]
+    entrants = _distinct([labels for labels, _ in groups])
+    return [_hand_in(entrant, files) for entrant, (_, files) in zip(entrants, groups, strict=True)]
+
+
+def find_owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[str, list[Student]]:
+    """By entrant: the student whom the path names, with teammates. Never by ;author."""
+    called: dict[str, list[Student]] = {}
+    teams: dict[str, list[Student]] = {}
+    for student in roster:
+        words = student.name.split()
+        turned = ("".join(words[at:] + words[:at]) for at in range(len(words)))
+        for key in {fold(each) for each in (student.id, student.team, *turned)} - {""}:
+            called.setdefault(key, []).append(student)
+        teams.setdefault(_team(student), []).append(student)
+
+    owners: dict[str, list[Student]] = {}
+    for hand_in in hand_ins:
+        named = (
+            [student for clue in clues for student in called.get(fold(clue), [])] for clues in hand_in.clues
+        )
+        students = next(filter(None, named), [])
+        if len(set(map(_team, students))) > 1:
+            rivals = " or ".join(sorted({f"{student.name} ({student.id})" for student in students}))
+            raise TournamentError(
+                f"{hand_in.files[0]} could be from {rivals}. Name it by the student's ID alone"
+            )
+        owners[hand_in.entry.entrant] = teams[_team(students[0])] if students else []
+    return owners
+
+
+def grade_lines(
+    roster: Sequence[Student], owners: dict[str, list[Student]], outcome: Outcome
+) -> list[GradeLine]:
+    """Everyone on the roster, then the entries that belong to nobody on it."""
+    marks = {entrant: mark.total for entrant, mark in outcome.marks.items()}
+    sent: dict[Student, list[str]] = {student: [] for student in roster}
+    for entrant, students in owners.items():
+        for student in students:
+            sent[student].append(entrant)
+    lines = []
+    for student, entrants in sent.items():
+        if ranked := [entrant for entrant in entrants if entrant in marks]:
+            status = f"best of {len(ranked)} entries" if len(ranked) > 1 else ""
+            lines.append(GradeLine(student, max(ranked, key=marks.__getitem__), status))
+        else:
+            lines.append(
+                GradeLine(student, entrants[0], "did not assemble") if entrants else GradeLine(student, None)
+            )
+    for entrant in (entrant for entrant, students in owners.items() if not students):
+        if roster:
+            lines.append(GradeLine(Student("", ""), entrant, "not on the roster"))
+        else:
+            lines.append(
+                GradeLine(Student(entrant, entrant), entrant, "" if entrant in marks else "did not assemble")
+            )
+    return lines
+
+
+def _team(student: Student) -> str:
+    return f"team {student.team.casefold()}" if student.team else f"student {student.id}"
+
+
+def _describe(path: str, source: str, versions: dict[str, mars.FolderEntry]) -> _File:
+    path = _plain(path)
+    header = found[1].lower() if (found := RULES_HEADER.search(source)) else ""
+    if course := MOODLE.search(path) or CANVAS.search(path):
+        return _File(path, course["owner"], course["id"], header, versions)
+    return _File(path, path.rpartition("/")[0], "", header, versions)
+
+
+def _file_label(file: _File) -> str:
+    course = MOODLE.search(file.path) or CANVAS.search(file.path)
+    return EXTENSION.sub("", f"{file.owner}/{course['file']}" if course else file.path)
+
+
+def _distinct(choices: list[list[str]]) -> list[str]:
+    """For each list of labels, the first that is in no other list. A zip may even hold a path twice."""
+    uses = Counter(label for labels in choices for label in set(labels))
+    return [
+        next((label for label in labels if uses[label] == 1), f"{labels[-1]} #{number}")
+        for number, labels in enumerate(choices, 1)
+    ]
+
+
+def _hand_in(entrant: str, files: list[_File]) -> HandIn:
+    warriors = {}
+    failures: dict[str, list[str]] = {}
+    for file in files:
+        for name, version in file.versions.items():
+            if len(files) > 1 and name != file.header:
+                continue
+            if version.warrior:
+                warriors[name] = _with_plain_names(version.warrior)
+            elif version.error:
+                failures.setdefault("\n".join(map(str, version.error.errors)), []).append(name)
+    rule_sets = len(files[0].versions)
+    errors = [
+        text if len(names) == rule_sets else f"under {', '.join(names)}: {text}"
+        for text, names in failures.items()
+    ]
+    return HandIn(
+        Entry(entrant, warriors), tuple(file.path for file in files), tuple(errors), _clues(files[0])
+    )
+
+
+def _clues(file: _File) -> tuple[tuple[str, ...], ...]:
+    # The student chose the rest of such a path, and could have put a classmate's ID there.
+    if MOODLE.search(file.path):
+        return ((f"Participant {file.owner_id}",), (file.owner,))
+    if file.owner_id:
+        return ((file.owner_id,), (file.owner,))
+    parts = EXTENSION.sub("", file.path).split("/")
+    words = [tuple(re.split(r"[\W_]+", part)) for part in parts]
+    return (*((part,) for part in parts), *words)
+
+
+def _with_plain_names(warrior: mars.Warrior) -> mars.Warrior:
+    name, author = (_plain(text)[:MAX_NAME_LENGTH] for text in (warrior.name, warrior.author))
+    return replace(warrior, name=name, author=author)
+
+
+def _plain(text: str) -> str:
+    """One line. A file name that is not UTF-8 holds surrogates, which nothing can print."""
+    return re.sub(r"[\t\n]", " ", mars.printable(text.encode(errors="replace").decode()))

@@ -1,0 +1,73 @@
+"use strict";
+
+const findable = [...document.querySelectorAll("[data-findable]")].map((element) => [
+  element,
+  (element.querySelector("summary") ?? element).textContent.toLowerCase(),
+]);
+document.getElementById("find").addEventListener("input", ({ target }) => {
+  const wanted = target.value.trim().toLowerCase();
+  for (const [element, text] of findable) element.hidden = !text.includes(wanted);
+});
+
+function showDuels(section) {
+  const { entrants, shades, scores } = JSON.parse(document.getElementById("duel-data").textContent);
+  const bytes = atob(scores);
+  const size = entrants.length;
+  const score = (row, column) => (bytes.charCodeAt(row * size + column) * 300) / shades;
+  const [canvas, select, output] = ["canvas", "select", "output"].map((tag) => section.querySelector(tag));
+
+  function paint() {
+    const [level, ahead, behind] = [[244, 242, 234], [15, 122, 110], [200, 72, 44]];
+    const image = new ImageData(size, size);
+    for (let cell = 0; cell < size * size; cell++) {
+      const [row, column] = [Math.floor(cell / size), cell % size];
+      const lead = (score(row, column) - score(column, row)) / 300;
+      const far = lead > 0 ? ahead : behind;
+      for (let channel = 0; channel < 3; channel++) {
+        image.data[4 * cell + channel] = level[channel] + (far[channel] - level[channel]) * Math.abs(lead);
+      }
+      image.data[4 * cell + 3] = row === column ? 0 : 255;
+    }
+    canvas.width = canvas.height = size;
+    canvas.getContext("2d").putImageData(image, 0, 0);
+  }
+
+  function list(id, row, columns) {
+    const items = columns.map((column) => {
+      const [item, name, figure] = ["li", "span", "b"].map((tag) => document.createElement(tag));
+      name.textContent = entrants[column];
+      figure.textContent = Math.round(score(row, column));
+      item.append(name, figure);
+      return item;
+    });
+    document.getElementById(id).replaceChildren(...items);
+  }
+
+  function choose(row) {
+    select.selectedIndex = row;
+    const rivals = [...entrants.keys()].filter((column) => column !== row);
+    rivals.sort((a, b) => score(row, b) - score(row, a));
+    const shown = Math.min(10, Math.ceil(rivals.length / 2));
+    list("best", row, rivals.slice(0, shown));
+    list("worst", row, rivals.slice(-shown).reverse());
+  }
+
+  function cellAt({ offsetX, offsetY }) {
+    const index = (offset) => Math.max(0, Math.min(size - 1, Math.floor((offset / canvas.clientWidth) * size)));
+    return [index(offsetY), index(offsetX)];
+  }
+
+  select.append(...entrants.map((entrant) => new Option(entrant)));
+  select.addEventListener("change", () => choose(select.selectedIndex));
+  canvas.addEventListener("click", (event) => choose(cellAt(event)[0]));
+  canvas.addEventListener("mousemove", (event) => {
+    const [row, column] = cellAt(event);
+    const result = `${Math.round(score(row, column))} : ${Math.round(score(column, row))}`;
+    output.textContent = row === column ? "" : `${entrants[row]} ${result} ${entrants[column]}`;
+  });
+  paint();
+  choose(0);
+}
+
+const duels = document.getElementById("duels");
+if (duels) showDuels(duels);
