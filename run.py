@@ -4,6 +4,7 @@
     python3 run.py mars [OPTIONS]     the simulator's command
     python3 run.py test [OPTIONS]     the tests, with pytest's options
     python3 run.py lint               ruff, mypy and import-linter
+    python3 run.py bench [NAME ...]   every benchmark, or one with its options
 
 The first call installs the pinned dependencies in .venv.
 """
@@ -60,6 +61,10 @@ def main(arguments: list[str]) -> None:
         sys.exit(max(subprocess.call([str(SCRIPTS / tool), *options]) for tool, *options in LINTERS))
     if arguments[0] == "test":
         become("pytest", arguments[1:])
+    if arguments[0] == "bench":
+        install("requirements-bench.txt")
+        os.chdir(ROOT)
+        become("python", ["-m", ".".join(["benchmarks", *arguments[1:2]]), *arguments[2:]])
     if arguments[0] == "mars":
         become("mars", arguments[1:])
     become("corehill", arguments)
