@@ -1,0 +1,154 @@
+"""How strong the evolver's champions are, scored afresh by mars.fight()."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean, median
+from typing import NamedTuple
+
+import click
+from rich.console import Console
+from rich.table import Table
+
+import mars
+from evolver.genome import Genome
+from evolver.methods import PRESETS
+from evolver.report import champion_source
+from evolver.run import Run
+from evolver.setup import new_state
+from evolver.state import State
+
+SAMPLED_ROUNDS = {"tiny": 400, "94nop": 100}
+PERRY_WINS = (0.2, 1.83, 4.86, 6.92, 11.2, 12.3, 17.6, 8.5, 20.96, 18.66, 21.1)  # his Table 1, in percent
+
+
+class Row(NamedTuple):
+    key: str
+    use_templates: bool
+    minutes: float
+
+
+ROWS = {
+    "nano": Row("nano", False, 10),
+    "tiny": Row("tiny", True, 10),
+    "tiny-random": Row("tiny", False, 10),
+    "94nop": Row("94nop", True, 20),
+}
+
+
+class Archive:
+    """A hill's archive: every third file in name order is held out, and the rest is for training."""
+
+    def __init__(self, folder: Path, key: str) -> None:
+        self.key, self.rules = key, mars.Rules.named(key)
+        warriors = self._read(folder / key)
+        self.held_out = warriors[2::3]
+        self.top = self._read(folder / "nano-top") if key == "nano" else []
+        self.training = [*self.top, *(warrior for index, warrior in enumerate(warriors) if index % 3 != 2)]
+
+    def _read(self, folder: Path) -> list[mars.Warrior]:
+        return [mars.assemble(path.read_bytes(), self.rules) for path in sorted(folder.glob("*.red"))]
+
+    def new_run(self, seed: int, preset: str, use_templates: bool, threads: int | None) -> Run:
+        opponents = [Genome.of(warrior) for warrior in self.training]
+        return Run(new_state(self.key, self.rules, opponents, seed, preset, use_templates), threads)
+
+    def score(self, source: str, opponents: Sequence[mars.Warrior], threads: int | None) -> float:
+        warrior, rounds = mars.assemble(source, self.rules), SAMPLED_ROUNDS.get(self.key)
+        scores = []
+        for index, opponent in enumerate(opponents):
+            position = self.rules.min_distance + 7919 * index
+            result = mars.fight([warrior, opponent], self.rules, rounds, position, rounds is None, threads)
+            wins, ties, losses = result.tallies[0]
+            scores.append(100 * (3 * wins + ties) / (wins + ties + losses))
+        return fmean(scores)
+
+
+def breed(run: Run, minutes: float, turns: float | None) -> str:
+    """The champion's source after `turns` battle turns, or without that limit, after `minutes`."""
+    state, deadline = run.state, time.monotonic() + 60 * minutes
+    run.until(lambda: state.work.turns >= turns if turns else time.monotonic() > deadline)
+    assert state.champion
+    return champion_source(state, state.champion)
+
+
+def paedocypris(paper: Path) -> str:
+    """Figure 3 of the MicroGP paper, the yardstick on held-out nano warriors."""
+    text = paper.read_text(encoding="utf-8")
+    return text[text.index(";name Paedocypris horridus") : text.index("Figure 3: Paedocypris")]
+
+
+def _spread(values: list[float]) -> str:
+    return f"{median(values):.1f} ({', '.join(f'{value:.1f}' for value in values)})" if values else ""
+
+
+def _work(states: list[State]) -> list[str]:
+    turns, shares = [state.work.turns for state in states], [state.kernel_share for state in states]
+    return [f"{median(turns) / 1e9:.1f}", f"{median(shares):.0%}"]
+
+
+def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
+    run = Archive(folder, "88").new_run(seed, "perry1", False, threads)
+    run.until(generation=len(PERRY_WINS))
+    table = Table("Generation", "Wins", "Ties", "Perry's wins")
+    for point, his in zip(run.state.history, PERRY_WINS, strict=True):
+        table.add_row(
+            str(point.generation), f"{point.win_share:.1%}", f"{point.tie_share:.1%}", f"{his:.1f}%"
+        )
+    return table
+
+
+@click.command(help=__doc__)
+@click.option("--warriors", type=Path, default=Path("../shared/reference/warriors"), show_default=True)
+@click.option("--paper", type=Path, default=Path("../shared/papers/microgp-nano.txt"), show_default=True)
+@click.option("--row", "rows", type=click.Choice(list(ROWS)), multiple=True, help="Default: all.")
+@click.option("--seed", "seeds", type=int, multiple=True, default=(1, 2, 3), show_default=True)
+@click.option("--minutes", type=float, help="For each run. Default: 10, and 20 for 94nop.")
+@click.option("--turns", type=float, help="A budget of battle turns for each run, in place of minutes.")
+@click.option("--presets", is_flag=True, help="Compare all methods, from random code.")
+@click.option("--perry", is_flag=True, help="Only put Perry's phase 1 beside his Table 1.")
+@click.option("--threads", type=int)
+@click.option("--out", type=Path, help="A folder for the champions.")
+def main(
+    warriors: Path,
+    paper: Path,
+    rows: tuple[str, ...],
+    seeds: tuple[int, ...],
+    minutes: float | None,
+    turns: float | None,
+    presets: bool,
+    perry: bool,
+    threads: int | None,
+    out: Path | None,
+) -> None:
+    mars.warm_up()
+    console = Console(width=130)
+    if perry:
+        console.print(perry_table(warriors, seeds[0], threads))
+        return
+    table = Table("Row", "Method", "nano-top", "Held out", "Billion turns", "In the simulator")
+    for name in rows or (["nano"] if presets else ROWS):
+        row = ROWS[name]
+        archive = Archive(warriors, row.key)
+        for preset in PRESETS if presets else ["islands"]:
+            runs = [
+                archive.new_run(seed, preset, row.use_templates and not presets, threads) for seed in seeds
+            ]
+            sources = [breed(run, minutes or row.minutes, turns) for run in runs]
+            top = [archive.score(source, archive.top, threads) for source in sources if archive.top]
+            held_out = [archive.score(source, archive.held_out, threads) for source in sources]
+            table.add_row(name, preset, _spread(top), _spread(held_out), *_work([run.state for run in runs]))
+            if out:
+                out.mkdir(parents=True, exist_ok=True)
+                for seed, source in zip(seeds, sources, strict=True):
+                    (out / f"{name}-{preset}-{seed}.red").write_text(source, encoding="utf-8")
+        if archive.top and paper.exists():
+            scores = (
+                archive.score(paedocypris(paper), group, threads) for group in (archive.top, archive.held_out)
+            )
+            table.add_row(name, "Paedocypris horridus", *(f"{score:.1f}" for score in scores))
+    console.print(table)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""`corehill evolve`: breed a warrior."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import mars
+from corehill.breeding import RULES, WARRIORS, breeding_options, read_genomes, read_opponents, seed_or_random
+
+if TYPE_CHECKING:
+    from evolver.state import State
+
+DEFAULT_MINUTES = 10
+
+
+@click.command()
+@click.option("--rules", "key", type=RULES, help="The hill to breed for.")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="For the results."
+)
+@breeding_options(DEFAULT_MINUTES)
+@click.option(
+    "--method",
+    help="islands (the default), perry1, perry2, perry1-annealed, perry2-annealed, or microgp-a, -b or -c.",
+)
+@click.option(
+    "--templates/--no-templates",
+    default=None,
+    help="Start from the shipped designs, or from random code. Default: templates, except on nano.",
+)
+@click.option("--assimilate", type=WARRIORS, multiple=True, help="A folder of warriors to breed from.")
+@click.option(
+    "--held-out", type=WARRIORS, multiple=True, help="A folder to score against but never train on."
+)
+@click.option("--resume", is_flag=True, help="Continue the run in --out, for the time or generations given.")
+def command(
+    out: Path,
+    minutes: float | None,
+    generations: int | None,
+    threads: int | None,
+    resume: bool,
+    **settings: Any,
+) -> None:
+    """Breed a warrior. Writes best.red, report.html and checkpoint.json."""
+    from filelock import FileLock, Timeout
+
+    from evolver.output import BEST, CHECKPOINT, REPORT, Output
+    from evolver.report import facts
+    from evolver.run import Run
+    from evolver.setup import SetupError
+    from evolver.state import CheckpointError
+    from evolver.terminal import watch
+
+    if resume and not (out / CHECKPOINT).exists():
+        raise click.UsageError(f"{out} holds no {CHECKPOINT} to resume from")
+    if not resume and any((out / name).exists() for name in (BEST, CHECKPOINT, REPORT)):
+        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")
+    try:
+        state = _resumed(out / CHECKPOINT, settings) if resume else _fresh(**settings)
+        out.mkdir(parents=True, exist_ok=True)
+        with FileLock(out / ".lock", blocking=False):
+            mars.warm_up()
+            output = Output(out, state)
+            minutes = minutes or (None if generations else DEFAULT_MINUTES)
+            ending = watch(Run(state, threads), minutes, generations, output.keep_up)
+            output.save()
+    except Timeout:
+        raise click.ClickException(f"another run is writing to {out}") from None
+    except (SetupError, CheckpointError, OSError) as error:
+        raise click.ClickException(mars.printable(str(error))) from None
+    for label, value in facts(state).items():
+        click.echo(f"{label:27}{value}")
+    click.echo(f"{ending}. The champion is {out / BEST}, and the report {out / REPORT}")
+
+
+def _fresh(
+    key: str | None,
+    opponents: tuple[Path, ...],
+    seed: int | None,
+    method: str | None,
+    templates: bool | None,
+    assimilate: tuple[Path, ...],
+    held_out: tuple[Path, ...],
+) -> "State":
+    from evolver.setup import new_state
+
+    if key is None:
+        raise click.UsageError("Missing option '--rules'.")
+    rules = mars.Rules.named(key)
+    return new_state(
+        key,
+        rules,
+        read_opponents(opponents, key),
+        seed_or_random(seed),
+        (method or "islands").lower(),
+        templates,
+        read_genomes(assimilate, rules),
+        read_genomes(held_out, rules),
+        fights_own_champions=not opponents,
+    )
+
+
+def _resumed(checkpoint: Path, settings: dict[str, Any]) -> "State":
+    """The command may repeat the run's settings, but not change them."""
+    from evolver.state import load_checkpoint
+
+    state = load_checkpoint(checkpoint)
+    given = {name: value for name, value in settings.items() if value not in (None, ())}
+    asked = _fresh(
+        **dict(settings, key=given.get("key", state.key), method=given.get("method", state.preset))
+    )
+    agrees = {
+        "key": asked.key == state.key,
+        "opponents": set(asked.opponents) - set(state.held_out) == set(state.opponents),
+        "seed": asked.seed == state.seed,
+        "method": asked.preset == state.preset,
+        "templates": bool(asked.templates) == bool(state.templates),
+        "assimilate": asked.assimilated == state.assimilated,
+        "held_out": asked.held_out == state.held_out,
+    }
+    for name in given:
+        if not agrees[name]:
+            option = "rules" if name == "key" else name.replace("_", "-")
+            raise click.UsageError(f"--{option} differs from the run being resumed. Leave it out")
+    return state

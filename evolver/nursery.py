@@ -1,0 +1,97 @@
+"""What every method works with, and what it hands back after a generation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from evolver.arena import Arena, Sample
+from evolver.genes import GenePool
+from evolver.genome import Genome
+from evolver.lineage import Lineage
+from evolver.tuning import Template, Values
+
+CONFIRMATION_CYCLES = 330_000_000  # 4,125 rounds in a core of 8000
+MOST_CONFIRMATION_ROUNDS = 16_000  # all placements against 110 nano warriors
+
+
+class Tuning(NamedTuple):
+    """The template that a genome's lines still follow, and its constants."""
+
+    template: str
+    values: Values
+
+
+class Child(NamedTuple):
+    """A genome that has not been scored."""
+
+    genome: Genome
+    operator: str
+    parents: tuple[int, ...] = ()
+    tuning: Tuning | None = None
+
+
+class Individual(NamedTuple):
+    id: int
+    genome: Genome
+    score: float
+    tuning: Tuning | None = None
+    rounds: int = 0
+    """How many rounds the score rests on, for methods that pool samples."""
+
+
+class Outcome(NamedTuple):
+    """One generation. The run confirms the nominees, and crowns one that beats its champion."""
+
+    nominees: list[Individual]
+    children: int
+    score_map: list[list[float]]
+    """The population's scores, laid out as the method arranges it."""
+    win_share: float | None = None
+    tie_share: float | None = None
+    is_steady: bool = False
+
+
+@dataclass
+class Nursery:
+    arena: Arena
+    pool: GenePool
+    rng: Random
+    lineage: Lineage
+    templates: Mapping[str, Template]
+    assimilated: Sequence[Genome]
+    seed: int
+    generation: int = 0
+    champion_score: float = 0.0
+
+    def __post_init__(self) -> None:
+        self._yardsticks: dict[int, Sample] = {}
+
+    @property
+    def confirmation_rounds(self) -> int:
+        return min(MOST_CONFIRMATION_ROUNDS, max(500, CONFIRMATION_CYCLES // self.arena.rules.max_cycles))
+
+    def yardstick(self, rounds: int) -> Sample:
+        """The run's fixed sample of this size. Scores on it compare across generations."""
+        if rounds not in self._yardsticks:
+            self._yardsticks[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
+        return self._yardsticks[rounds]
+
+    def admit(self, child: Child, score: float, rounds: int = 0) -> Individual:
+        number = self.lineage.record(child.parents, child.operator, self.generation, score)
+        return Individual(number, child.genome, score, child.tuning, rounds)
+
+    def rescored(self, members: Sequence[Individual], rounds: int) -> list[Individual]:
+        """The same individuals with their scores on a yardstick, best first."""
+        if not members:
+            return []
+        scores = self.arena.score([member.genome for member in members], self.yardstick(rounds))
+        return best_first([old._replace(score=score) for old, score in zip(members, scores, strict=True)])
+
+
+def best_first(members: Sequence[Individual]) -> list[Individual]:
+    return sorted(members, key=lambda member: (-member.score, member.id))
+
+
+def in_rows(values: Sequence[float], width: int) -> list[list[float]]:
+    return [list(values[first : first + width]) for first in range(0, len(values), width)]

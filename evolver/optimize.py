@@ -1,0 +1,47 @@
+"""Tune the marked constants of a person's own warrior. Start at tuning_state(), and end at outcome()."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from evolver.arena import Arena
+from evolver.genome import Genome
+from evolver.methods import Islands
+from evolver.run import Run
+from evolver.state import State
+from evolver.tuning import Template, TuningError
+from mars import Rules
+
+AS_WRITTEN = "as written"
+
+
+class Tuned(NamedTuple):
+    source: str
+    changes: dict[str, tuple[int, int]]
+    score_before: float
+    score_after: float
+
+
+def tuning_state(source: str, rules: Rules, opponents: Sequence[Genome], seed: int) -> State:
+    """A run that changes only the marked constants of `source`."""
+    if not Template(AS_WRITTEN, source, rules).constants:
+        raise TuningError("no constant is marked. Mark one as in 'step equ 12 ; tune' or '; tune 5..40'")
+    return State(rules, Islands(constants_only=True), seed, list(opponents), templates={AS_WRITTEN: source})
+
+
+def outcome(run: Run) -> Tuned:
+    """The champion's text, assembled anew, must beat the original on placements that chose neither."""
+    state, template = run.state, run.templates[AS_WRITTEN]
+    tuning = state.champion.individual.tuning if state.champion else None
+    values = tuning.values if tuning else template.written
+    arena = Arena(state.rules, state.opponents, run.nursery.arena.threads)
+    sample = arena.sample(run.nursery.confirmation_rounds, Random(f"{state.seed} afresh"))
+    before, after = arena.score([template.genome, template.build(values) or template.genome], sample)
+    if after <= before:
+        return Tuned(template.source(template.written), {}, before, before)
+    changes = {
+        constant.name: (constant.written, value)
+        for constant, value in zip(template.constants, values, strict=True)
+        if value != constant.written
+    }
+    return Tuned(template.source(values), changes, before, after)

@@ -1,0 +1,58 @@
+"""Spend rounds only on the children that may be good. Start at race()."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from evolver.arena import TURNS, Arena, Integers, scores
+from evolver.genome import Genome
+
+ROUND_DEVIATION = 135  # of one round's score, which is 0, 100 or 300
+DEVIATIONS_BEHIND = 1.0  # a good child lost by bad luck costs less than the rounds that would save it
+KEPT_SHARE = 1 / 3
+
+
+def race(
+    arena: Arena,
+    children: Sequence[Genome],
+    elders: Sequence[Genome],
+    screens: Sequence[int],
+    bar: float,
+    rng: Random,
+) -> list[int]:
+    """The indexes of the children that may score above `bar`, best first.
+
+    Each screen is a fresh sample of that many rounds, so no family can learn it. The first also removes
+    twins: children that play exactly as an elder or an earlier child does.
+    """
+    running = np.arange(len(children))
+    totals = np.zeros((len(children), 4), np.int64)
+    played = 0
+    for rounds in screens:
+        if not len(running):
+            break
+        sample = arena.sample(rounds, rng)
+        if played:
+            totals[running] += arena.fight([children[index] for index in running.tolist()], sample).sum(
+                axis=1
+            )
+        else:
+            results = arena.fight([*elders, *children], sample)
+            totals += results[len(elders) :].sum(axis=1)
+            originals = _originals(results)
+            running = originals[originals >= len(elders)] - len(elders)
+        played += sample.rounds
+        estimates = scores(totals[running])
+        leaders = np.argsort(-estimates, kind="stable")[: math.ceil(len(running) * KEPT_SHARE)]
+        slack = DEVIATIONS_BEHIND * ROUND_DEVIATION / math.sqrt(played)
+        running = running[leaders[estimates[leaders] + slack > bar]]
+    return list(running.tolist())
+
+
+def _originals(results: Integers) -> Integers:
+    """The first genome with each record. Equal lengths in every match all but prove equal play."""
+    weights = np.arange(1, results.shape[1] + 1) ** 3 * 2 + 1
+    fingerprints = (results[..., TURNS] * 1009 + results[..., 0] * 31 + results[..., 1]) @ weights
+    return np.sort(np.unique(fingerprints, return_index=True)[1])

@@ -1,0 +1,70 @@
+"""What a run tells people: its figures, its champion's source and the HTML report."""
+
+from evolver.charts import Spot, family_tree, line_chart
+from evolver.pages import render
+from evolver.state import Champion, State
+
+
+def facts(state: State) -> dict[str, str]:
+    found = {}
+    if champion := state.champion:
+        found["Champion's score"] = f"{champion.individual.score:.1f}"
+        if champion.held_out is not None:
+            found["Against held-out warriors"] = f"{champion.held_out:.1f}"
+        found["Crowned in generation"] = f"{champion.generation:,}"
+    return found | {
+        "Opponents": f"{len(state.opponents) + len(state.past_champions):,}",
+        "Generations": f"{state.generation:,}",
+        "Children": f"{state.children:,}",
+        "Rounds fought": f"{state.work.rounds:,}",
+        "Time in the simulator": f"{state.kernel_share:.0%}",
+    }
+
+
+def origin(state: State) -> str:
+    """What the population was allowed to start from."""
+    if state.assimilated:
+        return "assimilated warriors"
+    return "templates" if state.templates else "random code"
+
+
+def champion_source(state: State, champion: Champion) -> str:
+    """Holds nothing of the clock, so that a repeated run writes the same bytes."""
+    individual = champion.individual
+    strategy = [
+        f"Evolved from {origin(state)} by the {state.preset} method, seed {state.seed}.",
+        f"Crowned in generation {champion.generation} with {individual.score:.1f} points.",
+    ]
+    name = f"Bred {state.key} {state.seed}-{individual.id}"
+    return individual.genome.source(state.rules, name, strategy, state.key)
+
+
+def report_html(state: State, champion: Champion) -> str:
+    def curve(column: str, scale: float = 1) -> list[Spot]:
+        spots = ((point.generation, getattr(point, column)) for point in state.history)
+        return [(generation, value * scale) for generation, value in spots if value is not None]
+
+    scores = {
+        "champion, confirmed": curve("champion"),
+        "champion against held-out warriors": curve("held_out"),
+        "population's best, as sampled": curve("best"),
+        "population's mean": curve("mean"),
+    }
+    shares = {"wins": curve("win_share", 100), "ties": curve("tie_share", 100)}
+    charts = {
+        "Scores": line_chart(scores, "generation", "score"),
+        "Wins and ties": line_chart(shares, "generation", "% of battles"),
+        "Battle length": line_chart({"turns": curve("turns_per_round")}, "generation", "turns a round"),
+    }
+    mapped = [score for _, rows in state.maps for row in rows for score in row] or [0]
+    return render(
+        "run.html",
+        title=f"Evolving for {state.key}: {state.preset}, seed {state.seed}",
+        facts=facts(state),
+        source=champion_source(state, champion),
+        charts=charts,
+        tree=family_tree(champion.family),
+        maps=state.maps,
+        low=min(mapped),
+        high=max(mapped),
+    )

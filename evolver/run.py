@@ -1,0 +1,150 @@
+"""Drive a method generation by generation, and keep its confirmed champion. Start at Run.until()."""
+
+import time
+from collections.abc import Callable
+from random import Random
+from statistics import fmean
+from typing import TypeVar
+
+from evolver.arena import Arena
+from evolver.genes import GenePool
+from evolver.nursery import Individual, Nursery, Outcome
+from evolver.state import Champion, Point, ScoreMap, State
+from evolver.tuning import Template
+
+CURVE_POINTS = 400
+KEPT_MAPS = 12
+FAMILY_SIZE = 120
+SCREEN_MARGIN = 4  # points that a nominee may trail by on a quarter of the confirmation's rounds
+SEASON_GENERATIONS = 25  # between two champions joining the opponents
+PAST_CHAMPIONS = 12
+
+Entry = TypeVar("Entry", bound=Point | ScoreMap)
+
+
+class _AbandonedError(Exception):
+    """The run was told to stop in the middle of a generation."""
+
+
+class Run:
+    def __init__(self, state: State, threads: int | None = None) -> None:
+        self.state = state
+        self.is_steady = False
+        self._threads = threads
+        self._should_stop: Callable[[], bool] = lambda: False
+        self._rng = Random(state.seed)
+        if state.random_words:
+            self._rng.setstate((Random.VERSION, state.random_words, None))
+        self.templates = {name: Template(name, text, state.rules) for name, text in state.templates.items()}
+        self._held_out = Arena(state.rules, state.held_out, threads, state.work)
+        self.nursery = self._open_nursery()
+
+    def until(
+        self,
+        should_stop: Callable[[], bool] = lambda: False,
+        generation: int | None = None,
+        after_generation: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Breed until that generation, a steady state or `should_stop`, which is also asked during fights."""
+        self._should_stop = should_stop
+        state = self.state
+        began = time.perf_counter() - state.seconds
+        while not self.is_steady and (generation is None or state.generation < generation):
+            try:
+                self._step()
+            except _AbandonedError:
+                return
+            finally:
+                state.seconds = time.perf_counter() - began
+                state.random_words = self._rng.getstate()[1]
+            after_generation()
+
+    def _heartbeat(self) -> None:
+        # The first generation always ends, so that there is a champion to keep.
+        if self.state.champion and self._should_stop():
+            raise _AbandonedError
+
+    def _open_nursery(self) -> Nursery:
+        state = self.state
+        opponents = [*state.opponents, *state.past_champions]
+        arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat)
+        pool = GenePool(state.rules)
+        return Nursery(arena, pool, self._rng, state.lineage, self.templates, state.assimilated, state.seed)
+
+    def _step(self) -> None:
+        self._heartbeat()
+        state, nursery = self.state, self.nursery
+        if state.scores_are_stale:
+            self._rescore()
+        nursery.generation = state.generation
+        nursery.champion_score = state.champion.individual.score if state.champion else -1.0
+        rounds, turns = state.work.rounds, state.work.turns
+        outcome = state.method.step(nursery)
+        turns_per_round = (state.work.turns - turns) / max(1, state.work.rounds - rounds)
+        for nominee in outcome.nominees:
+            if nominee.id not in state.confirmed_ids:
+                self._confirm(nominee)
+                break
+        self._record(outcome, turns_per_round)
+        state.lineage.forget_distant([member.id for member in state.method.living()])
+        self.is_steady = outcome.is_steady
+        if state.fights_own_champions and state.generation % SEASON_GENERATIONS == 0:
+            self._enlist_champion()
+
+    def _confirm(self, nominee: Individual) -> None:
+        """Crown a nominee that beats the champion on the run's largest sample."""
+        state, nursery = self.state, self.nursery
+        rounds = nursery.confirmation_rounds
+        to_beat = state.champion.individual.score if state.champion else -1.0
+        if nursery.rescored([nominee], rounds // 4)[0].score + SCREEN_MARGIN > to_beat:
+            [nominee] = nursery.rescored([nominee], rounds)
+            if nominee.score > to_beat:
+                family = state.lineage.family([nominee.id], FAMILY_SIZE)
+                state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), family)
+        state.confirmed_ids = [*state.confirmed_ids[-50:], nominee.id]
+
+    def _held_out_score(self, individual: Individual) -> float | None:
+        if not self.state.held_out:
+            return None
+        sample = self._held_out.sample(self.nursery.confirmation_rounds // 2, Random(self.state.seed))
+        return self._held_out.score([individual.genome], sample)[0]
+
+    def _record(self, outcome: Outcome, turns_per_round: float) -> None:
+        state = self.state
+        scores = [score for row in outcome.score_map for score in row]
+        if state.champion and scores:
+            point = Point(
+                state.generation,
+                state.champion.individual.score,
+                state.champion.held_out,
+                max(scores),
+                fmean(scores),
+                turns_per_round,
+                outcome.win_share,
+                outcome.tie_share,
+            )
+            state.history = _thinned(state.history, point, CURVE_POINTS)
+            state.maps = _thinned(state.maps, ScoreMap(state.generation, outcome.score_map), KEPT_MAPS)
+        state.generation += 1
+        state.children += outcome.children
+
+    def _enlist_champion(self) -> None:
+        state = self.state
+        if state.champion and state.champion.individual.genome not in state.past_champions:
+            state.past_champions = [*state.past_champions, state.champion.individual.genome][-PAST_CHAMPIONS:]
+            state.scores_are_stale = True
+            self.nursery = self._open_nursery()
+
+    def _rescore(self) -> None:
+        state, nursery = self.state, self.nursery
+        state.method.rescore(nursery)
+        if state.champion:
+            [individual] = nursery.rescored([state.champion.individual], nursery.confirmation_rounds)
+            state.champion = state.champion._replace(individual=individual)
+        state.confirmed_ids, state.scores_are_stale = [], False
+
+
+def _thinned(entries: list[Entry], latest: Entry, limit: int) -> list[Entry]:
+    """The latest entry, after at most `limit` others that are evenly spread over the run."""
+    stride = 1 << (latest.generation // limit).bit_length()
+    return [*(entry for entry in entries if entry.generation % stride == 0), latest]

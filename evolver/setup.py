@@ -1,0 +1,78 @@
+"""The state that a new run starts from. Start at new_state()."""
+
+from collections.abc import Sequence
+from random import Random
+
+from evolver.arena import Arena
+from evolver.genome import Genome
+from evolver.methods import PRESETS, Islands, MicroGP
+from evolver.state import State
+from evolver.tuning import shipped_templates
+from mars import Rules
+
+LARGEST_CORE_FOR_RANDOM_CODE = 200  # above this, random code seldom finds a design
+FULL_PANEL = 64
+RANKING_ROUNDS = 1000
+
+
+class SetupError(ValueError):
+    """Settings that no run can start from."""
+
+
+def new_state(
+    key: str,
+    rules: Rules,
+    opponents: Sequence[Genome],
+    seed: int,
+    preset: str = "islands",
+    use_templates: bool | None = None,
+    assimilated: Sequence[Genome] = (),
+    held_out: Sequence[Genome] = (),
+    fights_own_champions: bool = False,
+) -> State:
+    """By default, templates are used where the method takes them and the core is large."""
+    if preset not in PRESETS:
+        raise SetupError(f"unknown method {preset!r}. Choose from {', '.join(PRESETS)}")
+    method = PRESETS[preset]()
+    if assimilated and not isinstance(method, Islands | MicroGP):
+        raise SetupError(f"{preset} starts from random code, and cannot assimilate warriors")
+    templates = {}
+    if isinstance(method, Islands) and (
+        rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE if use_templates is None else use_templates
+    ):
+        templates = shipped_templates(rules)
+    if use_templates and not templates:
+        raise SetupError(f"{preset} has no templates for the {key} rules")
+    unseen = set(held_out)
+    training = [opponent for opponent in opponents if opponent not in unseen]
+    if not training:
+        raise SetupError("there is no opponent to train against. A held-out warrior is never one")
+    if isinstance(method, Islands):
+        training = strongest_panel(training, rules)
+    return State(
+        rules,
+        method,
+        seed,
+        training,
+        key=key,
+        preset=preset,
+        held_out=list(held_out),
+        assimilated=list(assimilated),
+        templates=templates,
+        fights_own_champions=fights_own_champions,
+    )
+
+
+def strongest_panel(opponents: list[Genome], rules: Rules) -> list[Genome]:
+    """Of many opponents in a small core: the stronger half, and every fourth of the rest.
+
+    Weak warriors give away so many points there that they would decide the ranking, though no hill keeps
+    them. A few remain, so that a champion does not forget how to beat them.
+    """
+    if len(opponents) <= FULL_PANEL or rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE:
+        return opponents
+    arena = Arena(rules, opponents, threads=1)
+    strengths = arena.score(opponents, arena.sample(RANKING_ROUNDS, Random(0)))
+    ranked = [opponent for _, opponent in sorted(zip(strengths, opponents, strict=True), reverse=True)]
+    half = len(ranked) // 2
+    return ranked[:half] + ranked[half::4]

@@ -1,0 +1,102 @@
+"""Everything that a run knows, and its checkpoint file. Start at State."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from evolver.arena import Work
+from evolver.genome import Genome
+from evolver.lineage import Birth, Lineage
+from evolver.methods import Method
+from evolver.nursery import Individual
+from mars import Rules
+
+
+class CheckpointError(ValueError):
+    """A file that no run can resume from."""
+
+
+class Point(NamedTuple):
+    """One generation on the report's curves."""
+
+    generation: int
+    champion: float
+    held_out: float | None
+    best: float
+    mean: float
+    turns_per_round: float
+    win_share: float | None
+    tie_share: float | None
+
+
+class ScoreMap(NamedTuple):
+    generation: int
+    rows: list[list[float]]
+
+
+class Champion(NamedTuple):
+    individual: Individual
+    """Its score is the confirmed one."""
+    generation: int
+    held_out: float | None
+    family: list[Birth]
+
+
+@dataclass
+class State:
+    rules: Rules
+    method: Annotated[Method, Field(discriminator="name")]
+    seed: int
+    opponents: list[Genome]
+    key: str = ""
+    """The hill that bred warriors name in their ;redcode line."""
+    preset: str = "islands"
+    held_out: list[Genome] = field(default_factory=list)
+    assimilated: list[Genome] = field(default_factory=list)
+    templates: dict[str, str] = field(default_factory=dict)
+    fights_own_champions: bool = False
+
+    version: Literal[1] = 1
+    generation: int = 0
+    children: int = 0
+    seconds: float = 0.0
+    work: Work = field(default_factory=Work)
+    champion: Champion | None = None
+    past_champions: list[Genome] = field(default_factory=list)
+    confirmed_ids: list[int] = field(default_factory=list)
+    scores_are_stale: bool = False
+    history: list[Point] = field(default_factory=list)
+    maps: list[ScoreMap] = field(default_factory=list)
+    lineage: Lineage = field(default_factory=Lineage)
+    random_words: tuple[int, ...] = ()
+
+    @property
+    def kernel_share(self) -> float:
+        return self.work.kernel_seconds / self.seconds if self.seconds else 0.0
+
+
+_FORMAT = TypeAdapter(State)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A crash leaves the old file or the new one, never a part."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def save_checkpoint(state: State, path: Path) -> None:
+    write_whole(path, _FORMAT.dump_json(state))
+
+
+def load_checkpoint(path: Path) -> State:
+    try:
+        return _FORMAT.validate_json(path.read_bytes())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "the file"
+        raise CheckpointError(
+            f"{path} is not a checkpoint of this version ({place}: {fault['msg']})"
+        ) from None

@@ -1,0 +1,138 @@
+"""Redcode with constants marked for tuning: `step equ 3044 ; tune 8..7992 by 8`. Start at Template."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import mars
+from evolver.genome import Genome
+from mars import Rules
+
+TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+LINEARITY_PROBES = 12
+
+Values = tuple[int, ...]
+
+_MARK = re.compile(r"^(?P<code>[^;]*\bequ\b[^;]*);\s*tune\b(?P<rest>.*)", re.IGNORECASE)
+_CONSTANT = re.compile(r"\s*(?P<name>\w+):?\s+equ\s+\(?\s*(?P<value>[-+]?\d{1,9})\s*\)?\s*", re.IGNORECASE)
+_RANGE = re.compile(
+    r"\s*([-+]?\d{1,9})\s*\.\.\s*([-+]?\d{1,9})(?:\s+by\s+(\d{1,9}))?(?![\w.])", re.IGNORECASE
+)
+
+
+class TuningError(ValueError):
+    """A mark that cannot be understood."""
+
+
+class Constant(NamedTuple):
+    name: str
+    written: int
+    choices: range
+    line: int
+    columns: tuple[int, int]
+
+    def other_value(self, value: int, rng: Random) -> int:
+        """Mostly a jump, since a step's neighbours are seldom like it."""
+        if value in self.choices and rng.random() < 0.25:
+            near = value + rng.choice((-3, -2, -1, 1, 2, 3)) * self.choices.step
+            if near in self.choices:
+                return near
+        return rng.choice(self.choices)
+
+
+def _marked_constant(text: str, line: int, core_size: int) -> Constant | None:
+    mark = _MARK.match(text)
+    if not mark:
+        return None
+    constant = _CONSTANT.fullmatch(mark["code"])
+    if not constant:
+        raise TuningError(
+            f"line {line + 1}: a tuned constant is one whole number, as in 'step equ 12 ; tune'"
+        )
+    choices = range(core_size)
+    if bounds := _RANGE.match(mark["rest"]):
+        low, high, stride = int(bounds[1]), int(bounds[2]), int(bounds[3] or 1)
+        if low > high or stride == 0:
+            raise TuningError(f"line {line + 1}: the range '{bounds[0].strip()}' holds no value")
+        choices = range(low, high + 1, stride)
+    elif re.match(r"\s*[-+]?\d|\s*\S*\.\.", mark["rest"]):
+        raise TuningError(f"line {line + 1}: write the range as in '; tune 5..40' or '; tune 8..800 by 8'")
+    return Constant(constant["name"], int(constant["value"]), choices, line, constant.span("value"))
+
+
+class Template:
+    """Raises mars.AssemblyError or TuningError if the source is unusable as written."""
+
+    def __init__(self, name: str, source: str, rules: Rules) -> None:
+        self.name = name
+        self.rules = rules
+        self.genome = Genome.of(mars.assemble(source, rules))
+        self._lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", source)
+        marks = (_marked_constant(text, line, rules.core_size) for line, text in enumerate(self._lines))
+        self.constants = [constant for constant in marks if constant]
+        self.written: Values = tuple(constant.written for constant in self.constants)
+
+    def source(self, values: Values) -> str:
+        """The text as written, with only the numbers changed."""
+        lines = list(self._lines)
+        for constant, value in zip(self.constants, values, strict=True):
+            text, (left, right) = lines[constant.line], constant.columns
+            lines[constant.line] = f"{text[:left]}{value}{text[right:]}"
+        return "".join(lines)
+
+    def build(self, values: Values) -> Genome | None:
+        """None if these values do not assemble, as when they break an ;assert."""
+        try:
+            return Genome.of(mars.assemble(self.source(values), self.rules))
+        except mars.AssemblyError:
+            return None
+
+    def other_values(self, values: Values, rng: Random) -> Values:
+        changed = list(values)
+        count = min(len(values), rng.choice((1, 1, 1, 1, 2, 2, 3)))
+        for index in rng.sample(range(len(values)), count):
+            changed[index] = self.constants[index].other_value(values[index], rng)
+        return tuple(changed)
+
+    def retune(self, genome: Genome, old: Values, new: Values) -> Genome | None:
+        """Move a genome from old values to new. In a linear template it keeps its other mutations."""
+        return self.build(new) if self._slopes is None else self._shifted(genome, old, new, self._slopes)
+
+    def _shifted(self, genome: Genome, old: Values, new: Values, slopes: NDArray[np.int64]) -> Genome:
+        code = np.array(genome.code)
+        code[:, 1:] = (code[:, 1:] + slopes @ (np.array(new) - old)) % self.rules.core_size
+        return Genome(tuple([(form, a, b) for form, a, b in code.tolist()]), genome.start)
+
+    @cached_property
+    def _slopes(self) -> NDArray[np.int64] | None:
+        """[line, field, constant]: how far each field moves with each constant, if that explains all."""
+        columns = []
+        for index, value in enumerate(self.written):
+            moved = self.build((*self.written[:index], value + 1, *self.written[index + 1 :]))
+            if moved is None or len(moved.code) != len(self.genome.code):
+                return None
+            columns.append((np.array(moved.code) - self.genome.code)[:, 1:])
+        slopes = np.stack(columns, axis=-1)
+        rng = Random(0)
+        for _ in range(LINEARITY_PROBES):
+            values = tuple(rng.choice(constant.choices) for constant in self.constants)
+            if self.build(values) != self._shifted(self.genome, self.written, values, slopes):
+                return None
+        return slopes
+
+
+def shipped_templates(rules: Rules) -> dict[str, str]:
+    """The source of each of our templates that assembles under these rules, by name."""
+    found = {}
+    for path in sorted(TEMPLATE_FOLDER.rglob("*.red")):
+        source = path.read_text(encoding="utf-8")
+        with suppress(mars.AssemblyError):
+            mars.assemble(source, rules)
+            found[path.relative_to(TEMPLATE_FOLDER).with_suffix("").as_posix()] = source
+    return found

@@ -1,0 +1,44 @@
+from random import Random
+
+import pytest
+
+import mars
+from evolver.tuning import TEMPLATE_FOLDER, Template, TuningError, shipped_templates
+from tests.evolver.builders import NANO, STONE
+
+
+@pytest.mark.parametrize(
+    ("mark", "choices"),
+    [
+        ("; tune", range(80)),
+        (";TUNE -9 .. -2, the gap", range(-9, -1)),
+        ("; tune 8..72 by 8", range(8, 73, 8)),
+        ("; tune the step", range(80)),
+    ],
+)
+def test_a_mark_gives_its_range(mark, choices):
+    [constant] = Template("t", f"n EQU -3 {mark}\ndat n\n", NANO).constants
+    assert (constant.name, constant.written, constant.choices) == ("n", -3, choices)
+
+
+@pytest.mark.parametrize("line", ["n equ 1+2 ; tune", "n equ 1 ; tune 9..2", "n equ 1 ; tune 2-9"])
+def test_a_bad_mark_is_refused_with_its_line(line):
+    with pytest.raises(TuningError, match="line 2"):
+        Template("t", f";name t\n{line}\ndat n\n", NANO)
+
+
+@pytest.mark.parametrize("field", ["2*step+1", "step*step", "step/3", "step>70"])
+def test_retuning_equals_assembling_the_tuned_source(field):
+    template, rng = Template("t", STONE.replace("2*step+1", field), NANO), Random(1)
+    for _ in range(60):
+        values = template.other_values(template.written, rng)
+        assert template.retune(template.genome, template.written, values) == template.build(values)
+
+
+def test_every_shipped_template_serves_some_rules_and_marks_a_constant():
+    names = set()
+    for rules in set(mars.rules.NAMED_RULES.values()):
+        for name, source in shipped_templates(rules).items():
+            names.add(name)
+            assert Template(name, source, rules).constants
+    assert len(names) == len(list(TEMPLATE_FOLDER.rglob("*.red")))
