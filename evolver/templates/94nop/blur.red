@@ -32,16 +32,17 @@ wipe    mov.i   bomb, >gate
         djn.f   wipe, >gate
 bomb    dat     >bite, #bomb-gate+margin
 
-        for     10
+        for     MAXLENGTH-CURLINE-58
         dat     0, 0
         rof
 
 ; Quickscan. A pair of cells that differ jumps into the decoder, which multiplies "found" up to their address.
 ; The B operand of each jump first nudges one factor, so that a few lines decode every pair.
-qbase   equ     1703
-qfirst  equ     7838
-qsecond equ     6484
-qpair   equ     5924
+qbase   equ     4412
+qfirst  equ     6829
+qsecond equ     2171
+qthird  equ     3069
+qpair   equ     7857
 qreach  equ     40      ; tune 10..90 from each bomb to its partner
 qstride equ     5       ; tune 3..14
 qthrows equ     14      ; tune 2..14
@@ -50,16 +51,20 @@ quick   seq.i   found+qbase, found+qpair+qbase
         jmp     which
         seq.i   found+qbase*qfirst, found+qpair+qbase*qfirst
         jmp     by1
-        seq.i   found+qbase*(qfirst-1), found+qpair+qbase*(qfirst-1)
-        jmp     by1, <table
-        seq.i   found+qbase*(qfirst+1), found+qpair+qbase*(qfirst+1)
-        jmp     by1, >table
         seq.i   found+(qbase-1)*qfirst, found+qpair+(qbase-1)*qfirst
         jmp     by1, <found
         seq.i   found+(qbase+1)*qfirst, found+qpair+(qbase+1)*qfirst
         jmp     by1, >found
+        seq.i   found+qbase*(qfirst-1), found+qpair+qbase*(qfirst-1)
+        jmp     by1, <table
+        seq.i   found+qbase*(qfirst+1), found+qpair+qbase*(qfirst+1)
+        jmp     by1, >table
         seq.i   found+qbase*qfirst%CORESIZE*qsecond, found+qpair+qbase*qfirst%CORESIZE*qsecond
         jmp     by2
+        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond
+        jmp     by2, <found
+        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond
+        jmp     by2, >found
         seq.i   found+qbase*(qfirst-1)%CORESIZE*qsecond, found+qpair+qbase*(qfirst-1)%CORESIZE*qsecond
         jmp     by2, <table
         seq.i   found+qbase*(qfirst+1)%CORESIZE*qsecond, found+qpair+qbase*(qfirst+1)%CORESIZE*qsecond
@@ -68,13 +73,29 @@ quick   seq.i   found+qbase, found+qpair+qbase
         jmp     by2, {table
         seq.i   found+qbase*qfirst%CORESIZE*(qsecond+1), found+qpair+qbase*qfirst%CORESIZE*(qsecond+1)
         jmp     by2, }table
-        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond
-        jmp     by2, <found
-        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond
-        jmp     by2, >found
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+qbase*qfirst%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3
+        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, <found
+        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, >found
+        seq.i   found+qbase*(qfirst-1)%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+qbase*(qfirst-1)%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, <table
+        seq.i   found+qbase*(qfirst+1)%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+qbase*(qfirst+1)%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, >table
+        seq.i   found+qbase*qfirst%CORESIZE*(qsecond-1)%CORESIZE*qthird, found+qpair+qbase*qfirst%CORESIZE*(qsecond-1)%CORESIZE*qthird
+        jmp     by3, {table
+        seq.i   found+qbase*qfirst%CORESIZE*(qsecond+1)%CORESIZE*qthird, found+qpair+qbase*qfirst%CORESIZE*(qsecond+1)%CORESIZE*qthird
+        jmp     by3, }table
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird-1), found+qpair+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird-1)
+        jmp     by3, <table2
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird+1), found+qpair+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird+1)
+        jmp     by3, >table2
         jmp     start
 
 table   dat     qsecond, qfirst
+table2  dat     0, qthird
+by3     mul.b   table2, found
 by2     mul.ab  table, found
 by1     mul.b   table, found
 which   sne.i   quick-1, @found         ; if the first of the pair is empty, it was the second

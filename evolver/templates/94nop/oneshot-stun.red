@@ -5,7 +5,7 @@
 ;assert CORESIZE == 8000
 
 first   equ     2701    ; tune
-gap     equ     29      ; tune 2..30
+gap     equ     30      ; tune 2..30
 stride  equ     183     ; tune -4000..4000
 margin  equ     3       ; tune 1..12
 fuse    equ     -2685   ; tune -6000..-12

@@ -7,11 +7,11 @@
 spot1   equ     864     ; tune
 spot2   equ     3361    ; tune
 spot3   equ     5634    ; tune
-away1   equ     3728    ; tune
+away1   equ     786     ; tune
 away2   equ     1908    ; tune
 stride  equ     6419    ; tune
 hop     equ     6820    ; tune
-trail   equ     4668    ; tune
+trail   equ     4671    ; tune
 step1   equ     5761    ; tune
 step2   equ     3339    ; tune
 from    equ     1951    ; tune
@@ -34,38 +34,43 @@ bomb    dat     #hop, >1
 
 silk    spl     @0, >step1
         mov.i   }silk, >silk
-        mov.i   {from, {to
+        mov.i   }from, {to
         mov.i   {silk, <back            ; the last copy is made backwards
 back    djn.f   @0, }step2
 
-        for     30
+        for     MAXLENGTH-CURLINE-58
         dat     0, 0
         rof
 
 ; Quickscan. A pair of cells that differ jumps into the decoder, which multiplies "found" up to their address.
 ; The B operand of each jump first nudges one factor, so that a few lines decode every pair.
-qbase   equ     1703
-qfirst  equ     7838
-qsecond equ     6484
-qpair   equ     5924
+qbase   equ     4412
+qfirst  equ     6829
+qsecond equ     2171
+qthird  equ     3069
+qpair   equ     7857
 qreach  equ     40      ; tune 10..90 from each bomb to its partner
 qstride equ     7       ; tune 3..14
-qthrows equ     6       ; tune 2..14
+qthrows equ     13      ; tune 2..14
 
 quick   seq.i   found+qbase, found+qpair+qbase
         jmp     which
         seq.i   found+qbase*qfirst, found+qpair+qbase*qfirst
         jmp     by1
-        seq.i   found+qbase*(qfirst-1), found+qpair+qbase*(qfirst-1)
-        jmp     by1, <table
-        seq.i   found+qbase*(qfirst+1), found+qpair+qbase*(qfirst+1)
-        jmp     by1, >table
         seq.i   found+(qbase-1)*qfirst, found+qpair+(qbase-1)*qfirst
         jmp     by1, <found
         seq.i   found+(qbase+1)*qfirst, found+qpair+(qbase+1)*qfirst
         jmp     by1, >found
+        seq.i   found+qbase*(qfirst-1), found+qpair+qbase*(qfirst-1)
+        jmp     by1, <table
+        seq.i   found+qbase*(qfirst+1), found+qpair+qbase*(qfirst+1)
+        jmp     by1, >table
         seq.i   found+qbase*qfirst%CORESIZE*qsecond, found+qpair+qbase*qfirst%CORESIZE*qsecond
         jmp     by2
+        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond
+        jmp     by2, <found
+        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond
+        jmp     by2, >found
         seq.i   found+qbase*(qfirst-1)%CORESIZE*qsecond, found+qpair+qbase*(qfirst-1)%CORESIZE*qsecond
         jmp     by2, <table
         seq.i   found+qbase*(qfirst+1)%CORESIZE*qsecond, found+qpair+qbase*(qfirst+1)%CORESIZE*qsecond
@@ -74,13 +79,29 @@ quick   seq.i   found+qbase, found+qpair+qbase
         jmp     by2, {table
         seq.i   found+qbase*qfirst%CORESIZE*(qsecond+1), found+qpair+qbase*qfirst%CORESIZE*(qsecond+1)
         jmp     by2, }table
-        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond
-        jmp     by2, <found
-        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond
-        jmp     by2, >found
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+qbase*qfirst%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3
+        seq.i   found+(qbase-1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+(qbase-1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, <found
+        seq.i   found+(qbase+1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+(qbase+1)*qfirst%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, >found
+        seq.i   found+qbase*(qfirst-1)%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+qbase*(qfirst-1)%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, <table
+        seq.i   found+qbase*(qfirst+1)%CORESIZE*qsecond%CORESIZE*qthird, found+qpair+qbase*(qfirst+1)%CORESIZE*qsecond%CORESIZE*qthird
+        jmp     by3, >table
+        seq.i   found+qbase*qfirst%CORESIZE*(qsecond-1)%CORESIZE*qthird, found+qpair+qbase*qfirst%CORESIZE*(qsecond-1)%CORESIZE*qthird
+        jmp     by3, {table
+        seq.i   found+qbase*qfirst%CORESIZE*(qsecond+1)%CORESIZE*qthird, found+qpair+qbase*qfirst%CORESIZE*(qsecond+1)%CORESIZE*qthird
+        jmp     by3, }table
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird-1), found+qpair+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird-1)
+        jmp     by3, <table2
+        seq.i   found+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird+1), found+qpair+qbase*qfirst%CORESIZE*qsecond%CORESIZE*(qthird+1)
+        jmp     by3, >table2
         jmp     start
 
 table   dat     qsecond, qfirst
+table2  dat     0, qthird
+by3     mul.b   table2, found
 by2     mul.ab  table, found
 by1     mul.b   table, found
 which   sne.i   quick-1, @found         ; if the first of the pair is empty, it was the second

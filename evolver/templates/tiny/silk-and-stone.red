@@ -15,9 +15,9 @@ trail   equ     292     ; tune
 step1   equ     435     ; tune
 step2   equ     233     ; tune
 from    equ     145     ; tune
-to      equ     25      ; tune
+to      equ     59      ; tune
 
-start   spl     1, <spot1               ; six processes in step, one for each line
+start   spl     1, >spot1               ; six processes in step, one for each line
         mov.i   -1, #0
         spl     1, >spot2
         mov.i   <tostone, {tostone
@@ -29,7 +29,7 @@ stone   spl     #0, >spot3
 throw   mov.i   bomb, @aim
 hit     add.ab  #stride, aim            ; bombed in the end, which stops the stone before it does worse
 aim     mov.i   bomb, *hit-stride*150
-        djn.f   throw, <trail
+        djn.f   throw, }trail
 bomb    dat     #hop, >1
 
 silk    spl     @0, <step1
