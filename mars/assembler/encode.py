@@ -14,6 +14,7 @@ from mars.rules import Rules
 _GAP = f"[{SPACE}]*+"
 _OPERAND = rf"{_GAP}([{re.escape(MODE_SYMBOLS)}]?){_GAP}([^,]*+)"
 _OPERANDS = re.compile(rf"{_GAP}(?:\.{_GAP}({WORD}|))?{_OPERAND}(?:,{_OPERAND}(,)?)?")
+_WITHOUT_NAMES = re.compile(r"(?:\.[A-Za-z]++)?+[^A-Za-z_]*+")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18} *")
 
 _MODES = {mode.symbol: mode for mode in Mode} | {"": Mode.DIRECT}
@@ -43,6 +44,7 @@ class Encoder:
         self._findings = findings
         self._rules = rules
         self._start_line: Line | None = None
+        self._constants: dict[tuple[Opcode, str], Instruction] = {}  # padding and decoys repeat
 
     def encode(self, statements: list[Statement]) -> None:
         address = 0
@@ -54,8 +56,8 @@ class Encoder:
                 if opcode is None:
                     self._direct(statement)
                 else:
-                    operands = self._symbols.resolve(statement.operands, address)
-                    self.code.append(self._instruction(opcode, operands, statement.line))
+                    known = self._constants.get((opcode, statement.operands))
+                    self.code.append(known or self._encode_new(opcode, statement, address))
             except LineError as error:
                 self._findings.error(statement.line, str(error))
             address += opcode is not None
@@ -78,6 +80,15 @@ class Encoder:
             self.start, self._start_line = start, line
         elif value and start != self.start:
             self._findings.warn(line, "ORG has set the start, so the one after END is ignored. Remove one")
+
+    def _encode_new(self, opcode: Opcode, statement: Statement, address: int) -> Instruction:
+        operands = statement.operands
+        if _WITHOUT_NAMES.fullmatch(operands):
+            instruction = self._constants[opcode, operands] = self._instruction(
+                opcode, operands, statement.line
+            )
+            return instruction
+        return self._instruction(opcode, self._symbols.resolve(operands, address), statement.line)
 
     def _instruction(self, opcode: Opcode, operands: str, line: Line) -> Instruction:
         match = _OPERANDS.match(operands)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from mars.assembler.expression import Calculator
-from mars.assembler.findings import Findings, LineError, quote, suggestion
+from mars.assembler.findings import Findings, LineError, quote
 from mars.assembler.limits import MAX_BLOCK_DEPTH, MAX_FOR_COUNT, MAX_LABELS_IN_A_ROW
 from mars.assembler.symbols import Macro, Symbols, circular
 from mars.assembler.syntax import JOINED_WORD, NEXT_WORD, OPCODES, OPERATIONS, SPACE, Line, leading_keyword
@@ -13,6 +13,7 @@ from mars.rules import MAX_LENGTH, Rules
 
 _JOINED_WORD = re.compile(JOINED_WORD)
 _GLUED = re.compile(rf"[^{SPACE}]*+[{SPACE}]?")
+_HALF_OPERATOR = re.compile(r"(?<![<>=!&|])(?:=[^=]|&[^&])")
 _ASSERT = ";assert "
 
 
@@ -115,9 +116,7 @@ class Expander:
             if text.startswith("&", position) and (joined := _JOINED_WORD.match(text, match.start(1))):
                 name, position = symbols.join(joined[0]), joined.end()
             if name in symbols.labels or name in symbols.counters:
-                self._findings.warn(
-                    line, f"{quote(name)} is already defined, so this whole line is ignored. Rename it"
-                )
+                self._warn_of_repeat(name, line)
                 return _Outcome.OPEN
             if name in symbols.macros:
                 outcome = self._call(name)
@@ -132,7 +131,7 @@ class Expander:
         if text.startswith(_ASSERT):
             self._check_assertion(text.removeprefix(_ASSERT), line)
         elif rest := text[position:].strip(SPACE):
-            raise LineError(_no_opcode([name for name, place in self._names if place is line], rest))
+            raise LineError(self._no_opcode(rest, line))
         return _Outcome.OPEN
 
     def _add_name(self, name: str, line: Line) -> None:
@@ -141,6 +140,16 @@ class Expander:
         if len(self._names) == MAX_LABELS_IN_A_ROW:
             raise LineError(f"over {MAX_LABELS_IN_A_ROW} labels in a row. If this is prose, put ';' first")
         self._names.append((name, line))
+
+    def _names_on(self, line: Line) -> list[str]:
+        return [name for name, place in self._names if place is line]
+
+    def _warn_of_repeat(self, name: str, line: Line) -> None:
+        before = self._names_on(line)
+        remedy = f"Is {quote(before[-1])} a misspelt opcode?" if before else "Rename it"
+        self._findings.warn(
+            line, f"{quote(name)} is already defined, so this whole line is ignored. {remedy}"
+        )
 
     def _take_names(self) -> list[str]:
         names = [name for name, _ in self._names]
@@ -153,6 +162,7 @@ class Expander:
 
     def _add_statement(self, operation: str, text: str, position: int, line: Line) -> _Outcome:
         is_instruction = operation in OPCODES
+        self._ended = operation == "END"
         # pMARS leaves alone what touches the opcode, which keeps a counter `i` out of `mov.i`.
         glued = _GLUED.match(text, position)
         assert glued
@@ -162,7 +172,6 @@ class Expander:
         if self._names:
             self._place_labels()
         self._length += is_instruction
-        self._ended = operation == "END"
         if self._length > MAX_LENGTH:
             self._findings.refuse(line, self._too_long(f"over {MAX_LENGTH}"))
         return _Outcome.STATEMENT
@@ -262,6 +271,10 @@ class Expander:
         try:
             holds = self._calculator.evaluate(expression, line)
         except LineError as error:
+            if self._fails_as_pmars_reads_it(expression):
+                raise LineError(
+                    f"{quote(condition)} has half an operator. Write ==, >=, <=, && or ||"
+                ) from None
             self._findings.warn(line, f"this ;assert is ignored: {error}")
             return
         if not holds:
@@ -271,11 +284,20 @@ class Expander:
                 "Choose the rules that the warrior was written for, or change its ;assert",
             )
 
+    def _fails_as_pmars_reads_it(self, expression: str) -> bool:
+        """pMARS takes half an operator, with the character after it, for `==`."""
+        try:
+            return not self._calculator.evaluate(_HALF_OPERATOR.sub("==", expression))
+        except LineError:
+            return False
 
-def _no_opcode(words: list[str], rest: str) -> str:
-    """Why a line has operands or other marks where its opcode should be."""
-    for word in words[:2]:
-        if len(word) in (3, 4) and (remedy := suggestion(word, [name.lower() for name in OPCODES])):
-            return f"unknown opcode {quote(word)}. {remedy}"
-    place = f"after {quote(words[-1])}" if words else "at the start of the line"
-    return f"an opcode is missing {place}, before {quote(rest)}. If this is a comment, put ';' first"
+    def _no_opcode(self, rest: str, line: Line) -> str:
+        """Why a line has operands or other marks where its opcode should be."""
+        words = self._names_on(line)
+        # The misspelt opcode is the last word, or the one before it if the last is an operand.
+        for word in words[-2:-1] if rest[0] == "," else reversed(words[-2:]):
+            alike = (name.lower() for name in OPCODES if name[0] == word[0].upper())
+            if len(word) <= 4 and (remedy := self._findings.suggest(word, alike)):
+                return f"unknown opcode {quote(word)}. {remedy}"
+        place = f"after {quote(words[-1])}" if words else "at the start of the line"
+        return f"an opcode is missing {place}, before {quote(rest)}. If this is a comment, put ';' first"

@@ -50,10 +50,11 @@ class Calculator:
         self._registers = {ord(name): value for name, value in registers.items()}
         self._assigned: set[int] = set()
         self._line: Line | None = None
+        self._overflowed = False
 
     def evaluate(self, text: str, line: Line | None = None) -> int:
         """Raises LineError. Warnings are recorded against `line`."""
-        self._line = line
+        self._line, self._overflowed = line, False
         tokens = [*_TOKEN.findall(text), ""]
         waiting = [_OPENING]
         value: int | None = None
@@ -97,7 +98,9 @@ class Calculator:
         value = function(left, right)
         if -MAX_NUMBER - 1 <= value <= MAX_NUMBER:
             return value
-        self._findings.warn(self._line, "the result overflows 64 bits and wraps. Reduce it with % CORESIZE")
+        if not self._overflowed:
+            self._overflowed = True
+            self._findings.warn(self._line, "the result overflows 64 bits and wraps. Reduce it with %")
         return (value + 2**63) % 2**64 - 2**63
 
     def _finish_before(

@@ -10,7 +10,7 @@ from mars.assembler.syntax import Line
 from mars.diagnostic import AssemblyError, Diagnostic
 from mars.text import printable
 
-_NUMBERS = re.compile("[0-9]+")
+_NUMBERS = re.compile("[-0-9]+")
 _Found = dict[tuple[int | None, str], Diagnostic]
 
 
@@ -22,6 +22,7 @@ class Findings:
     def __init__(self) -> None:
         self._errors: _Found = {}
         self._warnings: _Found = {}
+        self._suggestions: dict[str, str | None] = {}
 
     @property
     def failed(self) -> bool:
@@ -45,13 +46,25 @@ class Findings:
         if self._errors:
             raise AssemblyError(_in_order(self._errors), self.warnings())
 
+    def suggest(self, word: str, known: Iterable[str]) -> str | None:
+        """A question that offers the known word closest to a misspelt one."""
+        from difflib import get_close_matches
+
+        # The comparison is slow, so it sees only as many names and typos as a real warrior has.
+        if word not in self._suggestions and len(self._suggestions) < MAX_DIAGNOSTICS:
+            spellings = {name[:24].lower(): name for name in islice(known, 300)}
+            closest = get_close_matches(word[:24].lower(), spellings, n=1)
+            self._suggestions[word] = f"Did you mean {quote(spellings[closest[0]])}?" if closest else None
+        return self._suggestions.get(word)
+
     def warnings(self) -> tuple[Diagnostic, ...]:
         return tuple(_in_order(self._warnings))
 
 
 def _record(found: _Found, line: Line | None, message: str) -> None:
     number = line.number if line else None
-    key = (number, _NUMBERS.sub("", message))  # the turns of a FOR differ only in their numbers
+    # The turns of a FOR repeat a mistake with other numbers, and perhaps another suggestion.
+    key = (number, _NUMBERS.sub("", message.partition(". ")[0]))
     if key not in found:
         found[key] = Diagnostic(number, _shorten(line.text.strip(), 200) if line else "", message)
 
@@ -66,13 +79,3 @@ def _shorten(text: str, length: int) -> str:
 
 def quote(text: str) -> str:
     return f"'{_shorten(text.strip(), 40)}'"
-
-
-def suggestion(word: str, known: Iterable[str]) -> str | None:
-    """A question that offers the known word closest to a misspelt one."""
-    from difflib import get_close_matches
-
-    # The comparison is quadratic, so it sees only as much as a real warrior has.
-    spellings = {name[:24].lower(): name for name in islice(known, 300)}
-    closest = get_close_matches(word[:24].lower(), spellings, n=1)
-    return f"Did you mean {quote(spellings[closest[0]])}?" if closest else None

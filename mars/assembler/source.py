@@ -20,7 +20,7 @@ _INVISIBLE = re.compile("[\x1a\xad\u200b\u2060\ufeff]")
 @dataclass
 class Source:
     lines: list[Line] = field(default_factory=list)
-    """Code without comments, and the `;assert` lines."""
+    """Code without comments or tabs, and the `;assert` lines."""
     headers: dict[str, str] = field(default_factory=dict)
     """The last of each kind, with any spaces that end it, because pMARS prints them."""
     strategy: list[str] = field(default_factory=list)
@@ -41,7 +41,7 @@ def read_source(text: str | bytes) -> Source:
     for number, line in _joined(_split_lines(_checked(text))):
         code, semicolon, comment = line.partition(";")
         if code.strip(SPACE):
-            source.lines.append(Line(number, code))
+            source.lines.append(Line(number, _plain_spaces(code)))
         elif semicolon and (header := _HEADER.match(comment)):
             kind, value = header[header.lastindex or 0].lower(), comment[header.end() :]
             if kind == "redcode":
@@ -50,7 +50,7 @@ def read_source(text: str | bytes) -> Source:
                 started = True
                 source.lines.clear()
             elif kind == "assert":
-                source.lines.append(Line(number, ";assert " + value.partition(";")[0]))
+                source.lines.append(Line(number, ";assert " + _plain_spaces(value.partition(";")[0])))
             elif kind == "strategy":
                 source.strategy.append(value.rstrip())
             else:
@@ -102,6 +102,10 @@ def _split_lines(text: str) -> list[str]:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
+def _plain_spaces(code: str) -> str:
+    return code.replace("\t", " ").replace("\v", " ").replace("\f", " ")
+
+
 def _joined(lines: list[str]) -> list[tuple[int, str]]:
     """Numbered lines. One that ends in a backslash outside a comment takes in the next."""
     joined = []
@@ -131,7 +135,7 @@ def _length_through_end(lines: list[str]) -> int:
     """An END inside FOR may be skipped, so only one outside counts."""
     depth = 0
     for number, line in _joined(lines):
-        keyword = leading_keyword(line if depth else line.replace(":", " "))
+        keyword = leading_keyword(line.replace(":", " "))
         if keyword == "END" and not depth:
             while number < len(lines) and lines[number - 1].endswith("\\") and ";" not in lines[number - 1]:
                 number += 1

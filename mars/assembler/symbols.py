@@ -6,8 +6,9 @@ The two differ in small ways that real warriors depend on.
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
-from mars.assembler.findings import Findings, LineError, quote, suggestion
+from mars.assembler.findings import Findings, LineError, quote
 from mars.assembler.limits import MAX_EXPRESSION_CHARACTERS, MAX_OPERAND_DEPTH, MAX_WORK, VISIT_COST
 from mars.assembler.syntax import JOINED_WORD, KEYWORDS, SPACE, WORD, Line
 from mars.rules import Rules
@@ -16,7 +17,6 @@ PMARS_VERSION = 95
 
 _NAMES = re.compile(rf"({JOINED_WORD})([{SPACE}]?)")
 _NAMES_AND_MODIFIERS = re.compile(rf"(\.[{SPACE}]*+{WORD}|{WORD})")
-_NO_SPACE = str.maketrans("", "", SPACE)
 
 
 @dataclass(slots=True)
@@ -55,6 +55,7 @@ class Symbols:
         self.line: Line | None = None
         """The line being worked on."""
         self._findings = findings
+        self._templates: dict[str, list[str]] = {}  # text, name, space, text, ...: FOR and EQU repeat them
         self._work = 0
         self._depth = 0
         self._first_macro_line: dict[str, Line] | None = None
@@ -79,9 +80,13 @@ class Symbols:
 
         Only a space after a name survives, so that `1 2` is 12, as in pMARS.
         """
-        parts = _NAMES.split(text)
-        for index in range(0, len(parts), 3):
-            parts[index] = parts[index].translate(_NO_SPACE)
+        template = self._templates.get(text)
+        if template is None:
+            template = self._templates[text] = _NAMES.split(text)
+            template[::3] = [part.replace(" ", "") for part in template[::3]]
+        if len(template) == 1:
+            return _within_length(template[0])
+        parts = template.copy()
         for index in range(1, len(parts), 3):
             name = parts[index]
             if "&" in name:
@@ -143,11 +148,12 @@ class Symbols:
         if name in self.excused:
             return
         self.excused.add(name)
+        self.charge(self.line.text if self.line else "")
         if name == "CURLINE":
             message = "CURLINE has no value here. Define its EQU before use, and put a space after the opcode"
         else:
-            remedy = suggestion(name, [*self.labels, *self.macros]) or "Define it as a label or with EQU"
-            message = f"unknown label {quote(name)}. {remedy}"
+            remedy = self._findings.suggest(name, chain(self.labels, self.macros))
+            message = f"unknown label {quote(name)}. {remedy or 'Define it as a label or with EQU'}"
         self._findings.error(self._line_that_names(name), message)
 
     def _line_that_names(self, name: str) -> Line | None:

@@ -1,0 +1,54 @@
+"""Assemble the whole archive in one process, against one `pmars -r 0` for each file. Start at main()."""
+
+import argparse
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import mars
+from mars.rules import NAMED_RULES
+
+
+def time_ours(files: list[Path], rules: mars.Rules) -> tuple[float, list[str]]:
+    started = time.perf_counter()
+    warriors = [mars.assemble(file.read_bytes(), rules) for file in files]
+    return time.perf_counter() - started, [warrior.load_file() for warrior in warriors]
+
+
+def run_pmars(command: list[str], files: list[Path]) -> tuple[float, list[str]]:
+    started = time.perf_counter()
+    runs = [subprocess.run([*command, file], capture_output=True, check=False) for file in files]
+    return time.perf_counter() - started, [run.stdout.decode("latin-1") for run in runs]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--warriors", type=Path, default=Path("../shared/reference/warriors"))
+    parser.add_argument("--pmars", default="pmars", help="pMARS 0.9.5, built without a display")
+    parser.add_argument("--files", type=int, help="at most this many from each hill")
+    arguments = parser.parse_args()
+    pmars = shutil.which(arguments.pmars) or parser.error(f"{arguments.pmars} was not found. Give --pmars")
+
+    rows = []
+    for folder in sorted(arguments.warriors.glob("*/")):
+        rules = NAMED_RULES.get(folder.name.removesuffix("-top"))
+        files = sorted(folder.glob("*.red"))[: arguments.files]
+        if rules and files:
+            command = [pmars, *(option for option in rules.pmars_options() if option != "-8")]
+            our_seconds, our_files = time_ours(files, rules)
+            their_seconds, _ = run_pmars([*command, "-b", "-r", "0"], files)
+            _, their_files = run_pmars([*command, "-A"], files)
+            equal = sum(ours == theirs for ours, theirs in zip(our_files, their_files, strict=True))
+            rows.append((folder.name, len(files), equal, our_seconds, their_seconds))
+    if not rows:
+        parser.error(f"{arguments.warriors} has no folders that are named after rules")
+    total = ("all", *(sum(column) for column in list(zip(*rows, strict=True))[1:]))
+
+    print(f"{'hill':10}{'files':>7}{'equal':>7}{'ours, s':>9}{'pMARS, s':>10}{'speed':>7}")
+    for name, count, equal, ours, theirs in [*rows, total]:
+        print(f"{name:10}{count:7}{equal:7}{ours:9.3f}{theirs:10.3f}{theirs / ours:7.2f}")
+
+
+if __name__ == "__main__":
+    main()
