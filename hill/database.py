@@ -1,0 +1,127 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL. Start at Database.open()."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, Self, cast
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, CursorResult, Engine, Executable, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session, sessionmaker
+
+from hill.errors import InvalidError, NotFoundError, StorageError
+from hill.migrations import migrate
+from hill.models.base import Base
+from hill.settings import Settings
+
+SQLITE_FILE = "corehill.db"
+BUSY_SECONDS = 30
+MAX_ID = 2**63 - 1
+NEW_WORK = "new work"  # a key in Session.info
+
+
+class Database:
+    """One for each process. It is all that the domain's functions need, so it carries the settings too."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.engine = _engine(settings)
+        self.new_work = threading.Event()
+        """Set after each commit that queued work. The dispatcher waits on it."""
+        on_sqlite = self.engine.dialect.name == "sqlite"
+        snapshot: dict[str, Any] = {} if on_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._readers = sessionmaker(self.engine.execution_options(**snapshot))
+        self._writers = sessionmaker(self.engine.execution_options(writes=True), expire_on_commit=False)
+        # SQLite makes a blocked writer sleep and poll. Our own threads get their turn sooner from a lock.
+        self._writing: AbstractContextManager[Any] = threading.RLock() if on_sqlite else nullcontext()
+
+    @classmethod
+    def open(cls, settings: Settings, *, create: bool = True) -> Self:
+        """Connect, and create or upgrade the schema."""
+        if not (create or settings.database_url or (settings.data / SQLITE_FILE).exists()):
+            raise StorageError(
+                f"There is no database in {settings.data}. Name the server's folder with --data."
+            )
+        try:
+            database = cls(settings)
+            # Two processes that switch a new file to WAL at once do not wait for each other.
+            with nullcontext() if settings.database_url else FileLock(settings.data / "migrate.lock"):
+                migrate(database.engine)
+        except DBAPIError as error:
+            raise StorageError(f"Cannot open the database: {error.orig}") from None
+        except OSError as error:
+            raise StorageError(f"Cannot use the data folder {settings.data}: {error.strerror}") from None
+        return database
+
+    def read(self) -> Session:
+        """A consistent view that blocks nobody. Use it in `with`; its objects stay readable afterwards."""
+        return self._readers()
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """A transaction that commits unless an exception ends it. Keep slow work outside."""
+        with self._writing, self._writers.begin() as session:
+            yield session
+        if session.info.get(NEW_WORK):
+            self.new_work.set()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _engine(settings: Settings) -> Engine:
+    url = _url(settings)
+    # Statement parameters hold private source, so they stay out of error messages.
+    options = {"hide_parameters": True, "pool_size": 8, "max_overflow": -1}
+    if url.get_backend_name() != "sqlite":
+        return create_engine(url, pool_pre_ping=True, **options)
+    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, **options)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.isolation_level = None  # we send BEGIN ourselves
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that reads first and writes later fails at once if another wrote in between.
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
+
+
+def _url(settings: Settings) -> URL:
+    if settings.database_url:
+        try:
+            return make_url(settings.database_url)
+        except ArgumentError:
+            raise InvalidError("COREHILL_DATABASE_URL must look like postgresql://USER@HOST/NAME") from None
+    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = settings.data / SQLITE_FILE
+    if not path.exists():
+        path.touch(mode=0o600)  # SQLite gives its journal files the same mode
+    return URL.create("sqlite", database=str(path))
+
+
+def rows_changed(session: Session, statement: Executable) -> int:
+    """Run a conditional UPDATE or DELETE, and say how many rows met the condition."""
+    result = session.execute(statement, execution_options={"synchronize_session": False})
+    return cast(CursorResult[Any], result).rowcount
+
+
+def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT with the ON CONFLICT methods, which both databases spell alike."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(model) if on_sqlite else postgresql.insert(model)
+
+
+def checked_id(number: int, noun: str) -> int:
+    """Refuse an id from outside that no column could hold."""
+    if not 0 < number <= MAX_ID:
+        raise NotFoundError(f"There is no such {noun}.")
+    return number

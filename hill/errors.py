@@ -1,0 +1,60 @@
+"""The ways in which a hill refuses. Each edge shows these in its own form, in the same words."""
+
+from collections.abc import Sequence
+
+import mars
+
+
+class HillError(Exception):
+    """The message is fit to show to whoever asked. `status` is the HTTP status."""
+
+    status = 400
+
+
+class ForbiddenError(HillError):
+    status = 403
+
+
+class NotFoundError(HillError):
+    status = 404
+
+
+class ConflictError(HillError):
+    """A sound request that the present state rules out."""
+
+    status = 409
+
+
+class TwinError(ConflictError):
+    """The same code is on the hill already."""
+
+    def __init__(self, message: str, twin_id: int) -> None:
+        super().__init__(message)
+        self.twin_id = twin_id
+
+
+class InvalidError(HillError):
+    status = 422
+
+
+class BadWarriorError(InvalidError):
+    def __init__(self, errors: Sequence[mars.Diagnostic], warnings: Sequence[mars.Diagnostic] = ()) -> None:
+        super().__init__("The warrior does not assemble.")
+        self.errors = list(errors)
+        self.warnings = list(warnings)
+
+
+class TryLaterError(HillError):
+    """A quota or a queue is full."""
+
+    status = 429
+
+    def __init__(self, message: str, retry_after_seconds: int) -> None:
+        super().__init__(message)
+        self.retry_after_seconds = retry_after_seconds
+
+
+class StorageError(HillError):
+    """The database cannot be used."""
+
+    status = 503

@@ -1,0 +1,31 @@
+"""The tables, in a module for each area. Importing a module here puts it under migration."""
+
+from hill.models.accounts import Account, ApiToken
+from hill.models.base import Base
+from hill.models.challenges import Challenge, Kind, Status
+from hill.models.hills import Hill, Resident, Snapshot
+from hill.models.jobs import Batch, Job, Match, Priority, Program
+from hill.models.server import ServerValue, Usage
+from hill.models.warriors import Origin, State, Warrior
+
+__all__ = [
+    "Account",
+    "ApiToken",
+    "Base",
+    "Batch",
+    "Challenge",
+    "Hill",
+    "Job",
+    "Kind",
+    "Match",
+    "Origin",
+    "Priority",
+    "Program",
+    "Resident",
+    "ServerValue",
+    "Snapshot",
+    "State",
+    "Status",
+    "Usage",
+    "Warrior",
+]

@@ -1,0 +1,55 @@
+"""Assembled code, to and from the database."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+import mars
+from hill.models import Program
+
+CELL_FIELD = np.dtype("<u2")  # a stored instruction is three of these: form, A and B
+
+
+def store_program(session: Session, warrior: mars.Warrior) -> int:
+    """The id by which matches name this code."""
+    program = Program(core_size=warrior.core_size, start=warrior.start, pin=warrior.pin, code=_pack(warrior))
+    session.add(program)
+    session.flush()
+    return program.id
+
+
+def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Program]:
+    return {program.id: program for program in session.scalars(select(Program).where(Program.id.in_(ids)))}
+
+
+def digest(warrior: mars.Warrior) -> str:
+    """Equal for exact twins, whatever their names, labels and comments."""
+    return hashlib.sha256(b"%d:%b" % (warrior.start, _pack(warrior))).hexdigest()
+
+
+def cells(program: Program) -> NDArray[np.uint16]:
+    return np.frombuffer(program.code, CELL_FIELD).reshape(-1, 3)
+
+
+def to_warrior(program: Program) -> mars.Warrior:
+    code = tuple(mars.Instruction.from_form(*cell) for cell in cells(program).tolist())
+    return mars.Warrior(code, program.core_size, program.start, program.pin)
+
+
+def to_fighters(programs: Sequence[Program]) -> list[mars.Warrior]:
+    """A match's entrants as they fight. Against collusion, P-space is shared only in a self-fight."""
+    warriors = [to_warrior(program) for program in programs]
+    if len({program.id for program in programs}) == 1:
+        return warriors
+    return [mars.Warrior(warrior.code, warrior.core_size, warrior.start) for warrior in warriors]
+
+
+def _pack(warrior: mars.Warrior) -> bytes:
+    size = warrior.core_size
+    return np.array(
+        [(cell.form, cell.a % size, cell.b % size) for cell in warrior.code], CELL_FIELD
+    ).tobytes()
