@@ -1,0 +1,97 @@
+"""Lend batches to workers, and take each result exactly once. Start at claim_next()."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, delete, insert, or_, select, update
+from sqlalchemy.orm import Session
+
+from hill.database import NEW_WORK, rows_changed
+from hill.jobs.queue import Pairing, abandon
+from hill.models import Batch, Job, Match
+
+MAX_FAILURES = 5  # enough that a few unlucky crashes fail no sound job
+
+Tallies = list[list[int]]
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    batch_id: int
+    attempt: int
+    job_id: int
+    pairings: list[Pairing]
+
+    @property
+    def still_holds(self) -> ColumnElement[bool]:
+        return and_(Batch.id == self.batch_id, Batch.attempt == self.attempt, Batch.leased_until.is_not(None))
+
+
+def claim_next(session: Session, worker: str, until: datetime) -> Claim | None:
+    """Lease the batch whose turn it is."""
+    waits = Batch.leased_until.is_(None)
+    first = select(Batch.id).where(waits).order_by(Batch.priority, Batch.turn, Batch.id).limit(1)
+    row = session.execute(
+        update(Batch)
+        .where(Batch.id == first.with_for_update(skip_locked=True).scalar_subquery(), waits)
+        .values(attempt=Batch.attempt + 1, worker=worker, leased_until=until)
+        .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings),
+        execution_options={"synchronize_session": False},
+    ).one_or_none()
+    if row is None:
+        return None
+    return Claim(row.id, row.attempt, row.job_id, [Pairing(*pairing) for pairing in row.pairings])
+
+
+def renew(session: Session, claims: Collection[Claim], until: datetime) -> set[int]:
+    """Extend leases. Returns the batches that are still ours."""
+    ours = or_(*(claim.still_holds for claim in claims))
+    return set(session.scalars(update(Batch).where(ours).values(leased_until=until).returning(Batch.id)))
+
+
+def store_results(session: Session, claim: Claim, results: Sequence[Tallies]) -> bool:
+    """Store a whole batch, unless the claim has lapsed. Returns whether that completed the job."""
+    if not rows_changed(session, delete(Batch).where(claim.still_holds)):
+        return False
+    rows = [_match_row(claim.job_id, *fought) for fought in zip(claim.pairings, results, strict=True)]
+    session.connection().execute(insert(Match), rows)
+    counted = update(Job).where(Job.id == claim.job_id).values(matches_left=Job.matches_left - len(rows))
+    left: int = session.connection().execute(counted.returning(Job.matches_left)).scalar_one()
+    return left == 0
+
+
+def give_back(session: Session, claim: Claim) -> None:
+    """Return a batch from a worker that is stopping. That is no failure."""
+    session.execute(update(Batch).where(claim.still_holds).values(worker=None, leased_until=None))
+
+
+def record_failures(session: Session, batches: ColumnElement[bool]) -> None:
+    """Requeue leased batches whose workers failed, and abandon the job of any that keeps failing."""
+    failed = session.execute(
+        update(Batch)
+        .where(batches, Batch.leased_until.is_not(None))
+        .values(worker=None, leased_until=None, failures=Batch.failures + 1)
+        .returning(Batch.job_id, Batch.failures)
+    ).all()
+    for job_id in {job_id for job_id, failures in failed if failures >= MAX_FAILURES}:
+        abandon(session, job_id, f"Its matches failed on {MAX_FAILURES} attempts. The server's log says why.")
+    if failed:
+        session.info[NEW_WORK] = True
+
+
+def _match_row(job_id: int, pairing: Pairing, tallies: Tallies) -> dict[str, Any]:
+    wins, *ties, losses = tallies[0]
+    is_melee = len(pairing.entrants) > 2
+    return {
+        "job_id": job_id,
+        "first_id": pairing.entrants[0],
+        "second_id": pairing.entrants[1],
+        "position": pairing.position,
+        "wins": wins,
+        "ties": sum(ties),
+        "losses": losses,
+        "melee_entrants": pairing.entrants if is_melee else None,
+        "melee_tallies": tallies if is_melee else None,
+    }

@@ -1,0 +1,84 @@
+"""Wake workers when there is work, and recover whatever was dropped. Start at dispatching().
+
+It is a plain loop outside Celery, and any number of processes may run one.
+"""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import select
+
+from hill.database import Database
+from hill.jobs.broker import MAX_MESSAGES, Broker
+from hill.jobs.claims import record_failures
+from hill.jobs.queue import count_waiting
+from hill.jobs.settling import settle_complete_jobs
+from hill.models import Batch
+from hill.models.base import utc_now
+from hill.pruning import prune
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1  # also the longest that work queued by a process with no dispatcher goes unnoticed
+
+
+def expire_leases(database: Database, now: datetime) -> None:
+    lapsed = Batch.leased_until < now
+    with database.read() as session:
+        if session.scalar(select(Batch.id).where(lapsed).limit(1)) is None:
+            return
+    with database.write() as session:
+        record_failures(session, lapsed)
+
+
+CHORES: list[tuple[Callable[[Database, datetime], None], float]] = [
+    (expire_leases, SWEEP_SECONDS),
+    (prune, 60),
+]
+"""Periodic jobs, and the seconds between their runs. Each is quick, and safe to run twice."""
+
+
+@contextmanager
+def dispatching(database: Database, broker: Broker) -> Iterator[None]:
+    stopping = threading.Event()
+    thread = threading.Thread(target=_loop, args=(database, broker, stopping), name="dispatcher", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        database.new_work.set()
+        thread.join()
+
+
+def _loop(database: Database, broker: Broker, stopping: threading.Event) -> None:
+    last_run = {chore: -math.inf for chore, _ in CHORES}
+    while not stopping.is_set():
+        database.new_work.clear()
+        _survive(partial(_wake_workers, database, broker))
+        _survive(partial(settle_complete_jobs, database))
+        for chore, seconds in CHORES:
+            if time.monotonic() - last_run[chore] >= seconds:
+                last_run[chore] = time.monotonic()
+                _survive(partial(chore, database, utc_now()))
+        database.new_work.wait(SWEEP_SECONDS)
+
+
+def _wake_workers(database: Database, broker: Broker) -> None:
+    with database.read() as session:
+        waiting = count_waiting(session, MAX_MESSAGES)
+    if waiting:
+        broker.wake(waiting)
+
+
+def _survive(step: Callable[[], None]) -> None:
+    try:
+        step()
+    except Exception:
+        log.exception("A step of the dispatcher failed, and will be tried again")

@@ -1,0 +1,53 @@
+"""Play a batch on the simulator."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+import mars
+from hill.jobs.claims import Tallies
+from hill.jobs.queue import Pairing
+from hill.models import Job, Program
+from hill.programs import cells, to_fighters
+from mars.batch import Roster, fight_pairs
+
+
+def fight_batch(
+    job: Job,
+    pairings: Sequence[Pairing],
+    programs: Mapping[int, Program],
+    threads: int,
+    progress: Callable[[int], None],
+) -> list[Tallies]:
+    """The tallies of each pairing. Ordinary duels go to the simulator in one call."""
+    duels = {index: pairing for index, pairing in enumerate(pairings) if _is_duel(pairing, programs)}
+    results: dict[int, Tallies] = {}
+    if duels:
+        row_of = {program_id: row for row, program_id in enumerate(programs)}
+        pairs = np.array([[row_of[entrant] for entrant in duel.entrants] for duel in duels.values()])
+        positions = np.array([duel.position for duel in duels.values()])
+        roster = _roster(job.rules, list(programs.values()))
+        fought = fight_pairs(roster, pairs, job.rounds, positions, job.permute, threads, progress)
+        for index, (wins, ties, losses, _) in zip(duels, fought.tolist(), strict=True):
+            results[index] = [[wins, ties, losses], [losses, ties, wins]]
+    for index, (entrants, position) in enumerate(pairings):
+        if index not in duels:
+            warriors = to_fighters([programs[entrant] for entrant in entrants])
+            results[index] = mars.fight(
+                warriors, job.rules, job.rounds, position, job.permute, threads, progress=progress
+            ).tallies
+    return [results[index] for index in range(len(pairings))]
+
+
+def _is_duel(pairing: Pairing, programs: Mapping[int, Program]) -> bool:
+    """Two entrants that share no P-space."""
+    first, second, *others = pairing.entrants
+    return not others and (first != second or programs[first].pin is None)
+
+
+def _roster(rules: mars.Rules, programs: Sequence[Program]) -> Roster:
+    codes = [cells(program) for program in programs]
+    lengths = np.array([len(code) for code in codes])
+    padded = np.zeros((len(codes), lengths.max(), 3), np.int64)
+    padded[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(codes)
+    return Roster(rules, padded, lengths, np.array([program.start for program in programs]))

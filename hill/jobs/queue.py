@@ -1,0 +1,117 @@
+"""Put matches in the queue. Start at create_job() and add_matches()."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import case, delete, func, insert, select, update
+from sqlalchemy.orm import Session
+
+import mars
+from hill.database import NEW_WORK
+from hill.models import Batch, Job
+
+BATCH_TURNS = 8 * 10**7  # if every round ran to a tie; in practice some tenths of a second
+MAX_BATCH_MATCHES = 2000
+
+
+class Pairing(NamedTuple):
+    """A match to be fought."""
+
+    entrants: Sequence[int]
+    """Two or more program ids. The same one twice is a self-fight."""
+    position: int
+    """pMARS's -F."""
+
+
+def draw_position(rules: mars.Rules, seed: str, *names: object) -> int:
+    """A position that depends only on the seed and on what names the match."""
+    drawn = hashlib.sha256(":".join(map(str, (seed, *names))).encode()).digest()
+    return rules.min_distance + int.from_bytes(drawn[:8]) % (mars.MAX_POSITION - rules.min_distance)
+
+
+def create_job(
+    session: Session, owner: str, rules: mars.Rules, rounds: int, permute: bool, priority: int, submitter: str
+) -> Job:
+    """A job without matches is complete, so add them in the same transaction."""
+    job = Job(
+        owner=owner, rules=rules, rounds=rounds, permute=permute, priority=priority, submitter=submitter
+    )
+    session.add(job)
+    session.flush()
+    session.info[NEW_WORK] = True
+    return job
+
+
+def add_matches(session: Session, job: Job, pairings: Sequence[Pairing]) -> None:
+    """Queue matches in batches of even size, each of which takes one turn."""
+    if not pairings:
+        return
+    match_turns = job.rounds * job.rules.max_cycles * len(pairings[0].entrants)
+    per_batch = min(math.ceil(BATCH_TURNS / match_turns), MAX_BATCH_MATCHES)
+    count = math.ceil(len(pairings) / per_batch)
+    first_turn = _next_turn(session, job.priority, job.submitter)
+    batches = [
+        {
+            "job_id": job.id,
+            "priority": job.priority,
+            "turn": first_turn + index,
+            "pairings": pairings[index * len(pairings) // count : (index + 1) * len(pairings) // count],
+        }
+        for index in range(count)
+    ]
+    session.execute(insert(Batch), batches)
+    session.execute(
+        update(Job)
+        .where(Job.id == job.id)
+        .values(
+            matches_total=Job.matches_total + len(pairings),
+            matches_left=Job.matches_left + len(pairings),
+            is_settled=False,
+        )
+    )
+    session.info[NEW_WORK] = True
+
+
+def promote(session: Session, job: Job, priority: int) -> None:
+    """Raise a job to the priority of someone who waits behind it."""
+    if priority >= job.priority:
+        return
+    its_batches = Batch.job_id == job.id
+    earliest = session.scalar(select(func.min(Batch.turn)).where(its_batches)) or 0
+    shift = _next_turn(session, priority, job.submitter) - earliest
+    session.execute(update(Batch).where(its_batches).values(priority=priority, turn=Batch.turn + shift))
+    job.priority = priority
+
+
+def abandon(session: Session, job_id: int, error: str) -> None:
+    """Drop what is left of a job. Its owner is called back, and finds `job.error`."""
+    session.execute(delete(Batch).where(Batch.job_id == job_id))
+    session.execute(update(Job).where(Job.id == job_id).values(error=error, matches_left=0))
+    session.info[NEW_WORK] = True
+
+
+def count_waiting(session: Session, at_most: int) -> int:
+    waiting = select(Batch.id).where(Batch.leased_until.is_(None)).limit(at_most)
+    return session.execute(select(func.count()).select_from(waiting.subquery())).scalar_one()
+
+
+def oldest_wait_seconds(session: Session, now: datetime) -> float:
+    oldest = session.scalar(select(func.min(Batch.created_at)).where(Batch.leased_until.is_(None)))
+    return (now - oldest).total_seconds() if oldest else 0
+
+
+def fair_turn(present: int | None, own_last: int | None) -> int:
+    """A newcomer joins the present round of turns. Someone already waiting goes behind their own work."""
+    return max(present or 0, 0 if own_last is None else own_last + 1)
+
+
+def _next_turn(session: Session, priority: int, submitter: str) -> int:
+    present, own_last = session.execute(
+        select(func.min(Batch.turn), func.max(case((Job.submitter == submitter, Batch.turn))))
+        .join_from(Batch, Job)
+        .where(Batch.priority == priority, Batch.leased_until.is_(None))
+    ).one()
+    return fair_turn(present, own_last)

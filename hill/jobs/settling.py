@@ -1,0 +1,69 @@
+"""Hand each complete job back to its owner, once. Start at settle_complete_jobs()."""
+
+import logging
+from pkgutil import resolve_name
+
+from sqlalchemy import select, update
+from sqlalchemy.exc import OperationalError
+
+from hill.database import Database, rows_changed
+from hill.jobs.claims import MAX_FAILURES
+from hill.jobs.queue import abandon
+from hill.models import Job
+
+log = logging.getLogger(__name__)
+
+OWNERS = {
+    "challenge": "hill.judging:settle_challenge",
+}
+"""For each kind of job, a function `(session, job) -> bool` that runs inside a write transaction.
+
+It finds every result stored, or else `job.error` set. True settles the job, and of several such
+transactions only one commits. False commits too, and asks to be called again: after adding matches,
+or while another job must go first.
+"""
+
+
+class SettledElsewhereError(Exception):
+    """Rolls back the slower of two processes that settle one job."""
+
+
+def settle_complete_jobs(database: Database) -> None:
+    """Safe to call at any time, from any process."""
+    complete = select(Job.id).where(Job.is_settled.is_(False), Job.matches_left == 0).order_by(Job.id)
+    while True:
+        with database.read() as session:
+            job_ids = session.scalars(complete).all()
+        # One job's end can be another's turn.
+        if not sum(_settle(database, job_id) for job_id in job_ids):
+            return
+
+
+def _settle(database: Database, job_id: int) -> bool:
+    try:
+        with database.write() as session:
+            job = session.get(Job, job_id)
+            if job is None or job.is_settled or job.matches_left:
+                return False
+            if not resolve_name(OWNERS[job.owner])(session, job):
+                return False
+            # Marked last, so that every transaction locks the owner's row before the job's.
+            unsettled = update(Job).where(Job.id == job_id, Job.is_settled.is_(False))
+            if not rows_changed(session, unsettled.values(is_settled=True)):
+                raise SettledElsewhereError
+    except SettledElsewhereError:
+        return False
+    except OperationalError:
+        raise  # the database's fault, not the job's
+    except Exception:
+        log.exception("Job %d could not be settled", job_id)
+        _count_failure(database, job_id)
+        return False
+    return True
+
+
+def _count_failure(database: Database, job_id: int) -> None:
+    with database.write() as session:
+        counted = update(Job).where(Job.id == job_id).values(settling_failures=Job.settling_failures + 1)
+        if session.scalar(counted.returning(Job.settling_failures)) == MAX_FAILURES:
+            abandon(session, job_id, "Its results could not be ranked. The server's log says why.")

@@ -1,0 +1,124 @@
+"""What a worker process does, whichever broker wakes it. Start at Worker.drain()."""
+
+import logging
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from sqlalchemy.exc import OperationalError
+
+from hill.database import Database
+from hill.jobs.claims import Claim, Tallies, claim_next, give_back, record_failures, renew, store_results
+from hill.jobs.fighting import fight_batch
+from hill.jobs.queue import count_waiting
+from hill.jobs.settling import settle_complete_jobs
+from hill.models import Batch, Job
+from hill.models.base import utc_now
+from hill.programs import load_programs
+
+log = logging.getLogger(__name__)
+
+BEATS_PER_LEASE = 5  # a lease survives three missed beats
+MAX_THREADS_PER_BATCH = 8  # every slot may start this many at once
+
+
+class CalledOffError(Exception):
+    """The worker is stopping, or the batch is no longer its own."""
+
+
+class Worker:
+    """One for each process. Several threads may drain the queue at once."""
+
+    def __init__(self, database: Database, name: str | None = None) -> None:
+        self.database = database
+        self.name = name or f"{socket.gethostname()}:{os.getpid()}"
+        self.cores = database.settings.worker_cores or usable_cores()
+        self.stopping = threading.Event()
+        self._held: set[Claim] = set()
+
+    def drain(self) -> None:
+        """Fight batches, in the order that the database gives, until none waits."""
+        while not self.stopping.is_set() and self.fight_next():
+            pass
+
+    def fight_next(self) -> bool:
+        """Claim, fight and store one batch. Returns whether there was one."""
+        with self.database.write() as session:
+            claim = claim_next(session, self.name, self._lease_end())
+        if claim is None:
+            return False
+        self._held.add(claim)
+        try:
+            self._complete(claim)
+        finally:
+            self._held.discard(claim)
+        return True
+
+    def reclaim(self) -> None:
+        """Requeue at once what a dead process of this name held. The caller knows that it is dead."""
+        with self.database.write() as session:
+            record_failures(session, Batch.worker == self.name)
+
+    @contextmanager
+    def heartbeat(self) -> Iterator[None]:
+        """Keep this process's leases alive. Leaving stops its fights."""
+        thread = threading.Thread(target=self._beat, name="heartbeat", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self.stopping.set()
+            thread.join()
+
+    def _complete(self, claim: Claim) -> None:
+        try:
+            results = self._fight(claim)
+            with self.database.write() as session:
+                job_is_complete = store_results(session, claim, results)
+        except (CalledOffError, OperationalError) as error:  # neither is the batch's fault
+            with self.database.write() as session:
+                give_back(session, claim)
+            if isinstance(error, OperationalError):
+                raise
+        except Exception:
+            log.exception("Batch %d of job %d failed", claim.batch_id, claim.job_id)
+            with self.database.write() as session:
+                record_failures(session, claim.still_holds)
+        else:
+            if job_is_complete:
+                settle_complete_jobs(self.database)
+
+    def _fight(self, claim: Claim) -> list[Tallies]:
+        def check_still_wanted(_rounds_done: int) -> None:
+            if self.stopping.is_set() or claim not in self._held:
+                raise CalledOffError
+
+        with self.database.read() as session:
+            job = session.get(Job, claim.job_id)
+            programs = load_programs(session, {each for entrants, _ in claim.pairings for each in entrants})
+            # The last batches spread their rounds, so that no core idles while a long match ends.
+            is_among_last = count_waiting(session, self.cores) < self.cores
+        if job is None:
+            raise CalledOffError
+        threads = min(self.cores, MAX_THREADS_PER_BATCH) if is_among_last else 1
+        return fight_batch(job, claim.pairings, programs, threads, check_still_wanted)
+
+    def _beat(self) -> None:
+        while not self.stopping.wait(self.database.settings.lease_seconds / BEATS_PER_LEASE):
+            if claims := self._held.copy():
+                try:
+                    with self.database.write() as session:
+                        kept = renew(session, claims, self._lease_end())
+                    self._held -= {claim for claim in claims if claim.batch_id not in kept}
+                except Exception:
+                    log.exception("Could not renew this worker's leases")
+
+    def _lease_end(self) -> datetime:
+        return utc_now() + timedelta(seconds=self.database.settings.lease_seconds)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,81 @@
+"""A real Celery worker in a thread of this process, on a broker in memory. Start at working()."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from kombu.transport import memory
+
+import mars
+from hill.jobs.broker import Broker, celery_app
+from hill.jobs.dispatcher import dispatching
+from hill.jobs.work import Worker
+from worker.tasks import register_tasks
+
+log = logging.getLogger(__name__)
+
+IDLE_SECONDS = 0.02  # how late an acknowledgement or a request to stop can be noticed
+
+_message_arrived = threading.Event()
+
+
+class Channel(memory.Channel):  # type: ignore[misc]
+    def _put(self, queue: str, message: Any, **options: Any) -> None:
+        super()._put(queue, message, **options)
+        _message_arrived.set()
+
+
+class Transport(memory.Transport):  # type: ignore[misc]
+    """Kombu's memory transport sleeps between polls. This one wakes when a message arrives."""
+
+    Channel = Channel
+    polling_interval = None
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        _message_arrived.clear()
+        try:
+            super().drain_events(connection, timeout=0)
+        except TimeoutError:
+            _message_arrived.wait(IDLE_SECONDS)
+            raise
+
+
+@contextmanager
+def working(worker: Worker) -> Iterator[None]:
+    """Run the worker and a dispatcher. This returns at once, while the simulator still loads."""
+    app = celery_app(
+        "memory://localhost",
+        broker_transport=f"{__name__}:Transport",
+        broker_transport_options={},
+        worker_enable_remote_control=False,
+    )
+    app.set_default()  # the thread pool looks its tasks up in the default app
+    register_tasks(app, worker)
+    consuming = threading.Event()
+    controller = app.WorkController(
+        pool_cls="threads",
+        concurrency=worker.cores,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        ready_callback=lambda _consumer: consuming.set(),
+    )
+
+    def run() -> None:
+        try:
+            mars.warm_up()
+        except Exception:
+            log.exception("The simulator could not be prepared")  # each challenge then fails visibly
+        if not worker.stopping.is_set():
+            controller.start()
+
+    # A daemon, because nothing can interrupt the compiler and Ctrl-C should not wait for it.
+    threading.Thread(target=run, name="embedded worker", daemon=True).start()
+    try:
+        with worker.heartbeat(), dispatching(worker.database, Broker(app)):
+            yield
+    finally:
+        if consuming.is_set():
+            controller.stop()
