@@ -1,0 +1,89 @@
+"""Who owns a warrior, and who may see its source. Start at owned_by() and source_for()."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from hill.database import Database, checked_id
+from hill.errors import ForbiddenError, NotFoundError
+from hill.hashing import checker
+from hill.models import State, Warrior
+from hill.models.base import storable, utc_now
+from hill.quotas import WRONG_PASSWORDS, check_unspent, spend
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What an edge knows of whoever asks. Only the account and the password prove anything."""
+
+    account_id: int | None = None
+    password: str | None = field(default=None, repr=False)
+    """A warrior's `;password`, or the secret that was shown for it."""
+    mail_address: str | None = field(default=None, repr=False)
+    network_address: str | None = field(default=None, repr=False)
+
+    @property
+    def mailbox(self) -> str | None:
+        return self.mail_address and self.mail_address.lower()
+
+    @property
+    def submitter(self) -> str:
+        """What quotas, caps and turns count by."""
+        if self.account_id:
+            return f"account {self.account_id}"
+        address = storable(self.mailbox or self.network_address or "")
+        return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
+
+
+def find_warrior(session: Session, warrior_id: int, *, private_too: bool = False) -> Warrior:
+    """Trials, and the warriors of private hills, exist only for a caller who asks for them."""
+    found = select(Warrior).where(Warrior.id == checked_id(warrior_id, "warrior"))
+    warrior = session.scalar(found.options(joinedload(Warrior.hill), joinedload(Warrior.account)))
+    if warrior is None or not (private_too or (warrior.hill.is_public and warrior.state is not State.TRIAL)):
+        raise NotFoundError("There is no such warrior.")
+    return warrior
+
+
+def owned_by(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> list[Warrior]:
+    """Those that are the identity's own. Checking a password is slow: call this outside a write."""
+    owned = [each for each in warriors if identity.account_id and each.account_id == identity.account_id]
+    # Strangers pick the same password, so mail must also come from the same address.
+    candidates = [
+        each for each in warriors if each not in owned and identity.mailbox in (None, each.mail_address)
+    ]
+    if not identity.password or not candidates:
+        return owned
+    with database.read() as session:
+        check_unspent(session, WRONG_PASSWORDS, identity.submitter, utc_now())
+    matches = checker(identity.password)
+    proven = [each for each in candidates if matches(each.password_hash)]
+    if len(proven) < (1 if identity.mailbox else len(candidates)):
+        with database.write() as session:
+            spend(session, WRONG_PASSWORDS, identity.submitter, utc_now())
+    return owned + proven
+
+
+def require_owner(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> None:
+    for warrior in warriors:  # one at a time, so that a request tests one wrong password at most
+        if not owned_by(database, identity, [warrior]):
+            raise ForbiddenError(
+                f"Warrior {warrior.id} is not yours. Sign in, or give its password or secret."
+            )
+
+
+def source_for(database: Database, identity: Identity, warrior: Warrior) -> str | None:
+    """All of the source for its owner, and for anyone else what the author published."""
+    column = Warrior.source if owned_by(database, identity, [warrior]) else Warrior.published_source
+    with database.read() as session:
+        source: str | None = session.scalar(select(column).where(Warrior.id == warrior.id))
+    return source
+
+
+def require_code(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> None:
+    """The right that a replay or a load file needs: to see every one of these warriors whole."""
+    private = [warrior for warrior in warriors if not warrior.is_open]
+    if len(owned_by(database, identity, private)) < len(private):
+        raise ForbiddenError("That would reveal code that its author has not published.")

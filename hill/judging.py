@@ -1,0 +1,192 @@
+"""Rank a challenge whose matches are in, under its hill's lock. Start at settle_challenge()."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from hill import snapshots
+from hill.hills import lock_hill
+from hill.jobs.queue import abandon, add_matches
+from hill.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, State, Status, Warrior
+from hill.models.base import utc_now
+from hill.ranking import Member, Verdict, decide
+from hill.scheduling import in_line, pairings_for, start_next
+from hill.scoring import DUEL, Duels, Melee
+from hill.terms import Terms
+
+LISTENERS: list[str] = []
+"""Functions `(session, challenge)`, as "module:name", that hear of every challenge that ends.
+
+They run inside the ranking transaction, so what they write, such as outgoing mail, commits with it.
+"""
+
+
+class Fought(NamedTuple):
+    """The columns of a Match that ranking needs."""
+
+    id: int
+    first_id: int
+    second_id: int
+    wins: int
+    ties: int
+    melee_entrants: list[int] | None
+    melee_tallies: list[list[int]] | None
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        return tuple(self.melee_entrants or (self.first_id, self.second_id))
+
+
+def settle_challenge(session: Session, job: Job) -> bool:
+    """The owner of challenges' jobs, as hill.jobs.settling describes."""
+    challenge = session.scalar(select(Challenge).where(Challenge.job_id == job.id))
+    if challenge is None:
+        return True
+    if not job.error and _must_wait(session, challenge):
+        return False
+    hill = lock_hill(session, challenge.hill_id)
+    # Another process may have got the lock first.
+    session.refresh(challenge)
+    session.refresh(job)
+    if challenge.status is not Status.RUNNING:
+        return True
+    if job.error:
+        fail(session, challenge, job.error)
+    elif job.matches_left or not _judge(session, hill, challenge, job):
+        return False
+    start_next(session, hill)
+    return True
+
+
+def fail(session: Session, challenge: Challenge, error: str, state: State = State.TURNED_AWAY) -> None:
+    """End an unfinished challenge on a locked hill, and leave the standings as they are."""
+    if challenge.job_id:
+        abandon(session, challenge.job_id, error)
+    if challenge.warrior and challenge.warrior.state is State.WAITING:
+        challenge.warrior.state = state
+    challenge.error = error
+    conclude(session, challenge, Status.FAILED, utc_now())
+
+
+def conclude(session: Session, challenge: Challenge, status: Status, now: datetime) -> None:
+    challenge.status, challenge.finished_at = status, now
+    for listener in LISTENERS:
+        resolve_name(listener)(session, challenge)
+
+
+def send_away(session: Session, hill: Hill, departures: Mapping[int, State], now: datetime) -> None:
+    """Take residents off a locked hill, before its next snapshot is recorded."""
+    for state in set(departures.values()):
+        leaving = [warrior_id for warrior_id, reason in departures.items() if reason is state]
+        gone = update(Warrior).values(state=state, left_at=now, last_serial=hill.last_serial)
+        session.execute(gone.where(Warrior.id.in_(leaving)))
+        session.execute(delete(Resident).where(Resident.warrior_id.in_(leaving)))
+
+
+def fought_in(session: Session, job_id: int) -> list[Fought]:
+    columns = select(*(getattr(Match, name) for name in Fought._fields))
+    return [Fought(*row) for row in session.execute(columns.where(Match.job_id == job_id))]
+
+
+def as_duels(matches: Sequence[Fought]) -> NDArray[np.void]:
+    return np.array([(match.first_id, match.second_id, match.wins, match.ties) for match in matches], DUEL)
+
+
+def as_melee(terms: Terms, matches: Sequence[Fought]) -> Melee:
+    """A melee challenge has one match, or none if fewer than two warriors remain."""
+    if not matches:
+        return Melee(terms, [], [])
+    (match,) = matches
+    losses = terms.rounds - match.wins - match.ties
+    duel = [[match.wins, match.ties, losses], [losses, match.ties, match.wins]]
+    return Melee(terms, match.entrants, match.melee_tallies or duel)
+
+
+def _must_wait(session: Session, challenge: Challenge) -> bool:
+    if challenge.number is None:
+        return False
+    ahead = in_line(challenge.hill_id, Status.RUNNING), Challenge.number < challenge.number
+    return session.scalar(select(Challenge.id).where(*ahead).limit(1)) is not None
+
+
+def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool:
+    """Returns False after asking for matches that are missing."""
+    now, terms, warrior = utc_now(), hill.terms, challenge.warrior
+    scorecards = _scorecards(session, hill)
+    reason = State.REMOVED if challenge.kind is Kind.REMOVAL else State.KILLED
+    killed = {member.id: reason for member in scorecards if member.id in challenge.kills}
+    if not (warrior or killed or challenge.kind is Kind.NEW_TERMS):  # its victims have left already
+        conclude(session, challenge, Status.DONE, now)
+        return True
+    residents = [member for member in scorecards if member.id not in killed]
+    matches = _complete_matches(session, terms, challenge, job, [member.id for member in residents])
+    if matches is None:
+        return False
+
+    challenger = Member(warrior.id, 0, warrior.origin is Origin.EVOLVED) if warrior else None
+    scorecard = b"" if terms.melee else as_duels(matches).tobytes()
+    field = [member.id for member in (*residents, challenger) if member]
+    duels = np.frombuffer(b"".join([*scorecards.values(), scorecard]), DUEL)
+    results = as_melee(terms, matches) if terms.melee else Duels(terms, field, duels)
+    verdict = decide(terms, residents, challenger, results)
+
+    challenge.rank, challenge.score, challenge.entered = verdict.rank, verdict.score, verdict.entered
+    if challenge.kind is not Kind.TRIAL:
+        challenge.departures = killed | verdict.departures
+        _enact(session, hill, challenge, verdict, scorecard, now)
+    conclude(session, challenge, Status.DONE, now)
+    return True
+
+
+def _scorecards(session: Session, hill: Hill) -> dict[Member, bytes]:
+    """The residents, oldest first."""
+    rows = session.execute(
+        select(Warrior.id, Warrior.age, Warrior.origin == Origin.EVOLVED, Resident.scorecard)
+        .join_from(Resident, Warrior)
+        .where(Resident.hill_id == hill.id)
+        .order_by(Warrior.first_serial)
+    )
+    return {Member(warrior_id, age, evolved): scorecard for warrior_id, age, evolved, scorecard in rows}
+
+
+def _complete_matches(
+    session: Session, terms: Terms, challenge: Challenge, job: Job, opponents: Sequence[int]
+) -> list[Fought] | None:
+    """Exactly the matches against the present residents, or None if some had to be queued."""
+    fought = {match.entrants: match for match in fought_in(session, job.id)}
+    needed = pairings_for(terms, challenge, opponents)
+    if missing := [pairing for pairing in needed if tuple(pairing.entrants) not in fought]:
+        add_matches(session, job, missing)
+        return None
+    matches = [fought.pop(tuple(pairing.entrants)) for pairing in needed]
+    if fought:  # against warriors that have left since, or never entered
+        session.execute(delete(Match).where(Match.id.in_([match.id for match in fought.values()])))
+    return matches
+
+
+def _enact(
+    session: Session, hill: Hill, challenge: Challenge, verdict: Verdict, scorecard: bytes, now: datetime
+) -> None:
+    warrior = challenge.warrior
+    if warrior and not verdict.entered:
+        warrior.state = State.TURNED_AWAY
+        if not challenge.departures:
+            return
+    if verdict.counts_for_age:
+        beaten = [each for each, state in challenge.departures.items() if state is not State.RETIRED]
+        survivors = Warrior.hill_id == hill.id, Warrior.state == State.RESIDENT, Warrior.id.not_in(beaten)
+        session.execute(update(Warrior).where(*survivors).values(age=Warrior.age + 1))
+        king = Warrior.id == verdict.table[0].warrior_id
+        session.execute(update(Warrior).where(king).values(reign=Warrior.reign + 1))
+    send_away(session, hill, challenge.departures, now)
+    assert challenge.number is not None
+    snapshots.record(session, hill, challenge.number, verdict.table, verdict.ages, now)
+    if warrior and verdict.entered:
+        warrior.state, warrior.age, warrior.first_serial = State.RESIDENT, 1, hill.last_serial
+        session.add(Resident(warrior_id=warrior.id, hill_id=hill.id, scorecard=scorecard))

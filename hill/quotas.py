@@ -1,0 +1,76 @@
+"""Limits that live in the database, so that every process and every way in obeys them."""
+
+import math
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import case, func, select
+from sqlalchemy.orm import Session
+
+from hill.database import upsert
+from hill.errors import TryLaterError
+from hill.models import Challenge, Usage
+from hill.models.challenges import UNFINISHED
+from hill.settings import Settings
+
+FULL_QUEUE_RETRY_SECONDS = 30
+
+
+class Quota(NamedTuple):
+    what: str
+    """A plural noun. It names the quota, in the database and in the refusal."""
+    limit: int
+    period: timedelta = timedelta(hours=1)
+
+
+WRONG_PASSWORDS = Quota("wrong passwords", 100)
+
+
+def spend(session: Session, quota: Quota, who: str, now: datetime) -> None:
+    """Count one use, or refuse it."""
+    is_over = Usage.resets_at <= now
+    use = upsert(session, Usage).values(key=_key(quota, who), spent=1, resets_at=now + quota.period)
+    counted = use.on_conflict_do_update(
+        index_elements=[Usage.key],
+        set_={
+            "spent": case((is_over, 1), else_=Usage.spent + 1),
+            "resets_at": case((is_over, use.excluded.resets_at), else_=Usage.resets_at),
+        },
+    )
+    spent, resets_at = session.execute(counted.returning(Usage.spent, Usage.resets_at)).one()
+    if spent > quota.limit:
+        raise _refusal(quota, resets_at - now)
+
+
+def check_unspent(session: Session, quota: Quota, who: str, now: datetime) -> None:
+    """Refuse if nothing is left, and count nothing."""
+    usage = session.get(Usage, _key(quota, who))
+    if usage and usage.spent >= quota.limit and usage.resets_at > now:
+        raise _refusal(quota, usage.resets_at - now)
+
+
+def admit(session: Session, settings: Settings, submitter: str, priority: int, now: datetime) -> None:
+    """Count a submission. Each priority has its own room, so trials cannot crowd out challenges."""
+    spend(session, Quota("submissions", settings.submissions_per_hour), submitter, now)
+    in_all, own = session.execute(
+        select(func.count(), func.count(case((Challenge.submitter == submitter, 1)))).where(
+            Challenge.status.in_(UNFINISHED), Challenge.priority == priority
+        )
+    ).one()
+    if own >= settings.waiting_per_submitter:
+        raise TryLaterError(
+            f"{own} of your warriors are waiting. Let some finish first.", FULL_QUEUE_RETRY_SECONDS
+        )
+    if in_all >= settings.waiting_in_all:
+        raise TryLaterError("The queue is full. Try again shortly.", FULL_QUEUE_RETRY_SECONDS)
+
+
+def _key(quota: Quota, who: str) -> str:
+    return f"{quota.what}:{who}"
+
+
+def _refusal(quota: Quota, wait: timedelta) -> TryLaterError:
+    seconds = math.ceil(wait.total_seconds())
+    return TryLaterError(
+        f"Too many {quota.what}: the limit is {quota.limit}. Try again in {seconds} s.", seconds
+    )

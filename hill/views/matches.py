@@ -1,0 +1,86 @@
+"""Stored matches, each with the pMARS options that reproduce it."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from hill.models import Hill, Job, Match, Program
+from hill.scoring import score_of
+from hill.views.names import Named, names_of
+
+EQUAL_PINS = (
+    "These warriors have equal PINs, but a hill shares no P-space. Remove the PINs to reproduce this."
+)
+
+
+class Opponent(Named):
+    """One match, or one rival in a melee. The counts are rounds, from the side of the warrior asked about."""
+
+    match_id: int
+    wins: int
+    ties: int
+    losses: int
+    score: float
+    entrants: list[int]
+    """Warrior ids, in the order in which their files follow the options."""
+    pmars_options: str
+    note: str | None
+
+
+def pmars_options(job: Job, match: Match) -> str:
+    rounds = ["-r", str(job.rounds), "-F", str(match.position), *(["-P"] if job.permute else [])]
+    return " ".join([*job.rules.pmars_options(), *rounds])
+
+
+def opponents_in(session: Session, hill: Hill, warrior_id: int, matches: Select[Match]) -> list[Opponent]:
+    """A warrior's results in the selected matches."""
+    rows = session.execute(matches.add_columns(Job).join(Job, Job.id == Match.job_id)).all()
+    everyone = {entrant for match, _ in rows for entrant in match.entrants}
+    names = names_of(session, everyone)
+    pinned = select(Program.id, Program.pin).where(Program.id.in_(everyone), Program.pin.is_not(None))
+    pins = {row.id: row.pin for row in session.execute(pinned)}
+    opponents = []
+    for match, job in rows:
+        own_pins = [pins[entrant] for entrant in set(match.entrants) if entrant in pins]
+        tally = match.tallies[match.entrants.index(warrior_id)]
+        opponents += [
+            Opponent(
+                **names[rival],
+                match_id=match.id,
+                wins=tally[0],
+                ties=sum(tally[1:-1]),
+                losses=tally[-1],
+                score=score_of(tally, hill.terms.sole_survivor),
+                entrants=match.entrants,
+                pmars_options=pmars_options(job, match),
+                note=EQUAL_PINS if len(set(own_pins)) < len(own_pins) else None,
+            )
+            for rival in [each for each in match.entrants if each != warrior_id] or [warrior_id]
+        ]
+    return opponents
+
+
+def results_against(session: Session, hill: Hill, warrior_id: int, rivals: Sequence[int]) -> list[Opponent]:
+    """A warrior's duels with these rivals, in their order. A page of the standings makes a good list."""
+    as_challenger = (Match.first_id == warrior_id) & Match.second_id.in_(rivals)
+    as_resident = Match.first_id.in_(rivals) & (Match.second_id == warrior_id)
+    duels = select(Match).where(as_challenger | as_resident, Match.melee_entrants.is_(None))
+    found = {each.warrior_id: each for each in opponents_in(session, hill, warrior_id, duels)}
+    return [found[rival] for rival in rivals if rival in found]
+
+
+def score_matrix(
+    session: Session, hill: Hill, rows: Sequence[int], columns: Sequence[int]
+) -> list[list[tuple[int, float] | None]]:
+    """For each pair of warriors that has met, the match's id and the score of the row's warrior."""
+    found = select(Match.id, Match.first_id, Match.second_id, Match.wins, Match.ties, Match.losses).where(
+        (Match.first_id.in_(rows) & Match.second_id.in_(columns))
+        | (Match.first_id.in_(columns) & Match.second_id.in_(rows)),
+        Match.melee_entrants.is_(None),
+    )
+    cells = {}
+    for match_id, first, second, wins, ties, losses in session.execute(found):
+        cells[second, first] = match_id, score_of((losses, ties, wins), hill.terms.sole_survivor)
+        cells[first, second] = match_id, score_of((wins, ties, losses), hill.terms.sole_survivor)
+    return [[cells.get((row, column)) for column in columns] for row in rows]

@@ -1,0 +1,84 @@
+"""A hill's table, now or after any past challenge. Start at standings_of()."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from hill.errors import NotFoundError
+from hill.models import Hill, Snapshot
+from hill.snapshots import unpack_figures, unpack_ids
+from hill.terms import Terms
+from hill.views.names import Named, names_of
+
+
+class Standing(Named):
+    rank: int
+    score: float
+    wins: float
+    losses: float
+    ties: float
+    """Wins, losses and ties are percentages of all rounds."""
+    margin: float | None
+    """The score's sampling error at 95%, or None where every placement is played."""
+    age: int
+
+
+class Standings(BaseModel):
+    key: str
+    title: str
+    description: str
+    terms: Terms
+    is_paused: bool
+    takes_evolved: bool
+    max_per_submitter: int | None
+    number: int
+    """The challenge after which these are the standings."""
+    changed_at: datetime | None
+    population: int
+    standings: list[Standing]
+
+
+def standings_of(
+    session: Session, hill: Hill, *, after: int | None = None, offset: int = 0, limit: int | None = None
+) -> Standings:
+    """`after` is a challenge's number."""
+    if after is not None and not 0 <= after <= hill.last_number:
+        raise NotFoundError(f"The hill {hill.key} has had no challenge {after}.")
+    so_far = Snapshot.hill_id == hill.id, Snapshot.number <= (hill.last_number if after is None else after)
+    snapshot = session.scalar(select(Snapshot).where(*so_far).order_by(Snapshot.number.desc()).limit(1))
+    return Standings(
+        key=hill.key,
+        title=hill.title,
+        description=hill.description,
+        terms=snapshot.terms if snapshot and after is not None else hill.terms,
+        is_paused=hill.is_paused,
+        takes_evolved=hill.takes_evolved,
+        max_per_submitter=hill.max_per_submitter,
+        number=after if after is not None else snapshot.number if snapshot else 0,
+        changed_at=snapshot.created_at if snapshot else None,
+        population=len(unpack_ids(snapshot.warrior_ids)) if snapshot else 0,
+        standings=_rows(session, snapshot, offset, limit) if snapshot else [],
+    )
+
+
+def _rows(session: Session, snapshot: Snapshot, offset: int, limit: int | None) -> list[Standing]:
+    ids = unpack_ids(snapshot.warrior_ids)[offset:][:limit].tolist()
+    figures = unpack_figures(snapshot.figures)[offset:][:limit].tolist()
+    names = names_of(session, ids)
+    return [
+        Standing(
+            **names[warrior_id],
+            rank=rank,
+            score=score,
+            wins=round(wins, 3),
+            losses=round(losses, 3),
+            ties=round(ties, 3),
+            margin=None if snapshot.terms.permute else round(margin, 3),
+            age=age,
+        )
+        for rank, (warrior_id, (score, wins, losses, ties, margin, age)) in enumerate(
+            zip(ids, figures, strict=True), start=offset + 1
+        )
+    ]
