@@ -1,0 +1,146 @@
+"""`corehill hill`: an operator's commands. They work on the database, with or without a running server."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from corehill.hill_options import apply_options, hill_options
+from corehill.options import data_option, open_database
+
+
+@click.group("hill")
+def command() -> None:
+    """Create, fill and moderate hills."""
+
+
+@command.command()
+@click.argument("key")
+@click.option("--rules", required=True, metavar="NAME", help="The classic hill to start from, such as nano.")
+@hill_options
+@data_option
+def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
+    """Make an empty hill."""
+    from hill.hills import create_hill
+    from hill.terms import Terms
+
+    with open_database(data=data) as database, database.write() as session:
+        terms, details = apply_options(Terms.named(rules), options)
+        hill = create_hill(session, key, terms, **details)
+    click.echo(f"Created {hill.key}: {terms.size or 'unlimited'} places, {terms.rounds} rounds a match.")
+
+
+@command.command("import")
+@click.argument("key")
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--publish", is_flag=True, help="Show their source to everyone, the evolver included.")
+@data_option
+def import_(key: str, files: tuple[Path, ...], publish: bool, data: Path | None) -> None:
+    """Send files, folders or zips of warriors to a hill, and wait until they are ranked."""
+    from corehill.importing import import_files
+
+    with open_database(data=data) as database:
+        if not import_files(database, key, files, publish):
+            raise SystemExit(1)
+
+
+@command.command("list")
+@data_option
+def list_(data: Path | None) -> None:
+    """List the public hills."""
+    from hill.hills import list_hills
+    from mars import printable
+
+    with open_database(data=data, create=False) as database, database.read() as session:
+        for hill in list_hills(session):
+            places = f"{hill.population} of {hill.terms.size or 'unlimited'}"
+            click.echo(printable(f"{hill.key:12} {places:18} {hill.title}{' (paused)' * hill.is_paused}"))
+
+
+@command.command()
+@click.argument("key")
+@click.option("--rules", metavar="NAME", help="Take the battle settings and rounds of this classic hill.")
+@hill_options
+@click.option("--yes", is_flag=True, help="Do not ask before starting the hill afresh.")
+@data_option
+def change(key: str, rules: str | None, yes: bool, data: Path | None, **options: Any) -> None:
+    """Change a hill. If its matches change, its warriors challenge it afresh, and ages start again."""
+    from corehill.waiting import see_through
+    from hill.hills import find_hill
+    from hill.operating import change_details, change_terms
+    from hill.terms import Terms
+
+    with open_database(data=data, create=False) as database:
+        with database.read() as session:
+            hill = find_hill(session, key)
+        terms = hill.terms
+        if rules:
+            classic = Terms.named(rules)
+            terms = replace(terms, rules=classic.rules, rounds=classic.rounds, permute=classic.permute)
+        terms, details = apply_options(terms, options)
+        if hill.population and not yes and not terms.fights_like(hill.terms):
+            click.confirm(
+                f"All {hill.population} warriors will fight again, and lose their ages. Go on?", abort=True
+            )
+        with database.write() as session:
+            change_details(session, hill.id, **details)
+            reentry = change_terms(session, hill.id, terms)
+        for warrior in reentry.dropped:
+            click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")
+        see_through(database, reentry.challenges)
+    click.echo(f"Changed {hill.key}.")
+
+
+@command.command()
+@click.argument("key")
+@data_option
+def pause(key: str, data: Path | None) -> None:
+    """Take no new warriors. Those already accepted are still ranked."""
+    _set_paused(key, data, True)
+
+
+@command.command()
+@click.argument("key")
+@data_option
+def resume(key: str, data: Path | None) -> None:
+    """Take warriors again."""
+    _set_paused(key, data, False)
+
+
+@command.command()
+@click.argument("warrior_id", type=int)
+@data_option
+def remove(warrior_id: int, data: Path | None) -> None:
+    """Take a warrior off its hill."""
+    from corehill.waiting import see_through
+    from hill.operating import remove_warrior
+
+    with open_database(data=data, create=False) as database:
+        with database.write() as session:
+            removal = remove_warrior(session, warrior_id)
+        (removal,) = see_through(database, [removal])
+    if removal.error:
+        raise click.ClickException(removal.error)
+    click.echo(f"Removed warrior {warrior_id}.")
+
+
+@command.command()
+@click.argument("warrior_id", type=int)
+@data_option
+def erase(warrior_id: int, data: Path | None) -> None:
+    """Take a warrior's name, author, strategy and source off every page. Its results stay."""
+    from hill.operating import erase_texts
+
+    with open_database(data=data, create=False) as database, database.write() as session:
+        erase_texts(session, warrior_id)
+    click.echo(f"Erased the texts of warrior {warrior_id}.")
+
+
+def _set_paused(key: str, data: Path | None, is_paused: bool) -> None:
+    from hill.hills import find_hill
+    from hill.operating import change_details
+
+    with open_database(data=data, create=False) as database, database.write() as session:
+        hill = change_details(session, find_hill(session, key).id, is_paused=is_paused)
+    click.echo(f"{'Paused' if is_paused else 'Resumed'} {hill.key}.")

@@ -1,0 +1,102 @@
+"""Run a whole server in one process. Start at serve()."""
+
+import logging
+import signal
+import socket
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+
+import click
+import waitress
+from filelock import FileLock, Timeout
+
+from hill.database import Database
+from hill.errors import ConflictError
+from hill.jobs.broker import Broker, celery_app
+from hill.jobs.dispatcher import dispatching
+from hill.jobs.work import Worker
+from hill.opening import open_classic_hills
+from hill.settings import Settings
+from hill.web.app import create_app
+from worker.embedded import working
+
+WEB_THREADS = 8
+MAX_CONNECTIONS = 500  # a class's browsers keep several open each
+MAX_REQUEST_BYTES = 64 * 2**20  # what is buffered at all; each route has its own, lower limit
+
+Service = Callable[[Database], AbstractContextManager[object]]
+"""Starts something in the background when entered, and stops it when left."""
+
+
+@contextmanager
+def fighting(database: Database) -> Iterator[None]:
+    """Get queued matches fought: by workers behind the broker if there is one, and otherwise here."""
+    settings = database.settings
+    if settings.broker_url:
+        with dispatching(database, Broker(celery_app(settings.broker_url))):
+            yield
+        return
+    # Only one server runs on a data folder, so whatever is leased in this name was left by a dead one.
+    folder_id = uuid.uuid5(uuid.NAMESPACE_URL, settings.data.resolve().as_uri()).hex[:8]
+    worker = Worker(database, name=f"{socket.gethostname()}:serve-{folder_id}")
+    worker.reclaim()
+    with working(worker):
+        yield
+
+
+SERVICES: list[Service] = [
+    fighting,
+]
+"""Started in this order and stopped in reverse. By then the settings hold the real web port."""
+
+
+def serve(database: Database) -> None:
+    """Returns after Ctrl-C or SIGTERM."""
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    with ExitStack() as stack:
+        stack.enter_context(_only_server(database.settings))
+        listener = stack.enter_context(_listen(database.settings))
+        settings = database.settings = database.settings.model_copy(
+            update={"port": listener.getsockname()[1]}
+        )
+        open_classic_hills(database, settings.classic_hills)
+        server = waitress.create_server(
+            create_app(database),
+            sockets=[listener],
+            threads=WEB_THREADS,
+            connection_limit=MAX_CONNECTIONS,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_REQUEST_BYTES,
+            ident="Corehill",
+        )
+        for service in SERVICES:
+            stack.enter_context(service(database))
+        click.echo(
+            f"Corehill is serving {settings.base_url} with its data in {settings.data}. Ctrl-C stops it."
+        )
+        server.run()
+
+
+@contextmanager
+def _only_server(settings: Settings) -> Iterator[None]:
+    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        held = FileLock(settings.data / "serve.lock").acquire(timeout=0)
+    except Timeout:
+        raise ConflictError(
+            f"A server is already running on {settings.data}. Stop it, or give another --data."
+        ) from None
+    with held:
+        yield
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=MAX_CONNECTIONS)
+    except OSError as error:
+        raise ConflictError(f"Cannot listen: {error.strerror}. Give another --host or --port.") from None

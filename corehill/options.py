@@ -1,0 +1,35 @@
+"""What the commands that open the database share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from hill.database import Database
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The server's data folder.  [default: your user data folder]",
+)
+
+
+@contextmanager
+def open_database(*, create: bool = True, **settings: Any) -> Iterator[Database]:
+    """Within it, a refusal ends the command with its message and a failing status."""
+    import mars
+    from hill.database import Database
+    from hill.errors import HillError
+    from hill.settings import load_settings
+
+    try:
+        with closing(Database.open(load_settings(**settings), create=create)) as database:
+            yield database
+    except (HillError, mars.RulesError, mars.FolderError) as error:
+        raise click.ClickException(mars.printable(str(error))) from None

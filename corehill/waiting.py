@@ -1,0 +1,39 @@
+"""See challenges through from a command, with or without a server beside it."""
+
+import time
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.progress import Progress
+from sqlalchemy import func, select
+
+from hill.database import Database
+from hill.jobs.work import Worker
+from hill.models import Challenge
+from hill.models.challenges import UNFINISHED
+from worker.embedded import working
+
+POLL_SECONDS = 0.05
+
+
+def see_through(database: Database, challenges: Sequence[Challenge]) -> list[Challenge]:
+    """Work on the queue until these have ended, and return them as they then are."""
+    if not challenges:
+        return []
+    ours = Challenge.id.in_([challenge.id for challenge in challenges])
+    console = Console(stderr=True)
+    with (
+        working(Worker(database)),
+        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
+    ):
+        task = bar.add_task("Ranking", total=len(challenges))
+        while True:
+            with database.read() as session:
+                left = session.execute(
+                    select(func.count()).where(ours, Challenge.status.in_(UNFINISHED))
+                ).scalar_one()
+                if not left:
+                    ended = {each.id: each for each in session.scalars(select(Challenge).where(ours))}
+                    return [ended[challenge.id] for challenge in challenges]
+            bar.update(task, completed=len(challenges) - left)
+            time.sleep(POLL_SECONDS)

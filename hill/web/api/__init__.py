@@ -1,0 +1,1 @@
+"""The JSON API, with a blueprint for each area."""

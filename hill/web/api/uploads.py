@@ -1,0 +1,70 @@
+"""Find the Redcode in a request, however it was sent. Start at read_upload()."""
+
+import json
+from typing import Any
+
+from apiflask import HTTPError
+from flask import request
+from pydantic import BaseModel, ConfigDict, ValidationError
+from werkzeug.datastructures import MultiDict
+
+import mars
+from hill.errors import InvalidError
+
+CURL_HINT = mars.Diagnostic(
+    line=None,
+    text="",
+    message="the body is one line. `curl -d` strips the line ends from a file: use `--data-binary`",
+)
+
+
+class Upload(BaseModel):
+    """The fields of a JSON body or a form. With a raw body, the options go in the query string."""
+
+    model_config = ConfigDict(extra="forbid")  # a misspelt `trial` must not become a real challenge
+
+    source: str | bytes
+    trial: bool = False
+    publish: bool = False
+    evolved: bool = False
+    replaces: list[int] = []
+    password: str | None = None
+
+
+def read_upload() -> Upload:
+    if "password" in request.args:
+        raise InvalidError("A password in a URL ends up in logs. Use a ;password line or X-Warrior-Password.")
+    try:
+        return Upload.model_validate(_fields(request.args) | _body())
+    except ValidationError as error:
+        problems = {str(each["loc"][0]) if each["loc"] else "body": [each["msg"]] for each in error.errors()}
+        raise HTTPError(422, "The request has a missing or wrong field.", problems) from None
+
+
+def may_have_lost_line_ends(source: str | bytes) -> bool:
+    is_curls_default = request.mimetype == "application/x-www-form-urlencoded"
+    return (
+        is_curls_default and isinstance(source, bytes) and len(source) > 0 and not set(source) & set(b"\r\n")
+    )
+
+
+def _body() -> dict[str, Any]:
+    """The content decides, because clients label a raw body as anything at all."""
+    body = request.get_data()
+    if request.mimetype == "multipart/form-data" and (request.files or request.form):
+        files = [file for _, file in request.files.items(multi=True)]
+        if len(files) > 1:
+            raise InvalidError("Send one file at a time.")
+        return _fields(request.form) | ({"source": files[0].read()} if files else {})
+    if b"\n" not in body and "source" in request.form:
+        return _fields(request.form)
+    if (text := mars.decode(body)).lstrip().startswith("{"):  # no line of Redcode starts so
+        try:
+            return dict(json.loads(text))
+        except (ValueError, RecursionError) as error:
+            raise InvalidError(f"The body starts like JSON, but is not: {error}.") from None
+    return {"source": body}
+
+
+def _fields(values: MultiDict[str, str]) -> dict[str, Any]:
+    return {name: values.getlist(name) if name == "replaces" else values[name] for name in values}

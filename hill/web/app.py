@@ -1,0 +1,32 @@
+"""Put the web application together."""
+
+from importlib.metadata import version
+
+from apiflask import APIFlask
+
+import mars
+from hill.database import Database
+from hill.web import context, errors, health
+from hill.web.api import challenges as challenges_api
+from hill.web.api import hills as hills_api
+from hill.web.pages import hills as hills_pages
+
+BLUEPRINTS = [
+    challenges_api.blueprint,
+    health.blueprint,
+    hills_api.blueprint,
+    hills_pages.blueprint,
+]
+
+MAX_BODY_BYTES = 8 * mars.MAX_SOURCE_BYTES  # JSON may spend six bytes on one; a route can allow itself more
+
+
+def create_app(database: Database) -> APIFlask:
+    # APIFlask's own docs page loads its scripts from a CDN.
+    app = APIFlask("hill.web", title="Corehill", version=version("corehill"), docs_path=None)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    context.init_app(app, database)
+    errors.init_app(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app

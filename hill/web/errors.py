@@ -1,0 +1,82 @@
+"""Every refusal has one shape: JSON under /api, and a page elsewhere."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
+
+from apiflask import APIFlask, HTTPError
+from flask import Response, jsonify, make_response, render_template, request
+from pydantic import BaseModel, ConfigDict
+from werkzeug.exceptions import HTTPException
+
+import mars
+from hill.errors import BadWarriorError, HillError, TryLaterError
+
+
+class Problem(BaseModel):
+    message: str
+    line: int | None = None
+    text: str = ""
+    """The line of Redcode, or the name of the field, that is at fault."""
+
+    @classmethod
+    def of(cls, diagnostic: mars.Diagnostic) -> Self:
+        return cls(message=diagnostic.message, line=diagnostic.line, text=diagnostic.text)
+
+
+class Refusal(BaseModel):
+    # APIFlask builds one without arguments for the OpenAPI document.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    message: str = ""
+    errors: list[Problem] = []
+    """Never empty."""
+    warnings: list[Problem] = []
+    """The assembler's, which often explain its errors."""
+
+
+def init_app(app: APIFlask) -> None:
+    app.config["HTTP_ERROR_SCHEMA"] = app.config["VALIDATION_ERROR_SCHEMA"] = Refusal
+
+    @app.errorhandler(BadWarriorError)
+    def refused_by_assembler(error: BadWarriorError) -> Response:
+        errors, warnings = map(Problem.of, error.errors), map(Problem.of, error.warnings)
+        return refusal(error.status, str(error), errors=errors, warnings=warnings)
+
+    @app.errorhandler(HillError)
+    def refused_by_hill(error: HillError) -> Response:
+        response = refusal(error.status, str(error))
+        if isinstance(error, TryLaterError):
+            response.retry_after = error.retry_after_seconds
+        return response
+
+    @app.errorhandler(HTTPError)
+    def refused_by_schema(error: HTTPError) -> Response:
+        response = refusal(error.status_code, error.message or "", errors=_field_problems(error.detail))
+        response.headers.extend(error.headers)
+        return response
+
+    @app.errorhandler(HTTPException)
+    def refused_by_flask(error: HTTPException) -> Response:
+        response = refusal(error.code or 500, error.description or error.name)
+        response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+        return response
+
+
+def refusal(
+    status: int, message: str, errors: Iterable[Problem] = (), warnings: Iterable[Problem] = ()
+) -> Response:
+    body = Refusal(
+        message=message, errors=list(errors) or [Problem(message=message)], warnings=list(warnings)
+    )
+    if request.path.startswith(("/api/", "/healthz")):
+        return make_response(jsonify(body.model_dump()), status)
+    return make_response(render_template("error.html", status=status, refusal=body), status)
+
+
+def _field_problems(detail: Any, name: str = "") -> Iterator[Problem]:
+    """APIFlask nests its messages by location and field."""
+    if isinstance(detail, Mapping):
+        for field, nested in detail.items():
+            yield from _field_problems(nested, str(field))
+    else:
+        yield from (Problem(message=str(message), text=name) for message in detail)

@@ -1,0 +1,42 @@
+"""Fixtures that many tests share. The builders are in tests/hills.py and tests/servers.py."""
+
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+
+from hill.database import SQLITE_FILE, Database
+from hill.settings import ENV_PREFIX, Settings
+from hill.web.app import create_app
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_server_is_touched(tmp_path_factory):
+    """A developer's own settings and data folder stay out of every test and its processes."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.upper().startswith(ENV_PREFIX)]:
+            patch.delenv(name)
+        patch.setenv(f"{ENV_PREFIX}DATA", str(tmp_path_factory.mktemp("default-data")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    Database.open(Settings(data=folder)).close()
+    return folder / SQLITE_FILE
+
+
+@pytest.fixture
+def database(tmp_path, migrated_file):
+    """An empty database of the current schema. Nothing fights its matches until a test calls work_off()."""
+    (tmp_path / "data").mkdir()
+    shutil.copy(migrated_file, tmp_path / "data")
+    with closing(Database(Settings(data=tmp_path / "data"))) as database:
+        yield database
+
+
+@pytest.fixture
+def client(database):
+    return create_app(database).test_client()
