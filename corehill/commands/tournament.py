@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +25,8 @@ threads_option = click.option("--threads", type=click.IntRange(1, 1024), help="C
 @click.group("tournament")
 def command() -> None:
     """Run a class tournament from a folder of warriors."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a redirected Windows console cannot spell every name
 
 
 def _rounds(_context: click.Context, _option: click.Parameter, text: str | None) -> int | str | None:
@@ -89,8 +93,9 @@ def run(
     from hill.tournaments import bundle as bundles
     from hill.tournaments import report, sheets, terminal
     from hill.tournaments.copies import find_copies_among
-    from hill.tournaments.folder import find_owners, grade_lines, read_hand_ins
+    from hill.tournaments.folder import read_hand_ins
     from hill.tournaments.model import Marking, RuleSet, Setup, Threshold, Tournament
+    from hill.tournaments.owners import find_owners, grade_lines
     from hill.tournaments.roster import MAX_ROSTER_BYTES, read_roster
     from hill.tournaments.stages import judge
 

@@ -1,25 +1,25 @@
-"""Turn a course system's download into entries, and say whose they are. Start at read_hand_ins()."""
+"""Turn a course system's download into entries. Start at read_hand_ins()."""
 
 import posixpath
 import re
+import zipfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import mars
-from hill.tournaments.model import Entry, Setup, TournamentError
-from hill.tournaments.roster import Student, fold
-from hill.tournaments.sheets import GradeLine
-from hill.tournaments.stages import Outcome
+from hill.tournaments.model import Entry, Setup
 
 # Ada Lovelace_4711_assignsubmission_file_/imp.red, or the same without the folder
 MOODLE = re.compile(r"(?:^|/)(?P<owner>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.*)")
 # lovelaceada_LATE_4711_90210_imp.red
-CANVAS = re.compile(r"^(?P<owner>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_(?P<file>[^/]+)$")
+CANVAS = re.compile(r"(?:^|/)(?P<owner>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_(?P<file>[^/]+)$")
 EXTENSION = re.compile(r"(\.(red|rc))?(\.txt)?$", re.IGNORECASE)
 RULES_HEADER = re.compile(r"^[ \t]*;redcode-(\w+)", re.IGNORECASE | re.MULTILINE)
+JUNK = re.compile(r"(^|/)(\.|__MACOSX/)")
 MAX_NAME_LENGTH = 100
+NO_WARRIOR = "this is not a warrior. It should be plain text, with a name that ends in .red"
 
 
 @dataclass(frozen=True)
@@ -68,66 +68,27 @@ def read_hand_ins(path: Path, setup: Setup) -> list[HandIn]:
             groups.append(([*labels, files[0].path], files))
         else:
             groups += [([_file_label(file), file.path], [file]) for file in files]
+    for files in _passed_over(path, by_owner.keys()):
+        groups.append(([files[0].owner, f"{files[0].owner} ({files[0].owner_id})"], files))
     entrants = _distinct([labels for labels, _ in groups])
     return [_hand_in(entrant, files) for entrant, (_, files) in zip(entrants, groups, strict=True)]
 
 
-def find_owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[str, list[Student]]:
-    """By entrant: the student whom the path names, with teammates. Never by ;author."""
-    called: dict[str, list[Student]] = {}
-    teams: dict[str, list[Student]] = {}
-    for student in roster:
-        words = student.name.split()
-        turned = ("".join(words[at:] + words[:at]) for at in range(len(words)))
-        for key in {fold(each) for each in (student.id, student.team, *turned)} - {""}:
-            called.setdefault(key, []).append(student)
-        teams.setdefault(_team(student), []).append(student)
-
-    owners: dict[str, list[Student]] = {}
-    for hand_in in hand_ins:
-        named = (
-            [student for clue in clues for student in called.get(fold(clue), [])] for clues in hand_in.clues
-        )
-        students = next(filter(None, named), [])
-        if len(set(map(_team, students))) > 1:
-            rivals = " or ".join(sorted({f"{student.name} ({student.id})" for student in students}))
-            raise TournamentError(
-                f"{hand_in.files[0]} could be from {rivals}. Name it by the student's ID alone"
-            )
-        owners[hand_in.entry.entrant] = teams[_team(students[0])] if students else []
-    return owners
-
-
-def grade_lines(
-    roster: Sequence[Student], owners: dict[str, list[Student]], outcome: Outcome
-) -> list[GradeLine]:
-    """Everyone on the roster, then the entries that belong to nobody on it."""
-    marks = {entrant: mark.total for entrant, mark in outcome.marks.items()}
-    sent: dict[Student, list[str]] = {student: [] for student in roster}
-    for entrant, students in owners.items():
-        for student in students:
-            sent[student].append(entrant)
-    lines = []
-    for student, entrants in sent.items():
-        if ranked := [entrant for entrant in entrants if entrant in marks]:
-            status = f"best of {len(ranked)} entries" if len(ranked) > 1 else ""
-            lines.append(GradeLine(student, max(ranked, key=marks.__getitem__), status))
-        else:
-            lines.append(
-                GradeLine(student, entrants[0], "did not assemble") if entrants else GradeLine(student, None)
-            )
-    for entrant in (entrant for entrant, students in owners.items() if not students):
-        if roster:
-            lines.append(GradeLine(Student("", ""), entrant, "not on the roster"))
-        else:
-            lines.append(
-                GradeLine(Student(entrant, entrant), entrant, "" if entrant in marks else "did not assemble")
-            )
-    return lines
-
-
-def _team(student: Student) -> str:
-    return f"team {student.team.casefold()}" if student.team else f"student {student.id}"
+def _passed_over(path: Path, seen: Collection[tuple[str, str]]) -> list[list[_File]]:
+    """The files of students who sent only such as imp.docx. They must not count as having sent nothing."""
+    if path.is_dir():
+        names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            names = [name.replace("\\", "/") for name in archive.namelist() if not name.endswith("/")]
+    else:
+        return []
+    by_owner: dict[tuple[str, str], list[_File]] = {}
+    for name in sorted(names):
+        file = _describe(name, "", {})
+        if file.owner_id and (file.owner, file.owner_id) not in seen and not JUNK.search(name):
+            by_owner.setdefault((file.owner, file.owner_id), []).append(file)
+    return list(by_owner.values())
 
 
 def _describe(path: str, source: str, versions: dict[str, mars.FolderEntry]) -> _File:
@@ -169,7 +130,10 @@ def _hand_in(entrant: str, files: list[_File]) -> HandIn:
         for text, names in failures.items()
     ]
     return HandIn(
-        Entry(entrant, warriors), tuple(file.path for file in files), tuple(errors), _clues(files[0])
+        Entry(entrant, warriors),
+        tuple(file.path for file in files),
+        tuple(errors if rule_sets else [NO_WARRIOR]),
+        _clues(files[0]),
     )
 
 

@@ -14,7 +14,6 @@ from hill.tournaments.stages import Outcome, head_to_head
 
 MAX_PAIRS_SHOWN = 200  # further pairs are listed without their code
 LEVELS_DRAWN = 4  # the last sixteen; earlier levels are listed
-SHADES = 250  # a head-to-head score is stored in a byte
 
 TEMPLATES = Environment(
     loader=PackageLoader("hill.tournaments"),
@@ -62,9 +61,8 @@ def _duels(tournament: Tournament, results: Results, outcome: Outcome) -> dict[s
     """The head-to-head table in order of rank, for the page's script."""
     index_of = {entry.entrant: index for index, entry in enumerate(tournament.entries)}
     order = [index_of[row.entrant] for row in outcome.overall]
-    shades = (head_to_head(tournament, results)[order][:, order] * SHADES / 300).round().astype("u1")
+    scores = head_to_head(tournament, results)[order][:, order].round().astype("<u2")
     return {
         "entrants": [row.entrant for row in outcome.overall],
-        "shades": SHADES,
-        "scores": base64.b64encode(shades.tobytes()).decode(),
+        "scores": base64.b64encode(scores.tobytes()).decode(),
     }

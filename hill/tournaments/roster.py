@@ -25,8 +25,10 @@ HEADINGS = {
     "name": ("name fullname studentname student displayname",),
     "first": ("firstname first givenname givennames forename vorname prenom",),
     "last": ("lastname last surname familyname nachname nom",),
-    "team": ("team teamname", "group groups groupname gruppe"),
+    # Not "Group": that is often a lab section, whose members must not get each other's marks.
+    "team": ("team teamname",),
 }
+SWALLOWED_ROW = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
 MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 Row = tuple[int, list[str]]
@@ -58,13 +60,16 @@ def read_roster(data: bytes) -> list[Student]:
     columns = {role: _column(role, header, rows) for role in HEADINGS}
     if columns["id"] is None:
         raise RosterError("the roster has no students: its ID column is empty")
+    has_names = any(columns[role] is not None for role in ("name", "first", "last"))
     students: dict[str, tuple[int, Student]] = {}
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise RosterError(
                 f"line {line} has more cells than the header. Put quotes around names with commas"
             )
-        if student := _student(line, {role: _cell(cells, column) for role, column in columns.items()}):
+        if student := _student(
+            line, {role: _cell(cells, column) for role, column in columns.items()}, has_names
+        ):
             first_line, first = students.setdefault(student.id.casefold(), (line, student))
             if first != student:
                 raise RosterError(f"lines {first_line} and {line} both have the ID {student.id!r}")
@@ -97,7 +102,7 @@ def _rows(text: str, separator: str) -> list[Row]:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error:
         return []
-    return [row for row in rows if any(row[1])]
+    return [row for row in rows if any(map(fold, row[1]))]
 
 
 def _column(role: str, header: list[str], rows: list[Row]) -> int | None:
@@ -117,9 +122,10 @@ def _cell(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
 
 
-def _student(line: int, cells: dict[str, str]) -> Student | None:
-    if any("\n" in cell or "\r" in cell for cell in cells.values()):
+def _student(line: int, cells: dict[str, str], has_names: bool) -> Student | None:
+    if any(SWALLOWED_ROW.search(cell) for cell in cells.values()):
         raise RosterError(f"a cell that ends on line {line} spans several lines. Is a closing quote missing?")
+    cells = {role: " ".join(mars.printable(cell.replace("\0", "")).split()) for role, cell in cells.items()}
     if cells["first"]:  # beside a first name, 'Name' is the family name unless it already holds the first
         family = cells["last"] or cells["name"]
         name = (
@@ -127,7 +133,7 @@ def _student(line: int, cells: dict[str, str]) -> Student | None:
         )
     else:
         name = cells["name"] or cells["last"]
-    name = " ".join(name.split())
+    name = name.strip()
     # ="007" and '007 are how exports keep a spreadsheet from dropping the zeros.
     student_id = re.sub(r'^="(.*)"$|^\'(.*)$', r"\1\2", cells["id"])
     if not student_id:
@@ -138,4 +144,6 @@ def _student(line: int, cells: dict[str, str]) -> Student | None:
         raise RosterError(
             f"line {line}: a spreadsheet has rounded the ID to {student_id}. Format the column as text"
         )
+    if has_names and not name:
+        raise RosterError(f"line {line}: {student_id!r} has no name. Add one, or remove the line")
     return Student(student_id, name or student_id, cells["team"])

@@ -10,10 +10,11 @@ document.getElementById("find").addEventListener("input", ({ target }) => {
 });
 
 function showDuels(section) {
-  const { entrants, shades, scores } = JSON.parse(document.getElementById("duel-data").textContent);
-  const bytes = atob(scores);
+  const { entrants, scores } = JSON.parse(document.getElementById("duel-data").textContent);
+  const text = atob(scores);
+  const table = new Uint16Array(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)).buffer);
   const size = entrants.length;
-  const score = (row, column) => (bytes.charCodeAt(row * size + column) * 300) / shades;
+  const score = (row, column) => table[row * size + column];
   const [canvas, select, output] = ["canvas", "select", "output"].map((tag) => section.querySelector(tag));
 
   function paint() {
@@ -36,7 +37,7 @@ function showDuels(section) {
     const items = columns.map((column) => {
       const [item, name, figure] = ["li", "span", "b"].map((tag) => document.createElement(tag));
       name.textContent = entrants[column];
-      figure.textContent = Math.round(score(row, column));
+      figure.textContent = score(row, column);
       item.append(name, figure);
       return item;
     });
@@ -47,7 +48,7 @@ function showDuels(section) {
     select.selectedIndex = row;
     const rivals = [...entrants.keys()].filter((column) => column !== row);
     rivals.sort((a, b) => score(row, b) - score(row, a));
-    const shown = Math.min(10, Math.ceil(rivals.length / 2));
+    const shown = Math.min(10, rivals.length >> 1) || 1;
     list("best", row, rivals.slice(0, shown));
     list("worst", row, rivals.slice(-shown).reverse());
   }
@@ -62,7 +63,7 @@ function showDuels(section) {
   canvas.addEventListener("click", (event) => choose(cellAt(event)[0]));
   canvas.addEventListener("mousemove", (event) => {
     const [row, column] = cellAt(event);
-    const result = `${Math.round(score(row, column))} : ${Math.round(score(column, row))}`;
+    const result = `${score(row, column)} : ${score(column, row)}`;
     output.textContent = row === column ? "" : `${entrants[row]} ${result} ${entrants[column]}`;
   });
   paint();

@@ -65,6 +65,19 @@ def test_moodle_folders_give_the_students_names():
     assert entrants() == ["Ann Lee (1)", "Ann Lee (2)", "Bo Ek/x", "Bo Ek/y", "Zoë Ng"]
 
 
+@pytest.mark.parametrize("folder", ["class", "packed.zip"])
+def test_a_student_who_sent_no_warrior_file_is_listed(folder):
+    hand_in({"ann_1_901_w.red": IMP, "ann_1_902_w.pdf": "", "bo_2_903_w.red": IMP, "cy_3_904_w.docx": IMP})
+    shutil.make_archive("packed", "zip", ".", "class")
+    output = run("--grades grades.csv", folder)
+    assert "cy_3_904_w.docx does not assemble" in output
+    assert [(row["entrant"], row["status"]) for row in read("grades.csv")] == [
+        ("ann", "ranked"),
+        ("bo", "ranked"),
+        ("cy", "did not assemble"),
+    ]
+
+
 def test_a_student_may_send_a_file_for_each_rule_set():
     hand_in({"ann/n.red": ";redcode-nano\n" + DUD, "ann/t.red": ";redcode-tiny\n" + DUCK, "bo/w.red": DUCK})
     run("--rules tiny")

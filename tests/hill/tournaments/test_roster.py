@@ -17,12 +17,14 @@ def test_a_roster_reads_however_it_was_saved(encoding, separator, line_end):
 @pytest.mark.parametrize(
     "text",
     [
-        "First name,Last name,ID number,Email,Groups\nZoë,Müller,007,z@x.test,Red\nAnn,Lee,012,a@x.test,",
-        "sep=;\nName;Vorname;Matrikelnummer;Gruppe\nMüller;Zoë;007;Red\nLee;Ann;012",
-        "Student,ID,SIS User ID,Group\n Points Possible,,,\nZoë Müller,1,007,Red\nAnn Lee,2,012,\n",
+        "First name,Last name,ID number,Email,Team\nZoë,Müller,007,z@x.test,Red\nAnn,Lee,012,a@x.test,",
+        "sep=;\nName;Vorname;Matrikelnummer;Team\nMüller;Zoë;007;Red\nLee;Ann;012",
+        "Student,ID,SIS User ID,Team\n Points Possible,,,\nZoë Müller,1,007,Red\nAnn Lee,2,012,\n",
         'id,name,team\n="007",Zoë Müller,Red\n\'012,Ann Lee,\n',
         "ID number,Username,Name,Team\n,007,Zoë Müller,Red\n,012,Ann Lee,\n",
         CLEAN + CLEAN,
+        f"```\n{CLEAN}```\n",
+        CLEAN.replace("Ann Lee", '"Ann\nLee"'),
     ],
 )
 def test_course_systems_name_their_columns_differently(text):
@@ -37,6 +39,7 @@ def test_course_systems_name_their_columns_differently(text):
         ("id,name\n", "no students"),
         ("id,name\n1,Ann\n1,Bo\n", "lines 2 and 3 both have the ID '1'"),
         ("id,name\n1,Ann\n,Bo\n", "line 3: 'Bo' has no ID"),
+        ("id,name\n1,Ann\nTotal: 1\n", "line 3: 'Total: 1' has no name"),
         ("id,name\n1,Lee, Ann\n", "line 2 has more cells"),
         ('id,name\n1,"Ann\n2,Bo\n', "closing quote"),
         ("Student ID,Student number\n1,2\n", "'Student ID' and 'Student number'"),
@@ -47,3 +50,7 @@ def test_course_systems_name_their_columns_differently(text):
 def test_an_unclear_roster_gets_a_message_with_the_cause(text, message):
     with pytest.raises(RosterError, match=message):
         read_roster(text.encode())
+
+
+def test_a_lab_group_is_no_team():
+    assert read_roster(b"id,name,group\n1,Ann,Monday\n") == [Student("1", "Ann")]

@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -141,6 +142,16 @@ def test_margins_cover_the_exact_score_about_95_times_in_100():
     assert 0.9 < np.mean([abs(row.score - exact[row.entrant]) <= row.margin for row in rows]) < 0.995
 
 
+def test_melee_margins_match_the_spread_among_seeds():
+    runs = [
+        outcome(tournament(bombers(6), rounds=5, seed=str(seed), format="melee", heat_size=3, heats_each=10))
+        for seed in range(20)
+    ]
+    rows = [sorted(run.ranking, key=lambda row: row.entrant) for run in runs]
+    spread = np.array([[row.score for row in run] for run in rows]).std(axis=0, ddof=1).mean()
+    assert np.mean([row.margin for run in rows for row in run]) == pytest.approx(1.96 * spread, rel=0.25)
+
+
 def test_close_ranks_are_shown_as_a_range():
     sources = {"a": bomber(4), "b": bomber(4).replace("jmp -2", "jmp -2, 1"), "dud": DUD}
     ranking = outcome(tournament(sources, rounds=50)).ranking
@@ -180,6 +191,11 @@ def test_a_bundle_reproduces_and_holds_no_comments(format):
     )
     assert differences(data) == []
     assert b"hunter2" not in data
+
+
+@pytest.mark.parametrize("format", ["melee", "knockout"])
+def test_a_stored_bundle_of_version_1_still_reproduces(format):
+    assert differences(Path(__file__).with_name(f"bundle-1-{format}.json").read_bytes()) == []
 
 
 def test_a_changed_bundle_does_not_reproduce():
