@@ -75,5 +75,5 @@ def _run(options: Options, inputs: Inputs) -> int:
 
 def _write(stream: TextIO, text: str) -> None:
     """All output passes here. Even a pipe may end at a terminal, so control characters never leave."""
-    stream.write(printable(text).encode(stream.encoding, "replace").decode(stream.encoding))
+    stream.buffer.write(printable(text).encode())
     stream.flush()

@@ -2,6 +2,8 @@
 
 import re
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the first that fits wins, and the last fits any bytes
+
 # Control characters other than tab and line feed, what reorders or breaks a line, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -12,9 +14,9 @@ def decode(data: bytes) -> str:
         return data.decode("ascii")
     from charset_normalizer import from_bytes
 
-    # Left free, the library garbles short Latin-1 names, and at its usual threshold it rejects ASCII art.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    return data.decode("ascii", "replace") if match is None else str(match)
+    # Left free, the library garbles short names, and at its usual threshold it rejects ASCII art.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def printable(text: str) -> str:

@@ -147,6 +147,18 @@ def test_a_file_assembles_however_it_was_saved(saved):
     assert [warning.line for warning in warrior.warnings] == [5]
 
 
+@pytest.mark.parametrize("name", ["Łukasz", "Иван", "日本", "😀", "é"])
+def test_utf_8_is_never_taken_for_latin_1(name):
+    assert mars.assemble(f";name {name}\nmov 0,1\n".encode(), RULES).name == name
+
+
+def test_any_bytes_decode():
+    rng = random.Random(1)
+    for _ in range(300):
+        mark = rng.choice([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"\x84\x31\x95\x33"])
+        assert mars.decode(mark + rng.randbytes(rng.choice([3, 4, 50, 3000])))
+
+
 def test_program_text_leaves_out_the_letter_and_keeps_line_numbers():
     letter = (
         "Dear hill,\r\n;redcode\nfor 0\nend\nrof\njmp 0\nlast: end\nMy address\n;name Late\n;redcode\ndat 1"
