@@ -13,7 +13,7 @@ from hill.models import Challenge
 from hill.models.challenges import UNFINISHED
 from worker.embedded import working
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.1
 
 
 def see_through(database: Database, challenges: Sequence[Challenge]) -> list[Challenge]:

@@ -11,7 +11,7 @@ FLAGS = re.IGNORECASE | re.MULTILINE
 HEADER = re.compile(rf"^{SPACE}*;redcode(?:-(\S*))?(.*)", FLAGS)
 # What protects is read generously, and what destroys or publishes only as it is meant to be written.
 SECRET_LINE = re.compile(
-    rf"^([^;\n]*);+{SPACE}*(password|newpasswd|newpassword)(?:{SPACE}|[:=]|$)(.*)", FLAGS
+    rf"^([^;\n]*);+{SPACE}*(password|newpasswd|newpassword)(?:{SPACE}*[:=]|{SPACE}|$)(.*)", FLAGS
 )
 SHOW_OFF = re.compile(r";\s*show\s+off\b", FLAGS)
 SHOW_ON = re.compile(r"\s*;\s*show\s+on\s*", FLAGS)
