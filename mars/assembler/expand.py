@@ -13,7 +13,7 @@ from mars.rules import MAX_LENGTH, Rules
 
 _JOINED_WORD = re.compile(JOINED_WORD)
 _GLUED = re.compile(rf"[^{SPACE}]*+[{SPACE}]?")
-_HALF_OPERATOR = re.compile(r"(?<![<>=!&|])(?:=[^=]|&[^&])")
+_HALF_OPERATOR = re.compile(r"(?<=[0-9)]) *+(?:=[^=]|&[^&])")
 _ASSERT = ";assert "
 
 

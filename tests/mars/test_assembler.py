@@ -83,6 +83,7 @@ PROGRAMS = {
     "both operands from a later EQU": ("mov both\nboth equ #1, <2", [(1, 2)]),
     "a repeated label drops its line": ("top dat 1, 1\ntop dat 2, 2\ndat top, 3", [(1, 1), (-1, 3)]),
     "an unreadable assertion": (";assert yes please\ndat 1, 1", [(1, 1)]),
+    "an unreadable assertion that assigns": (";assert (k=3+!(k=1==2-1))<0+\ndat 1, 1", [(1, 1)]),
     "an assertion after END": ("dat 1, 1\nend\n;assert 0", [(1, 1)]),
     "a mode without a value": ("dat #, 4", [(0, 4)]),
 }
