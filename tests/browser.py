@@ -1,4 +1,4 @@
-"""Real Chromium for tests. Import the `browser` and `page` fixtures, and start an app with serving()."""
+"""Real Chromium for tests: the `browser` and `page` fixtures, and serving() to start an app."""
 
 import threading
 from contextlib import contextmanager

@@ -10,6 +10,8 @@ from hill.database import SQLITE_FILE, Database
 from hill.settings import ENV_PREFIX, Settings
 from hill.web.app import create_app
 
+pytest_plugins = ["tests.browser"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def no_real_server_is_touched(tmp_path_factory):

@@ -12,7 +12,7 @@ export class Graphs {
       const plot = lineChart(
         boxes[measure],
         { x: samples.cycles, series, log: measure === "processes", height: 160 },
-        { legend: { show: false }, focus: { alpha: 0.4 }, cursor: { y: false, points: { show: false }, drag: { x: false } } },
+        { legend: { show: false }, focus: { alpha: 0.5 }, cursor: { y: false, points: { show: false }, drag: { x: false } } },
       );
       const present = plot.over.appendChild(element("div", { className: "present" }));
       plot.over.addEventListener("click", ({ clientX }) => goToCycle(plot.posToVal(clientX - plot.over.getBoundingClientRect().left, "x")));

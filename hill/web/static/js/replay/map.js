@@ -73,7 +73,7 @@ export class CoreMap {
     });
     const freshAfter = Math.max(0, battle.turn - battle.size * FRESH_SHARE);
     for (let address = 0; address < battle.size; address++) {
-      const [owner, reader, waiter, access] = [owners[address], readers[address], waiters[address], accesses[address]];
+      const owner = owners[address], reader = readers[address], waiter = waiters[address], access = accesses[address];
       const fresh = touchedAt[address] > freshAfter;
       const key = owner | (reader << 8) | (waiter << 16) | (access << 24) | (fresh << 27);
       if (key === painted[address]) continue;

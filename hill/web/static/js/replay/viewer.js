@@ -12,6 +12,7 @@ import { addressText } from "./recording.js";
 import { Roster } from "./roster.js";
 import { Timeline } from "./timeline.js";
 
+const LEGIBLE_CELL_AREA = 9.5; // square pixels: three by three, with slack for the last row and column
 const STOP_WORDS = { executed: "is about to execute", changed: "changed", died: "died at" };
 
 export class Viewer {
@@ -74,7 +75,8 @@ export class Viewer {
     const width = this.parts.stage.clientWidth;
     if (width * devicePixelRatio === this.#fittedWidth) return;
     this.#fittedWidth = width * devicePixelRatio;
-    this.map.fit(width - 8, Math.min(1.2 * width, Math.max(0.62 * width, 0.68 * innerHeight)));
+    const legibleHeight = (this.battle.size * LEGIBLE_CELL_AREA) / width;
+    this.map.fit(width - 8, Math.min(1.2 * width, Math.max(0.62 * width, 0.68 * innerHeight, legibleHeight)));
   }
 
   #status() {
