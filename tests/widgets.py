@@ -1,4 +1,4 @@
-"""A small site that shows the widgets alone, under the real content security policy and CSRF protection."""
+"""A small site that shows the widgets alone, under a strict content security policy and CSRF protection."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from flask_wtf import CSRFProtect
 import hill
 import mars
 from hill import replay
+from hill.web import errors
 from hill.web.editor import answer_editor
 from tests.browser import serving
 
@@ -24,9 +25,10 @@ class WidgetSite(Flask):
         self.secret_key = "only for tests"
         self.content, self.values, self.recording = "", {}, b""
         CSRFProtect(self)
+        errors.init_app(self)
         self.add_url_rule("/", "page", lambda: render_template_string(FRAME % self.content, **self.values))
         self.add_url_rule("/recording", "recording", self.send_recording, methods=["GET", "POST"])
-        self.add_url_rule("/check/<key>", "check", self.check, methods=["POST"])
+        self.add_url_rule("/api/check/<key>", "check", self.check, methods=["POST"])
         self.add_url_rule("/echo", "echo", lambda: {"source": request.form["source"]}, methods=["POST"])
         self.after_request(self.add_policy)
 

@@ -10,7 +10,7 @@ site = widgets.site
 
 FORM = """<form method="post" action="/echo">
 <input type="hidden" name="csrf_token" value="{{ csrf_token() }}">
-{{ editor("/check/94", source=text) }}<button>Send</button></form>"""
+{{ editor("/api/check/94", source=text) }}<button>Send</button></form>"""
 SOURCE = ";redcode\n;name Crème brûlée\n;assert 1\nloop mov.i #2*3, }1 ; go\n"
 DROP = """(editor, bytes) => {
   const dataTransfer = new DataTransfer();
@@ -72,7 +72,7 @@ def test_a_file_that_is_too_big_leaves_the_text_alone(page, site):
 def test_other_rules_check_the_text_again(page, site):
     status = open_editor(page, site, ";assert 1\nldp 0, 1")
     expect(status).to_have_text("Assembles")
-    page.locator("[data-editor]").evaluate("root => root.dataset.checkUrl = '/check/94nop'")
+    page.locator("[data-editor]").evaluate("root => root.dataset.checkUrl = '/api/check/94nop'")
     expect(status).to_contain_text("error")
 
 
@@ -88,5 +88,6 @@ def test_without_scripts_it_is_a_plain_field(browser, site):
 def test_what_is_neither_source_nor_a_text_file_is_refused(site):
     site.config["WTF_CSRF_ENABLED"] = False
     picture = {"file": (io.BytesIO(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0"), "imp.png")}
-    for request in [{"json": []}, {"json": {"source": 1}}, {"data": "jmp 0"}, {"data": picture}]:
-        assert site.test_client().post("/check/94", **request).status_code == 422
+    empty = {"file": (io.BytesIO(), "imp.red")}
+    for request in [{"json": []}, {"json": {"source": 1}}, {"data": picture}, {"data": empty}]:
+        assert site.test_client().post("/api/check/94", **request).status_code == 422

@@ -42,7 +42,8 @@ function mount(root) {
 
 function explain({ message, body, retrySeconds }) {
   const problems = (body?.errors ?? []).map((problem) => (problem.line ? `line ${problem.line}: ` : "") + problem.message);
-  return [message, ...problems, ...(retrySeconds ? [`Try again in ${retrySeconds} s.`] : [])];
+  const wait = retrySeconds ? [`Try again in ${retrySeconds} s.`] : [];
+  return [message, ...problems.filter((problem) => !message.includes(problem)), ...wait];
 }
 
 document.querySelectorAll("[data-replay]").forEach(mount);
