@@ -4,9 +4,10 @@
 ;strategy Lays SPL over each find while it scans on, then runs a d-clear.
 ;assert CORESIZE == 8000
 
-first   equ     2860    ; tune 10..7990 by 10
-gap     equ     10      ; tune -30..30
-stride  equ     5570    ; tune 10..7990 by 10
+gap     equ     12      ; tune -30..30
+stride  equ     1970    ; tune 10..7990 by 10
+phase   equ     4       ; tune -9..9
+first   equ     (stride+phase)  ; so that the scan comes to our own code last
 loops   equ     794     ; tune 50..2000
 lead    equ     2       ; tune 1..12
 margin  equ     7       ; tune 1..12

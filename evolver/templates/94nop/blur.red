@@ -5,7 +5,7 @@
 ;assert CORESIZE == 8000
 
 away    equ     3143    ; tune
-first   equ     2930    ; tune 10..7990 by 10
+first   equ     4330    ; tune 10..7990 by 10
 gap     equ     10      ; tune -30..30
 stride  equ     6210    ; tune 10..7990 by 10
 loops   equ     795     ; tune 50..2000

@@ -22,10 +22,12 @@ wipe    mov.i   @choice, >gate
         mov.i   @choice, >gate
 choice  djn.b   wipe, {stun             ; this trail comes round the core and turns "choice" from stun to last
 
+        for     3
         dat     0, 0
+        rof
 look    add.f   steps, gate
 start   sne.i   *gate, @gate
-        djn.f   look, <trail
+        djn.f   look, {trail
 leave   jmp     stun
 steps   dat     stride, stride
 

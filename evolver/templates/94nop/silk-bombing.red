@@ -8,8 +8,8 @@ spot1   equ     3105    ; tune
 spot2   equ     5440    ; tune
 spot3   equ     7004    ; tune
 away    equ     5954    ; tune
-step1   equ     5134    ; tune
-step2   equ     5391    ; tune
+step1   equ     4948    ; tune
+step2   equ     2362    ; tune
 step3   equ     6183    ; tune
 target  equ     2811    ; tune
 bite    equ     2667    ; tune
@@ -26,7 +26,7 @@ second  spl     @0, >step2
         mov.i   }second, >second
         mov.i   bomb, >target
         mov.i   {second, <back          ; the last copy is made backwards
-back    djn.f   @0, >step3
+back    djn.f   @0, <step3
 bomb    dat     {bite, <2*bite
 
         for     MAXLENGTH-CURLINE-58

@@ -6,10 +6,10 @@
 
 spot1   equ     3113    ; tune
 away1   equ     5165    ; tune
-away2   equ     3125    ; tune
+away2   equ     2848    ; tune
 stride  equ     644     ; tune
 hop     equ     7647    ; tune
-trail   equ     2228    ; tune
+trail   equ     5431    ; tune
 junk    equ     1105    ; tune
 
 start
