@@ -48,6 +48,7 @@ class Genome(NamedTuple):
             f";name {name}",
             ";author Corehill evolver",
             *(f";strategy {line}" for line in strategy),
+            ";show source",
             f";assert CORESIZE == {rules.core_size}",
         ]
         body = [

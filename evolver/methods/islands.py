@@ -7,6 +7,7 @@ level, it moves to a larger sample. Otherwise it starts again from a template, r
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -15,7 +16,7 @@ from evolver.genes import below
 from evolver.nursery import Child, Individual, Nursery, Outcome, Tuning, best_first
 from evolver.racing import ROUND_DEVIATION, race
 
-PROMOTED_SHARE = 0.34
+PROMOTED_SHARE = 0.2
 CAUTION = 1.0  # deviations taken off a sampled score
 SURE = 6  # samples after which a member plays no more at its level
 SETTLED = 10**9  # in place of rounds, for a score on the run's confirmation
@@ -83,28 +84,29 @@ class Islands:
         self.islands = self.islands or [Island() for _ in range(scale.islands)]
         nominees, children = [], 0
         for index, island in enumerate(self.islands):
-            if island.idle >= scale.patience * (1 + island.level / 2) and not self._promote(island, nursery):
+            if island.idle >= scale.patience and not self._promote(island, nursery):
                 island = self.islands[index] = Island()
             leader = island.members[:1]
             brood = self._brood(island, scale, nursery) if leader else self._founders(island, scale, nursery)
             _select(island, brood, scale, nursery)
             children += len(brood)
-            nominees += [best for best in island.members[:1] if best.score > nursery.champion_score]
+            nominees += [best for best in island.members[:2] if _assured_score(best) > nursery.champion_score]
         score_map = [[member.score for member in island.members] for island in self.islands]
         return Outcome(best_first(nominees), children, score_map)
 
     def _promote(self, island: Island, nursery: Nursery) -> bool:
         if not island.members:
             return False
-        best = island.members[0]
-        self.hall = _unrelated(sorted([*self.hall, best], key=_assured_score, reverse=True))[:HALL_SIZE]
+        proven_score = partial(_assured_score, caution=2.5 * CAUTION)
+        best = max(island.members, key=proven_score)
+        self.hall = _unrelated(sorted([*self.hall, best], key=proven_score, reverse=True))[:HALL_SIZE]
         if _is_on_top_level(island, nursery):
             return False
         # Each origin has its own league, or revived champions would shut out every new family.
         league = self.stalls.setdefault(f"{island.origin} {island.level}", [])
         ahead = sum(score > best.score for score in league)
         is_promoted = ahead <= PROMOTED_SHARE * len(league)
-        if island.level:
+        if island.level == len(scale_for(nursery.arena.rules.max_cycles).levels) - 1:
             is_promoted = best.score + CONTENDER_POINTS > nursery.champion_score
         if is_promoted:
             _move_to_level(island, island.level + 1, nursery)
@@ -247,9 +249,9 @@ def _pooled(member: Individual, score: float, rounds: int) -> Individual:
     return member._replace(score=(member.score * member.rounds + score * rounds) / total, rounds=total)
 
 
-def _assured_score(member: Individual) -> float:
+def _assured_score(member: Individual, caution: float = CAUTION) -> float:
     """A newcomer is the luckiest of many, so a score counts for less the fewer rounds it rests on."""
-    return member.score - CAUTION * ROUND_DEVIATION / math.sqrt(member.rounds)
+    return member.score - caution * ROUND_DEVIATION / math.sqrt(member.rounds)
 
 
 def _standing(island: Island) -> float:
