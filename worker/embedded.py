@@ -43,7 +43,7 @@ class Transport(memory.Transport):  # type: ignore[misc]
 
 
 @contextmanager
-def working(worker: Worker) -> Iterator[None]:
+def working(worker: Worker) -> Iterator[Broker]:
     """Run the worker and a dispatcher. This returns at once, while the simulator still loads."""
     app = celery_app(
         "memory://localhost",
@@ -73,9 +73,10 @@ def working(worker: Worker) -> Iterator[None]:
 
     # A daemon, because nothing can interrupt the compiler and Ctrl-C should not wait for it.
     threading.Thread(target=run, name="embedded worker", daemon=True).start()
+    broker = Broker(app)
     try:
-        with worker.heartbeat(), dispatching(worker.database, Broker(app)):
-            yield
+        with worker.heartbeat(), dispatching(worker.database, broker):
+            yield broker
     finally:
         if consuming.is_set():
             controller.stop()

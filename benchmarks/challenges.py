@@ -1,0 +1,119 @@
+"""A challenge on a full hill, from POST to ranked, against the same matches with no server around them."""
+
+import statistics
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import event, select
+from sqlalchemy.orm import Session
+
+import mars
+from benchmarks.archive import measuring_half, options_parser
+from corehill.waiting import see_through
+from hill import judging
+from hill.database import Database
+from hill.hills import create_hill
+from hill.jobs.work import Worker
+from hill.models import Challenge, Match
+from hill.programs import digest, load_programs, to_warrior
+from hill.settings import Settings
+from hill.submitting import Channel, Submission, submit
+from hill.terms import Terms
+from hill.web.app import create_app
+from mars.batch import Roster, fight_pairs
+from worker.embedded import working
+
+ranked = threading.Event()
+
+
+def notice_ranking(session: Session, _challenge: Challenge) -> None:
+    event.listen(session, "after_commit", lambda _: ranked.set())
+
+
+class NoticingWorker(Worker):
+    """Tells when a message has reached it, which is one trip through the queue."""
+
+    reached = threading.Event()
+
+    def drain(self) -> None:
+        self.reached.set()
+        super().drain()
+
+
+def seconds_until(done: threading.Event, start: Callable[[], object]) -> float:
+    time.sleep(0.1)  # lets the workers go idle
+    done.clear()
+    began = time.perf_counter()
+    start()
+    if not done.wait(600):
+        raise TimeoutError("the worker never answered")
+    return time.perf_counter() - began
+
+
+def bare_seconds(database: Database, terms: Terms) -> float:
+    """Fight the last challenge's matches again on all cores, and check that they end the same."""
+    with database.read() as session:
+        job_id = session.scalar(select(Challenge.job_id).order_by(Challenge.id.desc()).limit(1))
+        matches = session.scalars(select(Match).where(Match.job_id == job_id)).all()
+        programs = load_programs(session, {entrant for match in matches for entrant in match.entrants})
+    roster = Roster.of([to_warrior(program) for program in programs.values()], terms.rules)
+    pairs = [[list(programs).index(entrant) for entrant in match.entrants] for match in matches]
+    positions = [match.position for match in matches]
+    began = time.perf_counter()
+    results = fight_pairs(roster, pairs, terms.rounds, positions, terms.permute)
+    seconds = time.perf_counter() - began
+    assert results[:, :3].tolist() == [match.tallies[0] for match in matches]
+    return seconds
+
+
+@contextmanager
+def full_hill(key: str, terms: Terms, sources: list[str]) -> Iterator[Database]:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data=Path(folder), database_url=None, broker_url=None)
+        with closing(Database.open(settings)) as database:
+            with database.write() as session:
+                create_hill(session, key, terms)
+            receipts = [submit(database, Submission(each, key, channel=Channel.IMPORT)) for each in sources]
+            see_through(database, [receipt.challenge for receipt in receipts])
+            yield database
+
+
+def measure(key: str, archive: Path, challenges: int, size: int | None) -> None:
+    terms = Terms.named(key, **({"size": size} if size else {}))
+    distinct = {digest(warrior): warrior for warrior in measuring_half(archive, key)}
+    sources = [warrior.load_file() for warrior in distinct.values()]
+    whole, bare, trips = [], [], []
+    with full_hill(key, terms, sources[: terms.places]) as database:
+        worker, client = NoticingWorker(database), create_app(database).test_client()
+        with working(worker) as broker:
+            for source in sources[terms.places :][: challenges + 1]:
+                whole.append(
+                    seconds_until(ranked, partial(client.post, f"/api/hills/{key}/challenges", data=source))
+                )
+                trips.append(seconds_until(worker.reached, partial(broker.wake, 1)))
+                bare.append(bare_seconds(database, terms))
+    del whole[0], bare[0]  # it paid for starting the worker
+    trip = statistics.median(trips)
+    ratios = sum(whole) / sum(bare), (sum(whole) - trip * len(whole)) / sum(bare)
+    print(f"| {key} | {terms.places} | {len(whole)} | {ratios[0]:.2f} | {ratios[1]:.2f} |")
+
+
+def main() -> None:
+    parser = options_parser(__doc__)
+    parser.add_argument("--size", type=int, help="a smaller hill, to see that this runs")
+    options = parser.parse_args()
+    mars.warm_up()
+    judging.LISTENERS.append(f"{__name__}:notice_ranking")
+    print("| Hill | Opponents | Challenges | Times its bare matches | Less one trip through the queue |")
+    print("| --- | --- | --- | --- | --- |")
+    for key, challenges in (("nano", 30), ("94nop", 5)):
+        measure(key, options.archive, challenges, options.size)
+
+
+if __name__ == "__main__":
+    main()
