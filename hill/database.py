@@ -34,7 +34,12 @@ class Database:
         on_sqlite = self.engine.dialect.name == "sqlite"
         snapshot: dict[str, Any] = {} if on_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._readers = sessionmaker(self.engine.execution_options(**snapshot))
-        self._writers = sessionmaker(self.engine.execution_options(writes=True), expire_on_commit=False)
+        self._writers = {
+            redoable: sessionmaker(
+                self.engine.execution_options(writes=True, redoable=redoable), expire_on_commit=False
+            )
+            for redoable in (False, True)
+        }
         # SQLite makes a blocked writer sleep and poll. Our own threads get their turn sooner from a lock.
         self._writing: AbstractContextManager[Any] = threading.RLock() if on_sqlite else nullcontext()
 
@@ -61,9 +66,12 @@ class Database:
         return self._readers()
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """A transaction that commits unless an exception ends it. Keep slow work outside."""
-        with self._writing, self._writers.begin() as session:
+    def write(self, *, redoable: bool = False) -> Iterator[Session]:
+        """A transaction that commits unless an exception ends it. Keep slow work outside.
+
+        On SQLite a redoable one does not wait for the disk, so a power cut may undo it, though never in part.
+        """
+        with self._writing, self._writers[redoable].begin() as session:
             yield session
         if session.info.get(NEW_WORK):
             self.new_work.set()
@@ -83,14 +91,18 @@ def _engine(settings: Settings) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.isolation_level = None  # we send BEGIN ourselves
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        for pragma in ("journal_mode=WAL", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        # A transaction that reads first and writes later fails at once if another wrote in between.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        options, cursor = connection.get_execution_options(), connection.connection.cursor()
+        if options.get("writes"):
+            cursor.execute(f"PRAGMA synchronous={'NORMAL' if options.get('redoable') else 'FULL'}")
+            # A transaction that reads first and writes later fails at once if another wrote in between.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            cursor.execute("BEGIN")
 
     return engine
 

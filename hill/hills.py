@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from hill.database import upsert
@@ -14,6 +14,17 @@ from hill.terms import CLASSICS, MAX_SIZE, Terms, check_range
 KEY = re.compile(r"[a-z0-9][a-z0-9_-]{0,31}")  # safe in a URL, and after `;redcode-`
 MAX_CHARACTERS = {"title": 80, "description": 2000}
 KEYS_IN_ERROR = 30
+
+# Statements that every challenge runs are built once: building one costs more than running it.
+BY_KEY = select(Hill).where(Hill.key == bindparam("key"))
+# SQLite drops FOR UPDATE, so we lock the hill by writing to it.
+LOCK = (
+    update(Hill)
+    .where(Hill.id == bindparam("hill_id"))
+    .values(version=Hill.version + 1)
+    .returning(Hill)
+    .execution_options(populate_existing=True, synchronize_session=False)
+)
 
 
 def create_hill(session: Session, key: str, terms: Terms, **details: Any) -> Hill:
@@ -48,7 +59,7 @@ def list_hills(session: Session) -> list[Hill]:
 
 
 def find_hill(session: Session, key: str, *, private_too: bool = False) -> Hill:
-    hill = session.scalar(select(Hill).where(Hill.key == key.lower()))
+    hill = session.scalar(BY_KEY, {"key": key.lower()})
     if hill is None or not (hill.is_public or private_too):
         keys = ", ".join(each.key for each in list_hills(session)[:KEYS_IN_ERROR])
         raise NotFoundError(f"There is no hill {key[:40]!r}." + (f" Choose from {keys}." if keys else ""))
@@ -57,6 +68,5 @@ def find_hill(session: Session, key: str, *, private_too: bool = False) -> Hill:
 
 def lock_hill(session: Session, hill_id: int) -> Hill:
     """The hill as it is now, and ours until the transaction ends. Every change to a hill begins here."""
-    # SQLite drops FOR UPDATE, so we lock the hill by writing to it.
-    locked = update(Hill).where(Hill.id == hill_id).values(version=Hill.version + 1).returning(Hill)
-    return session.scalars(locked, execution_options={"populate_existing": True}).one()
+    hill: Hill = session.scalars(LOCK, {"hill_id": hill_id}).one()
+    return hill

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, case, delete, exists, select, update
+from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill import snapshots
 from hill.hills import lock_hill
@@ -16,7 +16,7 @@ from hill.jobs.queue import abandon, add_matches
 from hill.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, State, Status, Warrior
 from hill.models.base import utc_now
 from hill.ranking import Member, Verdict, decide
-from hill.scheduling import in_line, pairings_for, start_next
+from hill.scheduling import pairings_for, start_next
 from hill.scoring import DUEL, Duels, Melee
 from hill.terms import Terms
 
@@ -43,17 +43,53 @@ class Fought(NamedTuple):
         return tuple(self.melee_entrants or (self.first_id, self.second_id))
 
 
+Earlier = aliased(Challenge)
+PLACE_IN_LINE = select(
+    Challenge.hill_id,
+    exists()
+    .where(
+        Earlier.status == Status.RUNNING,
+        Earlier.hill_id == Challenge.hill_id,
+        Earlier.number < Challenge.number,
+    )
+    .label("must_wait"),
+).where(Challenge.job_id == bindparam("job_id"))
+AS_IT_IS_NOW = (
+    select(Challenge)
+    .where(Challenge.job_id == bindparam("job_id"))
+    .options(joinedload(Challenge.job), joinedload(Challenge.warrior))
+    .execution_options(populate_existing=True)
+)
+FOUGHT = select(*(getattr(Match, name) for name in Fought._fields)).where(Match.job_id == bindparam("job_id"))
+SCORECARDS = (
+    select(Warrior.id, Warrior.age, Warrior.origin == Origin.EVOLVED, Resident.scorecard)
+    .join_from(Resident, Warrior)
+    .where(Resident.hill_id == bindparam("hill_id"))
+    .order_by(Warrior.first_serial)
+)
+GROW_OLDER = (
+    update(Warrior)
+    .where(
+        Warrior.state == State.RESIDENT,
+        Warrior.hill_id == bindparam("hill"),
+        Warrior.id.not_in(bindparam("beaten", expanding=True)),
+    )
+    .values(age=Warrior.age + 1, reign=Warrior.reign + case((Warrior.id == bindparam("king"), 1), else_=0))
+)
+LEAVE = update(Warrior).where(Warrior.id == bindparam("leaver"))
+VACATE = delete(Resident).where(Resident.warrior_id == bindparam("leaver"))
+
+
 def settle_challenge(session: Session, job: Job) -> bool:
     """The owner of challenges' jobs, as hill.jobs.settling describes."""
-    challenge = session.scalar(select(Challenge).where(Challenge.job_id == job.id))
-    if challenge is None:
+    place = session.connection().execute(PLACE_IN_LINE, {"job_id": job.id}).one_or_none()
+    if place is None:
         return True
-    if not job.error and _must_wait(session, challenge):
+    if place.must_wait and not job.error:
         return False
-    hill = lock_hill(session, challenge.hill_id)
-    # Another process may have got the lock first.
-    session.refresh(challenge)
-    session.refresh(job)
+    hill = lock_hill(session, place.hill_id)
+    # Another process may have got the lock first, so this reads the job again too.
+    challenge = session.scalars(AS_IT_IS_NOW, {"job_id": job.id}).one()
     if challenge.status is not Status.RUNNING:
         return True
     if job.error:
@@ -82,16 +118,17 @@ def conclude(session: Session, challenge: Challenge, status: Status, now: dateti
 
 def send_away(session: Session, hill: Hill, departures: Mapping[int, State], now: datetime) -> None:
     """Take residents off a locked hill, before its next snapshot is recorded."""
-    for state in set(departures.values()):
-        leaving = [warrior_id for warrior_id, reason in departures.items() if reason is state]
-        gone = update(Warrior).values(state=state, left_at=now, last_serial=hill.last_serial)
-        session.execute(gone.where(Warrior.id.in_(leaving)))
-        session.execute(delete(Resident).where(Resident.warrior_id.in_(leaving)))
+    rows = [
+        {"leaver": warrior_id, "state": state, "left_at": now, "last_serial": hill.last_serial}
+        for warrior_id, state in departures.items()
+    ]
+    if rows:
+        session.connection().execute(LEAVE, rows)
+        session.connection().execute(VACATE, [{"leaver": warrior_id} for warrior_id in departures])
 
 
 def fought_in(session: Session, job_id: int) -> list[Fought]:
-    columns = select(*(getattr(Match, name) for name in Fought._fields))
-    return [Fought(*row) for row in session.execute(columns.where(Match.job_id == job_id))]
+    return [Fought(*row) for row in session.connection().execute(FOUGHT, {"job_id": job_id}).all()]
 
 
 def as_duels(matches: Sequence[Fought]) -> NDArray[np.void]:
@@ -106,13 +143,6 @@ def as_melee(terms: Terms, matches: Sequence[Fought]) -> Melee:
     losses = terms.rounds - match.wins - match.ties
     duel = [[match.wins, match.ties, losses], [losses, match.ties, match.wins]]
     return Melee(terms, match.entrants, match.melee_tallies or duel)
-
-
-def _must_wait(session: Session, challenge: Challenge) -> bool:
-    if challenge.number is None:
-        return False
-    ahead = in_line(challenge.hill_id, Status.RUNNING), Challenge.number < challenge.number
-    return session.scalar(select(Challenge.id).where(*ahead).limit(1)) is not None
 
 
 def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool:
@@ -146,12 +176,7 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
 
 def _scorecards(session: Session, hill: Hill) -> dict[Member, bytes]:
     """The residents, oldest first."""
-    rows = session.execute(
-        select(Warrior.id, Warrior.age, Warrior.origin == Origin.EVOLVED, Resident.scorecard)
-        .join_from(Resident, Warrior)
-        .where(Resident.hill_id == hill.id)
-        .order_by(Warrior.first_serial)
-    )
+    rows = session.connection().execute(SCORECARDS, {"hill_id": hill.id}).all()
     return {Member(warrior_id, age, evolved): scorecard for warrior_id, age, evolved, scorecard in rows}
 
 
@@ -180,13 +205,12 @@ def _enact(
             return
     if verdict.counts_for_age:
         beaten = [each for each, state in challenge.departures.items() if state is not State.RETIRED]
-        survivors = Warrior.hill_id == hill.id, Warrior.state == State.RESIDENT, Warrior.id.not_in(beaten)
-        session.execute(update(Warrior).where(*survivors).values(age=Warrior.age + 1))
-        king = Warrior.id == verdict.table[0].warrior_id
-        session.execute(update(Warrior).where(king).values(reign=Warrior.reign + 1))
+        king = verdict.table[0].warrior_id
+        session.connection().execute(GROW_OLDER, {"hill": hill.id, "beaten": beaten, "king": king})
     send_away(session, hill, challenge.departures, now)
     assert challenge.number is not None
     snapshots.record(session, hill, challenge.number, verdict.table, verdict.ages, now)
     if warrior and verdict.entered:
         warrior.state, warrior.age, warrior.first_serial = State.RESIDENT, 1, hill.last_serial
+        warrior.reign = int(verdict.counts_for_age and verdict.rank == 1)
         session.add(Resident(warrior_id=warrior.id, hill_id=hill.id, scorecard=scorecard))

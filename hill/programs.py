@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 import mars
@@ -13,17 +13,23 @@ from hill.models import Program
 
 CELL_FIELD = np.dtype("<u2")  # a stored instruction is three of these: form, A and B
 
+STORE = insert(Program).returning(Program.id)
+LOAD = select(Program).where(Program.id.in_(bindparam("ids")))
+
 
 def store_program(session: Session, warrior: mars.Warrior) -> int:
     """The id by which matches name this code."""
-    program = Program(core_size=warrior.core_size, start=warrior.start, pin=warrior.pin, code=_pack(warrior))
-    session.add(program)
-    session.flush()
-    return program.id
+    columns = {
+        "core_size": warrior.core_size,
+        "start": warrior.start,
+        "pin": warrior.pin,
+        "code": _pack(warrior),
+    }
+    return session.connection().execute(STORE, columns).scalar_one()
 
 
 def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Program]:
-    return {program.id: program for program in session.scalars(select(Program).where(Program.id.in_(ids)))}
+    return {program.id: program for program in session.scalars(LOAD, {"ids": list(ids)})}
 
 
 def digest(warrior: mars.Warrior) -> str:

@@ -4,12 +4,12 @@ import math
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import case, func, select
+from sqlalchemy import bindparam, case, func, select, text
 from sqlalchemy.orm import Session
 
-from hill.database import upsert
 from hill.errors import TryLaterError
 from hill.models import Challenge, Usage
+from hill.models.base import StorableText, UtcTime
 from hill.models.challenges import UNFINISHED
 from hill.settings import Settings
 
@@ -25,19 +25,31 @@ class Quota(NamedTuple):
 
 WRONG_PASSWORDS = Quota("wrong passwords", 100)
 
+# Both databases take this text, which saves compiling an upsert for every submission.
+SPEND = (
+    text("""
+        INSERT INTO usage (key, spent, resets_at) VALUES (:quota_key, 1, :period_end)
+        ON CONFLICT (key) DO UPDATE SET
+            spent = CASE WHEN usage.resets_at <= :now THEN 1 ELSE usage.spent + 1 END,
+            resets_at = CASE WHEN usage.resets_at <= :now THEN excluded.resets_at ELSE usage.resets_at END
+        RETURNING spent, resets_at
+    """)
+    .bindparams(
+        bindparam("now", type_=UtcTime),
+        bindparam("period_end", type_=UtcTime),
+        bindparam("quota_key", type_=StorableText),
+    )
+    .columns(Usage.spent, Usage.resets_at)
+)
+WAITING = select(func.count(), func.count(case((Challenge.submitter == bindparam("submitter"), 1)))).where(
+    Challenge.status.in_(UNFINISHED), Challenge.priority == bindparam("priority")
+)
+
 
 def spend(session: Session, quota: Quota, who: str, now: datetime) -> None:
     """Count one use, or refuse it."""
-    is_over = Usage.resets_at <= now
-    use = upsert(session, Usage).values(key=_key(quota, who), spent=1, resets_at=now + quota.period)
-    counted = use.on_conflict_do_update(
-        index_elements=[Usage.key],
-        set_={
-            "spent": case((is_over, 1), else_=Usage.spent + 1),
-            "resets_at": case((is_over, use.excluded.resets_at), else_=Usage.resets_at),
-        },
-    )
-    spent, resets_at = session.execute(counted.returning(Usage.spent, Usage.resets_at)).one()
+    use = {"quota_key": _key(quota, who), "now": now, "period_end": now + quota.period}
+    spent, resets_at = session.connection().execute(SPEND, use).one()
     if spent > quota.limit:
         raise _refusal(quota, resets_at - now)
 
@@ -52,11 +64,7 @@ def check_unspent(session: Session, quota: Quota, who: str, now: datetime) -> No
 def admit(session: Session, settings: Settings, submitter: str, priority: int, now: datetime) -> None:
     """Count a submission. Each priority has its own room, so trials cannot crowd out challenges."""
     spend(session, Quota("submissions", settings.submissions_per_hour), submitter, now)
-    in_all, own = session.execute(
-        select(func.count(), func.count(case((Challenge.submitter == submitter, 1)))).where(
-            Challenge.status.in_(UNFINISHED), Challenge.priority == priority
-        )
-    ).one()
+    in_all, own = session.connection().execute(WAITING, {"submitter": submitter, "priority": priority}).one()
     if own >= settings.waiting_per_submitter:
         raise TryLaterError(
             f"{own} of your warriors are waiting. Let some finish first.", FULL_QUEUE_RETRY_SECONDS

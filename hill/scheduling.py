@@ -5,10 +5,10 @@ Every function here needs the hill locked.
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, and_, case, func, select
+from sqlalchemy import BindParameter, ColumnElement, SQLColumnExpression, and_, bindparam, case, func, select
 from sqlalchemy.orm import Session, joinedload
 
-from hill.jobs.queue import Pairing, add_matches, create_job, draw_position, fair_turn, promote
+from hill.jobs.queue import Pairing, create_job, draw_position, fair_turn, promote
 from hill.models import Challenge, Hill, Kind, Priority, Resident, Status
 from hill.terms import Terms
 
@@ -22,40 +22,51 @@ QUEUE_ORDER: tuple[SQLColumnExpression[int], ...] = (
 )
 
 
-def in_line(hill_id: int, status: Status) -> ColumnElement[bool]:
+def in_line(hill_id: int | BindParameter[int], status: Status) -> ColumnElement[bool]:
     """The challenges that take part in a hill's order."""
     return and_(Challenge.status == status, Challenge.hill_id == hill_id, Challenge.kind != Kind.TRIAL)
 
 
+HILL_ID: BindParameter[int] = bindparam("hill_id")
+RUNNING = (
+    select(Challenge)
+    .where(in_line(HILL_ID, Status.RUNNING))
+    .order_by(Challenge.number)
+    .options(joinedload(Challenge.job))
+)
+QUEUED = (
+    select(Challenge).where(in_line(HILL_ID, Status.QUEUED)).order_by(*QUEUE_ORDER).limit(RUNNING_PER_HILL)
+)
+MOST_URGENT = select(func.min(Challenge.priority)).where(in_line(HILL_ID, Status.QUEUED))
+TURNS = select(
+    func.min(Challenge.turn), func.max(case((Challenge.submitter == bindparam("submitter"), Challenge.turn)))
+).where(in_line(HILL_ID, Status.QUEUED), Challenge.priority == bindparam("priority"))
+RESIDENTS = select(Resident.warrior_id).where(Resident.hill_id == HILL_ID)
+
+
 def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
-    """Only real challengers wait for their turn. Trials, kills and new terms start at once."""
-    if challenge.kind is Kind.CHALLENGE:
-        own_turn = case((Challenge.submitter == challenge.submitter, Challenge.turn))
-        peers = in_line(hill.id, Status.QUEUED), Challenge.priority == challenge.priority
-        turns = session.execute(select(func.min(Challenge.turn), func.max(own_turn)).where(*peers)).one()
-        challenge.turn = fair_turn(*turns)
+    """Only real challengers wait, and only on a busy hill. Trials, kills and new terms start at once."""
+    running = [] if challenge.kind is Kind.TRIAL else _running(session, hill)
+    if challenge.kind is Kind.CHALLENGE and len(running) >= RUNNING_PER_HILL:
+        peers = {"hill_id": hill.id, "submitter": challenge.submitter, "priority": challenge.priority}
+        challenge.turn = fair_turn(*session.connection().execute(TURNS, peers).one())
+    else:
+        _start(session, hill, challenge, running)
     session.add(challenge)
     session.flush()
-    if challenge.kind is not Kind.CHALLENGE:
-        _start(session, hill, challenge, [] if challenge.kind is Kind.TRIAL else _running(session, hill))
-    if challenge.kind is not Kind.TRIAL:
-        start_next(session, hill)
+    _hurry(session, running, challenge.priority)
 
 
 def start_next(session: Session, hill: Hill) -> None:
-    """Start as many queued challenges as there is room for, and hurry those that others wait behind."""
+    """Fill the room that a finished challenge has left. Only a busy hill ever has a queue."""
+    queued = session.scalars(QUEUED, {"hill_id": hill.id}).all()
+    if not queued:
+        return
     running = _running(session, hill)
-    queued = select(Challenge).where(in_line(hill.id, Status.QUEUED))
-    if (room := RUNNING_PER_HILL - len(running)) > 0:
-        for challenge in session.scalars(queued.order_by(*QUEUE_ORDER).limit(room)).all():
-            _start(session, hill, challenge, running)
-            running.append(challenge)
-    if len(running) >= RUNNING_PER_HILL:
-        priority = session.scalar(queued.with_only_columns(func.min(Challenge.priority))) or max(Priority)
-        for challenge in reversed(running):
-            priority = min(priority, challenge.priority)
-            if challenge.job:
-                promote(session, challenge.job, priority)
+    for challenge in queued[: max(RUNNING_PER_HILL - len(running), 0)]:
+        _start(session, hill, challenge, running)
+        running.append(challenge)
+    _hurry(session, running, session.scalar(MOST_URGENT, {"hill_id": hill.id}) or max(Priority))
 
 
 def pairings_for(terms: Terms, challenge: Challenge, opponents: Sequence[int]) -> list[Pairing]:
@@ -72,12 +83,24 @@ def pairings_for(terms: Terms, challenge: Challenge, opponents: Sequence[int]) -
 
 
 def _running(session: Session, hill: Hill) -> list[Challenge]:
-    running = select(Challenge).where(in_line(hill.id, Status.RUNNING)).order_by(Challenge.number)
-    return list(session.scalars(running.options(joinedload(Challenge.job))))
+    return list(session.scalars(RUNNING, {"hill_id": hill.id}))
+
+
+def _hurry(session: Session, running: Sequence[Challenge], priority: int) -> None:
+    """Each running challenge takes on the priority of whoever waits behind it."""
+    for challenge in reversed(running):
+        priority = min(priority, challenge.priority)
+        if challenge.job:
+            promote(session, challenge.job, priority)
 
 
 def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[Challenge]) -> None:
-    terms = hill.terms
+    terms, pairings = hill.terms, []
+    # A melee's field is not known until those ahead are ranked. Judging then asks for the match.
+    if challenge.warrior_id and not (terms.melee and ahead):
+        residents = session.connection().scalars(RESIDENTS, {"hill_id": hill.id}).all()
+        possible = {*residents, *(each.warrior_id for each in ahead if each.warrior_id)}
+        pairings = pairings_for(terms, challenge, sorted(possible.difference(challenge.kills)))
     challenge.job = create_job(
         session,
         "challenge",
@@ -86,13 +109,8 @@ def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[C
         terms.permute,
         challenge.priority,
         challenge.submitter,
+        pairings,
     )
     challenge.status = Status.RUNNING
     if challenge.kind is not Kind.TRIAL:
         challenge.number = hill.last_number = hill.last_number + 1
-    # A melee's field is not known until those ahead are ranked. Judging then asks for the match.
-    if challenge.warrior_id and not (terms.melee and ahead):
-        residents = session.scalars(select(Resident.warrior_id).where(Resident.hill_id == hill.id))
-        possible = {*residents, *(each.warrior_id for each in ahead if each.warrior_id)}
-        opponents = sorted(possible.difference(challenge.kills))
-        add_matches(session, challenge.job, pairings_for(terms, challenge, opponents))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 import mars
@@ -29,6 +29,9 @@ PRIORITIES = {
     Origin.EVOLVED: Priority.EVOLVER,
     Origin.STARTER: Priority.STARTER,
 }
+TWINS = select(Warrior.id, Warrior.name, Warrior.author, Warrior.state).where(
+    Warrior.hill_id == bindparam("hill_id"), Warrior.digest == bindparam("digest"), Warrior.state.in_(ALIVE)
+)
 
 
 class Channel(Enum):
@@ -206,8 +209,7 @@ def _check_welcome(hill: Hill, submission: Submission) -> None:
 def _check_no_twin(session: Session, hill: Hill, warrior: mars.Warrior, kills: Sequence[int]) -> None:
     if not hill.is_public:
         return
-    same = Warrior.hill_id == hill.id, Warrior.digest == digest(warrior), Warrior.state.in_(ALIVE)
-    for twin in session.scalars(select(Warrior).where(*same)):
+    for twin in session.connection().execute(TWINS, {"hill_id": hill.id, "digest": digest(warrior)}).all():
         if twin.id not in kills:
             where = "on" if twin.state is State.RESIDENT else "waiting for"
             raise TwinError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
 from hill.database import NEW_WORK, rows_changed
@@ -15,6 +15,21 @@ from hill.models import Batch, Job, Match
 MAX_FAILURES = 5  # enough that a few unlucky crashes fail no sound job
 
 Tallies = list[list[int]]
+
+WAITS = Batch.leased_until.is_(None)
+FIRST_IN_LINE = select(Batch.id).where(WAITS).order_by(Batch.priority, Batch.turn, Batch.id).limit(1)
+CLAIM = (
+    update(Batch)
+    .where(Batch.id == FIRST_IN_LINE.with_for_update(skip_locked=True).scalar_subquery(), WAITS)
+    .values(attempt=Batch.attempt + 1, worker=bindparam("claimant"), leased_until=bindparam("until"))
+    .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings)
+)
+COUNT_DOWN = (
+    update(Job)
+    .where(Job.id == bindparam("job_id"))
+    .values(matches_left=Job.matches_left - bindparam("fought"))
+    .returning(Job.matches_left)
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +46,7 @@ class Claim:
 
 def claim_next(session: Session, worker: str, until: datetime) -> Claim | None:
     """Lease the batch whose turn it is."""
-    waits = Batch.leased_until.is_(None)
-    first = select(Batch.id).where(waits).order_by(Batch.priority, Batch.turn, Batch.id).limit(1)
-    row = session.execute(
-        update(Batch)
-        .where(Batch.id == first.with_for_update(skip_locked=True).scalar_subquery(), waits)
-        .values(attempt=Batch.attempt + 1, worker=worker, leased_until=until)
-        .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings),
-        execution_options={"synchronize_session": False},
-    ).one_or_none()
+    row = session.connection().execute(CLAIM, {"claimant": worker, "until": until}).one_or_none()
     if row is None:
         return None
     return Claim(row.id, row.attempt, row.job_id, [Pairing(*pairing) for pairing in row.pairings])
@@ -57,8 +64,7 @@ def store_results(session: Session, claim: Claim, results: Sequence[Tallies]) ->
         return False
     rows = [_match_row(claim.job_id, *fought) for fought in zip(claim.pairings, results, strict=True)]
     session.connection().execute(insert(Match), rows)
-    counted = update(Job).where(Job.id == claim.job_id).values(matches_left=Job.matches_left - len(rows))
-    left: int = session.connection().execute(counted.returning(Job.matches_left)).scalar_one()
+    left = session.connection().scalar(COUNT_DOWN, {"job_id": claim.job_id, "fought": len(rows)})
     return left == 0
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import case, delete, func, insert, select, update
+from sqlalchemy import bindparam, case, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 import mars
@@ -15,6 +15,13 @@ from hill.models import Batch, Job
 
 BATCH_TURNS = 8 * 10**7  # if every round ran to a tie; in practice some tenths of a second
 MAX_BATCH_MATCHES = 2000
+
+WAITING = select(Batch.id).where(Batch.leased_until.is_(None)).limit(bindparam("at_most"))
+TURNS = (
+    select(func.min(Batch.turn), func.max(case((Job.submitter == bindparam("submitter"), Batch.turn))))
+    .join_from(Batch, Job)
+    .where(Batch.priority == bindparam("priority"), Batch.leased_until.is_(None))
+)
 
 
 class Pairing(NamedTuple):
@@ -33,46 +40,31 @@ def draw_position(rules: mars.Rules, seed: str, *names: object) -> int:
 
 
 def create_job(
-    session: Session, owner: str, rules: mars.Rules, rounds: int, permute: bool, priority: int, submitter: str
+    session: Session,
+    owner: str,
+    rules: mars.Rules,
+    rounds: int,
+    permute: bool,
+    priority: int,
+    submitter: str,
+    pairings: Sequence[Pairing] = (),
 ) -> Job:
-    """A job without matches is complete, so add them in the same transaction."""
+    """A job without matches is complete, so give them here or add them in the same transaction."""
     job = Job(
         owner=owner, rules=rules, rounds=rounds, permute=permute, priority=priority, submitter=submitter
     )
+    job.matches_total = job.matches_left = len(pairings)
     session.add(job)
     session.flush()
-    session.info[NEW_WORK] = True
+    _insert_batches(session, job, pairings)
     return job
 
 
 def add_matches(session: Session, job: Job, pairings: Sequence[Pairing]) -> None:
-    """Queue matches in batches of even size, each of which takes one turn."""
-    if not pairings:
-        return
-    match_turns = job.rounds * job.rules.max_cycles * len(pairings[0].entrants)
-    per_batch = min(math.ceil(BATCH_TURNS / match_turns), MAX_BATCH_MATCHES)
-    count = math.ceil(len(pairings) / per_batch)
-    first_turn = _next_turn(session, job.priority, job.submitter)
-    batches = [
-        {
-            "job_id": job.id,
-            "priority": job.priority,
-            "turn": first_turn + index,
-            "pairings": pairings[index * len(pairings) // count : (index + 1) * len(pairings) // count],
-        }
-        for index in range(count)
-    ]
-    session.execute(insert(Batch), batches)
-    session.execute(
-        update(Job)
-        .where(Job.id == job.id)
-        .values(
-            matches_total=Job.matches_total + len(pairings),
-            matches_left=Job.matches_left + len(pairings),
-            is_settled=False,
-        )
-    )
-    session.info[NEW_WORK] = True
+    if pairings:
+        _insert_batches(session, job, pairings)
+        counts = {column: column + len(pairings) for column in (Job.matches_total, Job.matches_left)}
+        session.execute(update(Job).where(Job.id == job.id).values(counts).values(is_settled=False))
 
 
 def promote(session: Session, job: Job, priority: int) -> None:
@@ -94,8 +86,7 @@ def abandon(session: Session, job_id: int, error: str) -> None:
 
 
 def count_waiting(session: Session, at_most: int) -> int:
-    waiting = select(Batch.id).where(Batch.leased_until.is_(None)).limit(at_most)
-    return session.execute(select(func.count()).select_from(waiting.subquery())).scalar_one()
+    return len(session.connection().execute(WAITING, {"at_most": at_most}).all())
 
 
 def oldest_wait_seconds(session: Session, now: datetime) -> float:
@@ -109,9 +100,27 @@ def fair_turn(present: int | None, own_last: int | None) -> int:
 
 
 def _next_turn(session: Session, priority: int, submitter: str) -> int:
-    present, own_last = session.execute(
-        select(func.min(Batch.turn), func.max(case((Job.submitter == submitter, Batch.turn))))
-        .join_from(Batch, Job)
-        .where(Batch.priority == priority, Batch.leased_until.is_(None))
-    ).one()
-    return fair_turn(present, own_last)
+    return fair_turn(
+        *session.connection().execute(TURNS, {"priority": priority, "submitter": submitter}).one()
+    )
+
+
+def _insert_batches(session: Session, job: Job, pairings: Sequence[Pairing]) -> None:
+    """Batches of even size, each of which takes one turn."""
+    session.info[NEW_WORK] = True
+    if not pairings:
+        return
+    match_turns = job.rounds * job.rules.max_cycles * len(pairings[0].entrants)
+    per_batch = min(math.ceil(BATCH_TURNS / match_turns), MAX_BATCH_MATCHES)
+    count = math.ceil(len(pairings) / per_batch)
+    first_turn = _next_turn(session, job.priority, job.submitter)
+    batches = [
+        {
+            "job_id": job.id,
+            "priority": job.priority,
+            "turn": first_turn + index,
+            "pairings": pairings[index * len(pairings) // count : (index + 1) * len(pairings) // count],
+        }
+        for index in range(count)
+    ]
+    session.connection().execute(insert(Batch), batches)

@@ -3,10 +3,10 @@
 import logging
 from pkgutil import resolve_name
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.exc import OperationalError
 
-from hill.database import Database, rows_changed
+from hill.database import Database
 from hill.jobs.claims import MAX_FAILURES
 from hill.jobs.queue import abandon
 from hill.models import Job
@@ -23,6 +23,11 @@ transactions only one commits. False commits too, and asks to be called again: a
 or while another job must go first.
 """
 
+COMPLETE = select(Job.id).where(Job.is_settled.is_(False), Job.matches_left == 0).order_by(Job.id)
+MARK_SETTLED = (
+    update(Job).where(Job.id == bindparam("job_id"), Job.is_settled.is_(False)).values(is_settled=True)
+)
+
 
 class SettledElsewhereError(Exception):
     """Rolls back the slower of two processes that settle one job."""
@@ -30,10 +35,9 @@ class SettledElsewhereError(Exception):
 
 def settle_complete_jobs(database: Database) -> None:
     """Safe to call at any time, from any process."""
-    complete = select(Job.id).where(Job.is_settled.is_(False), Job.matches_left == 0).order_by(Job.id)
     while True:
         with database.read() as session:
-            job_ids = session.scalars(complete).all()
+            job_ids = session.connection().scalars(COMPLETE).all()
         # One job's end can be another's turn.
         if not sum(_settle(database, job_id) for job_id in job_ids):
             return
@@ -48,8 +52,8 @@ def _settle(database: Database, job_id: int) -> bool:
             if not resolve_name(OWNERS[job.owner])(session, job):
                 return False
             # Marked last, so that every transaction locks the owner's row before the job's.
-            unsettled = update(Job).where(Job.id == job_id, Job.is_settled.is_(False))
-            if not rows_changed(session, unsettled.values(is_settled=True)):
+            session.flush()
+            if not session.connection().execute(MARK_SETTLED, {"job_id": job_id}).rowcount:
                 raise SettledElsewhereError
     except SettledElsewhereError:
         return False

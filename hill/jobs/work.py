@@ -46,7 +46,7 @@ class Worker:
 
     def fight_next(self) -> bool:
         """Claim, fight and store one batch. Returns whether there was one."""
-        with self.database.write() as session:
+        with self.database.write(redoable=True) as session:
             claim = claim_next(session, self.name, self._lease_end())
         if claim is None:
             return False
@@ -76,7 +76,7 @@ class Worker:
     def _complete(self, claim: Claim) -> None:
         try:
             results = self._fight(claim)
-            with self.database.write() as session:
+            with self.database.write(redoable=True) as session:
                 job_is_complete = store_results(session, claim, results)
         except (CalledOffError, OperationalError) as error:  # neither is the batch's fault
             with self.database.write() as session:
@@ -110,7 +110,7 @@ class Worker:
         while not self.stopping.wait(self.database.settings.lease_seconds / BEATS_PER_LEASE):
             if claims := self._held.copy():
                 try:
-                    with self.database.write() as session:
+                    with self.database.write(redoable=True) as session:
                         kept = renew(session, claims, self._lease_end())
                     self._held -= {claim for claim in claims if claim.batch_id not in kept}
                 except Exception:

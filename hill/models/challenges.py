@@ -1,6 +1,7 @@
 from datetime import datetime
 from enum import StrEnum
 from secrets import token_hex
+from typing import Any
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -45,11 +46,11 @@ class Challenge(Base):
     hill_id: Mapped[int] = mapped_column(ForeignKey("hill.id", ondelete="CASCADE"))
     kind: Mapped[Kind]
     warrior_id: Mapped[int | None] = mapped_column(ForeignKey("warrior.id", ondelete="CASCADE"), unique=True)
-    kills: Mapped[list[int]] = mapped_column(JsonOf(list[int]), default=list)
+    kills: Mapped[list[int]] = mapped_column(JsonOf(list[int]))
     submitter: Mapped[str]
     priority: Mapped[int]
     turn: Mapped[int] = mapped_column(default=0)
-    seed: Mapped[str] = mapped_column(default=lambda: token_hex(16))
+    seed: Mapped[str]
     """Drawn on acceptance, so that nobody knows the placements before submitting."""
     status: Mapped[Status] = mapped_column(default=Status.QUEUED)
     number: Mapped[int | None]
@@ -69,3 +70,8 @@ class Challenge(Base):
     hill: Mapped[Hill] = relationship()
     warrior: Mapped[Warrior | None] = relationship()
     job: Mapped[Job | None] = relationship()
+
+    def __init__(self, **columns: Any) -> None:
+        """The scheduler needs these before the row is stored."""
+        warrior_id = columns["warrior"].id if "warrior" in columns else None
+        super().__init__(**{"seed": token_hex(16), "kills": [], "warrior_id": warrior_id} | columns)
