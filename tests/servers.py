@@ -12,11 +12,10 @@ from pathlib import Path
 import httpx
 
 PATIENCE_SECONDS = 180  # the first run on a machine compiles the simulator
-COREHILL = [sys.executable, "-m", "corehill"]
 
 
 def corehill(*arguments, **options):
-    command = [*COREHILL, *map(str, arguments)]
+    command = [sys.executable, "-m", "corehill", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS, **options)
 
 
@@ -53,14 +52,18 @@ class Server:
 
 
 @contextmanager
-def running_server(data, *options, **settings):
-    """`corehill serve` on a free port. It opens no classic hill unless `classic_hills="nano"` or so."""
+def running_server(data, *options, prelude="", **settings):
+    """`corehill serve` on a free port. It opens no classic hill unless `classic_hills="nano"` or so.
+
+    The prelude is Python that the process runs first, to plant a fault.
+    """
     settings = {"classic_hills": "none"} | settings
     environment = os.environ | {f"COREHILL_{name.upper()}": str(value) for name, value in settings.items()}
     data.mkdir(exist_ok=True)
     log = data / "serve.log"
     with log.open("w") as output:
-        command = [*COREHILL, "serve", "--data", str(data), "--port", "0", *options]
+        program = f"{prelude}\nfrom corehill.cli import main; main()"
+        command = [sys.executable, "-c", program, "serve", "--data", str(data), "--port", "0", *options]
         process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
 
     def address():

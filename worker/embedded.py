@@ -17,6 +17,7 @@ from worker.tasks import register_tasks
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.02  # how late an acknowledgement or a request to stop can be noticed
+STOP_NOTICE_SECONDS = 3  # Ctrl-C ends the compiler's process a moment before the worker is told to stop
 
 _message_arrived = threading.Event()
 
@@ -67,7 +68,8 @@ def working(worker: Worker) -> Iterator[Broker]:
         try:
             mars.warm_up()
         except Exception:
-            log.exception("The simulator could not be prepared")  # each challenge then fails visibly
+            if not worker.stopping.wait(STOP_NOTICE_SECONDS):
+                log.exception("The simulator could not be prepared")  # each challenge then fails visibly
         if not worker.stopping.is_set():
             controller.start()
 

@@ -47,21 +47,22 @@ def test_twenty_at_once_leave_the_standings_of_one_by_one_in_the_recorded_order(
 
 
 def test_a_challenge_killed_in_mid_fight_is_ranked_once_without_waiting_for_its_lease(database):
-    make_hill(database, rules="94nop", rounds=1500)
+    make_hill(database)
     challenge(database, imp(1))
 
     def count(*conditions):
         with database.read() as session:
             return session.scalar(select(func.count()).where(*conditions))
 
-    with running_server(database.settings.data, lease_seconds=3600) as server:
+    never_finish = "import time, hill.jobs.work as work; work.fight_batch = lambda *_: time.sleep(3600)"
+    with running_server(database.settings.data, prelude=never_finish, lease_seconds=3600) as server:
         accepted = server.send("test", imp(2))
         wait_until(lambda: count(Batch.leased_until.is_not(None)))
         server.process.kill()
     assert count(Challenge.finished_at.is_(None)) == 1
 
     with running_server(database.settings.data, lease_seconds=3600) as server:
-        assert [opponent["ties"] for opponent in server.result(accepted)["opponents"]] == [1500]
+        assert [opponent["ties"] for opponent in server.result(accepted)["opponents"]] == [142]
     assert [(row.name, row.age) for row in table(database)] == [("Imp 1", 2), ("Imp 2", 1)]
     assert not problems(database)
 
