@@ -45,21 +45,28 @@ class Duels:
 
     def __init__(self, terms: Terms, warrior_ids: Sequence[int], duels: NDArray[np.void]) -> None:
         self._terms = terms
-        self._ids = np.sort(np.array(warrior_ids, np.int64))
-        duels = duels[np.isin(duels["first"], self._ids) & np.isin(duels["second"], self._ids)]
-        first, second = self._ids.searchsorted(duels["first"]), self._ids.searchsorted(duels["second"])
-        self._wins = np.zeros((len(self._ids),) * 2, np.int32)
-        self._ties = np.zeros_like(self._wins)
-        self._wins[second, first] = terms.rounds - duels["wins"] - duels["ties"]
-        self._wins[first, second] = duels["wins"]  # last, so that a self-fight counts its first copy
-        self._ties[first, second] = self._ties[second, first] = duels["ties"]
+        self._ids = np.array(warrior_ids, np.int64)
+        self._below_lowest = min(warrior_ids, default=0) - 1
+        # One spare row and column take the matches of those outside.
+        first, second = self._places(duels["first"]), self._places(duels["second"])
+        wins, ties = np.zeros((2, len(self._ids) + 1, len(self._ids) + 1), np.int32)
+        wins[second, first] = terms.rounds - duels["wins"] - duels["ties"]
+        wins[first, second] = duels["wins"]  # last, so that a self-fight counts its first copy
+        ties[first, second] = ties[second, first] = duels["ties"]
+        self._wins, self._ties = wins, ties
+
+    def _places(self, warrior_ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        """A table is far quicker than a search for each of a large hill's matches."""
+        place_by_id = np.full(self._ids.max(initial=0) - self._below_lowest + 2, len(self._ids), np.int32)
+        place_by_id[self._ids - self._below_lowest] = np.arange(len(self._ids))
+        return place_by_id.take(warrior_ids - self._below_lowest, mode="clip")
 
     def table(self, warrior_ids: Sequence[int]) -> list[Row]:
         """Best first. Of equal scores, the one named earlier wins."""
         if not warrior_ids:
             return []
-        terms, index = self._terms, self._ids.searchsorted(warrior_ids)
-        wins, ties = self._wins[index][:, index], self._ties[index][:, index]
+        terms, index = self._terms, self._places(np.array(warrior_ids))
+        wins, ties = (counts[index].take(index, axis=1) for counts in (self._wins, self._ties))
         win_points, tie_points = points_by_survivors(2, terms.sole_survivor)
         points = win_points * wins + tie_points * ties
         mean_points, weights = self._weighted_means(points)
@@ -67,7 +74,9 @@ class Duels:
         if not terms.permute:
             squares = (win_points**2 * wins + tie_points**2 * ties) / terms.rounds
             variances = np.maximum(squares - (points / terms.rounds) ** 2, 0)
-            margins = _margin((variances * (weights[0].T @ weights[1]) ** 2).sum(axis=1), terms.rounds)
+            # Not `@`, whose threads would spin on the cores that fight.
+            match_weights = np.einsum("ki,kj->ij", *weights)
+            margins = _margin((variances * match_weights**2).sum(axis=1), terms.rounds)
         played = terms.rounds * (len(index) - (not terms.self_fights))
         won, tied = wins.sum(axis=1), ties.sum(axis=1)
         shares = 100 * np.array([won, played - won - tied, tied]) / max(played, 1)
@@ -88,7 +97,7 @@ class Duels:
             groups[step - 1, best] = 1
             opponents = np.maximum(len(best) - groups[step - 1] * (not self._terms.self_fights), 1)
             shares[step - 1] = 1 / (step * opponents)
-            total += points[:, best].sum(axis=1) / (step * opponents)
+            total += points.take(best, axis=1).sum(axis=1) / (step * opponents)
         weight = sum(1 / step for step in range(1, steps + 1))
         return total / weight, (shares / weight, groups)
 

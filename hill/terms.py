@@ -8,7 +8,7 @@ from hill.errors import InvalidError
 
 Ranking = Literal["plain", "koenigstuhl"]
 
-MAX_SIZE = 5000  # also where an infinite hill begins to push off; ranking holds size² results
+MAX_SIZE = 3000  # also where an infinite hill begins to push off; ranking holds size² results
 MAX_ROUNDS = 150_000  # every placement in the largest core
 MAX_MATCH_TURNS = 5 * 10**9  # every placement under the 94nop rules takes half of this at most
 MAX_AGE = 10**6
