@@ -43,7 +43,7 @@ class Scale(NamedTuple):
 def scale_for(max_cycles: int) -> Scale:
     """The dearer a round, the fewer islands and children."""
     if max_cycles <= 2000:
-        return Scale(2, 8, 256, 6, (32, 96, 400, 1500), (400, 1600))
+        return Scale(2, 8, 256, 10, (16, 48, 160, 500, 1500), (140, 560, 2000))
     if max_cycles <= 20_000:
         return Scale(3, 6, 64, 6, (24, 96, 400, 1500), (400, 1600))
     return Scale(3, 4, 27, 6, (24, 80, 400), (240, 1000))
