@@ -78,9 +78,8 @@ def measure(work: Work, archive: Path, rng: random.Random) -> float:
         for _ in range(REPEATS)
     ]
     peer, one, two = np.min(runs, axis=0)
-    print(
-        f"| {work.label} | {len(kept)} of {len(matches)} | {work.rounds} | {peer / one:.2f} | {one / two:.2f} |"
-    )
+    counted = f"{len(kept)} of {len(matches)}"
+    print(f"| {work.label} | {counted} | {work.rounds} | {peer / one:.2f} | {one / two:.2f} |")
     return float(peer / one)
 
 

@@ -8,7 +8,7 @@ Dialect = Literal["94", "94nop", "88"]
 MAX_CORE_SIZE = 65_535  # the simulator keeps an address in 16 bits
 MAX_LENGTH = 1000  # as in pMARS
 MAX_WARRIORS = 36  # as in pMARS
-MAX_PROCESSES = 1_000_000  # 36 full queues stay under 200 MB
+MAX_PROCESSES = 1_000_000  # 36 full queues, held twice, stay under 300 MB
 MAX_CYCLES = 2**31 - 1
 
 

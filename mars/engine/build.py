@@ -15,9 +15,6 @@ from mars.engine.kernel.matches import play
 from mars.engine.layout import Arena, Job
 from mars.engine.library import ENTRY, target_machine
 
-# Each gets the processor's registers to itself.
-SEPARATE_LOOPS = ("run_duel", "run_melee", "run_generic")
-
 
 def enter(job: Any, arena: Any, effort: int) -> int:
     return play(job, arena, effort)
@@ -30,9 +27,6 @@ def kernel_module() -> Any:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration:
             value.linkage = "internal"
-    for function in module.functions:
-        if any(loop in function.name for loop in SEPARATE_LOOPS):
-            function.add_function_attribute("noinline")
     exported = module.get_function(entry.native_name)
     exported.name, exported.linkage = ENTRY, "external"
     return module

@@ -21,11 +21,10 @@ SAME_TARGET_FIELDS: dict[int, int] = {
 
 
 class Handler(NamedTuple):
-    """Code for the forms that behave like `form`. Cells number them from `first` up to the next handler's."""
+    """Code for the forms that behave like `form`, and the numbers that cells hold for them."""
 
     form: int
-    first: int
-    weight: int
+    numbers: range
 
 
 def representative(form: int) -> int:
@@ -50,21 +49,18 @@ def form_name(form: int) -> str:
     return f"{Opcode(opcode).name}.{Modifier(modifier).name} {MODE_SYMBOLS[a_mode]}{MODE_SYMBOLS[b_mode]}"
 
 
-def number_forms(limit: int) -> tuple[list[int], list[Handler]]:
+def number_forms() -> tuple[list[int], list[Handler]]:
     """All forms in the order of their numbers, hottest first, and the handlers.
 
     Each form keeps a number of its own, because SEQ.I tells apart forms that run alike.
-    The last handler is for all the cold forms, and its `form` means nothing.
     """
     alike = defaultdict(list)
     for form in range(FORM_COUNT):
         alike[form_name(representative(form))].append(form)
     numbered: list[int] = []
     handlers = []
-    for line in [line for line in PROFILE.read_text().splitlines() if not line.startswith(";")][:limit]:
-        name, weight = line.rsplit(maxsplit=1)
-        forms = alike.pop(name)
-        handlers.append(Handler(representative(forms[0]), len(numbered), int(weight)))
+    for line in PROFILE.read_text().splitlines()[1:]:
+        forms = alike.pop(line.rsplit(maxsplit=1)[0])
+        handlers.append(Handler(representative(forms[0]), range(len(numbered), len(numbered) + len(forms))))
         numbered += forms
-    handlers.append(Handler(0, len(numbered), 3000))
     return numbered + [form for forms in alike.values() for form in forms], handlers

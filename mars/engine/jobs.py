@@ -117,7 +117,7 @@ def run(
 def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
     """Reuses this thread's arenas: fresh memory costs more than a short match does."""
     words = 2 * queue_words(job.warriors, job.max_processes) + job.warriors * job.pspace_size
-    needed = ctypes.sizeof(Arena) + 2 * words
+    needed = ctypes.sizeof(Arena) + 4 * words
     spares = vars(_spare).setdefault("arenas", [])
     arena = spares.pop() if spares else Arena()
     if ctypes.sizeof(arena) < needed:

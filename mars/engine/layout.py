@@ -1,6 +1,6 @@
 """The memory that Python and the kernel share."""
 
-from ctypes import Structure, c_int32, c_int64, c_uint16
+from ctypes import Structure, c_int32, c_int64, c_uint16, c_uint32
 from enum import IntEnum
 
 from mars.rules import MAX_CORE_SIZE, MAX_LENGTH, MAX_WARRIORS
@@ -66,7 +66,10 @@ class Arena(Structure):
     """One thread's core and working state. Its queues and P-spaces follow it in memory."""
 
     _fields_ = [
-        ("core", c_uint16 * (4 * CELLS + 4096)),
+        # 32-bit words, though 16 would do: processors hand a fresh store on to a load much faster.
+        ("forms", c_uint32 * CELLS),  # as mars.engine.forms numbers them
+        ("stagger", c_uint32 * 512),  # keeps a cell's form and fields in different cache sets
+        ("fields", c_uint32 * (2 * CELLS)),
         ("match", c_int64),  # the match that is loaded, or -1
         ("round", c_int64),  # the next round that place() gives
         ("last_round", c_int64),  # of the ticket in hand, exclusive
@@ -77,6 +80,12 @@ class Arena(Structure):
         ("alive", c_int64),
         ("queue_start", c_int64),
         ("head", c_int64),
+        ("stop", c_int64),  # the head at which turns pause
+        ("died", c_int64),  # whether the last turn was a warrior's last
+        ("room", c_int64),  # the words that a full queue spans
+        ("deadly_cell", c_int64),  # where a DAT, DIV or MOD was last seen
+        ("pspace_start", c_int64),
+        ("pspace_size", c_int64),
         ("turns", c_int64),
         # By seat: the living warriors in the order of their turns.
         ("seated", c_int64 * MAX_WARRIORS),
@@ -94,5 +103,5 @@ class Arena(Structure):
 
 
 def queue_words(warriors: int, max_processes: int) -> int:
-    """The 16-bit words in each of an arena's two queue buffers."""
-    return QUEUE_SPAN + warriors * (max_processes + 2)
+    """The 32-bit words in each of an arena's two queue buffers."""
+    return QUEUE_SPAN + warriors * (max_processes + 3)

@@ -3,14 +3,16 @@
 from ctypes import sizeof
 from typing import NamedTuple
 
-from numba import int64, uint16
+from numba import int64, uint32
 
 from mars.engine import layout
-from mars.engine.kernel.primitives import Pointer, Record, compiled, divide, inlined, pointer
+from mars.engine.kernel.primitives import Pointer, Record, compiled, divide, inlined, pointer, rarely
 
-# Where the parts of cell 0 lie in an arena's 16-bit words.
-FORM, A, B, FORM_STRIDE, STRIDE = 0, 2, 3, 4, 4
-QUEUES = sizeof(layout.Arena) // 2
+# Where things lie in an arena's words.
+FORMS = layout.Arena.forms.offset // 4
+A = layout.Arena.fields.offset // 4
+B = A + 1
+QUEUES = sizeof(layout.Arena) // 4
 
 queue_words = compiled(layout.queue_words)
 
@@ -18,7 +20,6 @@ queue_words = compiled(layout.queue_words)
 class Machine(NamedTuple):
     """What an instruction needs. A tuple, so that its parts stay in registers."""
 
-    job: Record
     arena: Record
     words: Pointer
     size: int
@@ -27,28 +28,33 @@ class Machine(NamedTuple):
 
 
 @inlined  # returning a tuple would copy the records in it
-def machine_of(job: Record, arena: Record, read_limit: int, write_limit: int) -> Machine:
-    return Machine(job, arena, pointer(arena, uint16), job.core_size, int64(read_limit), int64(write_limit))
+def machine_of(arena: Record, size: int, read_limit: int, write_limit: int) -> Machine:
+    return Machine(arena, pointer(arena, uint32), size, int64(read_limit), int64(write_limit))
+
+
+@compiled
+def queued(machine: Machine, index: int) -> int:
+    return int(int64(machine.words[index]))
 
 
 @compiled
 def get_form(machine: Machine, address: int) -> int:
-    return int(int64(machine.words[address * FORM_STRIDE + FORM]))
+    return int(int64(machine.words[FORMS + address]))
 
 
 @compiled
 def put_form(machine: Machine, address: int, value: int) -> None:
-    machine.words[address * FORM_STRIDE + FORM] = value
+    machine.words[FORMS + address] = value
 
 
 @compiled
 def get(machine: Machine, address: int, part: int) -> int:
-    return int(int64(machine.words[address * STRIDE + part]))
+    return int(int64(machine.words[part + 2 * address]))
 
 
 @compiled
 def put(machine: Machine, address: int, part: int, value: int) -> None:
-    machine.words[address * STRIDE + part] = value
+    machine.words[part + 2 * address] = value
 
 
 @compiled
@@ -68,6 +74,12 @@ def increment(machine: Machine, x: int) -> int:
 
 
 @compiled
+def cell_after(machine: Machine, pc: int) -> int:
+    """increment(), by a branch: code seldom runs off the end of the core."""
+    return 0 if rarely(pc + 1 == machine.size) else pc + 1
+
+
+@compiled
 def decrement(machine: Machine, x: int) -> int:
     return (machine.size if x == 0 else x) - 1
 
@@ -82,15 +94,10 @@ def fold(machine: Machine, pc: int, address: int, limit: int) -> int:
 
 
 @compiled
-def pspace_start(job: Record) -> int:
-    return QUEUES + 2 * queue_words(job.warriors, job.max_processes)
-
-
-@compiled
 def pspace_word(machine: Machine, head: int, index: int) -> int:
     """Where a P-space cell lies, for the warrior whose turn is at `head` of the queues."""
-    job, arena = machine.job, machine.arena
+    arena = machine.arena
     warrior = arena.seated[divide(head - arena.queue_start, arena.alive)[1]]
-    cell = divide(index, job.pspace_size)[1]
+    cell = divide(index, arena.pspace_size)[1]
     owner = warrior if cell == 0 else arena.pspace_owners[warrior]  # a PIN never shares the last result
-    return int(pspace_start(job) + owner * job.pspace_size + cell)
+    return int(arena.pspace_start + owner * arena.pspace_size + cell)

@@ -4,9 +4,9 @@ The work is cut into tickets, each some rounds of one match. A thread takes the 
 follows the placement series up to its first round, and adds what it plays to the job's tables.
 """
 
-from numba import int64, uint16
+from numba import int64, uint32
 
-from mars.engine.kernel.core import pspace_start
+from mars.engine.kernel.core import QUEUES, queue_words
 from mars.engine.kernel.dispatch import number_of
 from mars.engine.kernel.placement import place
 from mars.engine.kernel.primitives import Record, compiled, fetch_and_add, pointer
@@ -59,14 +59,16 @@ def load_match(job: Record, arena: Record, match: int) -> bool:
     arena.match = match
     arena.round = arena.last_round = arena.unused_placements = arena.uses_pspace = 0
     arena.seed = pointer(job.seeds, int64)[match]
-    words = pointer(arena, uint16)
+    arena.pspace_start = QUEUES + 2 * queue_words(job.warriors, job.max_processes)
+    arena.pspace_size = job.pspace_size
+    words = pointer(arena, uint32)
     for warrior in range(job.warriors):
         entrant = pointer(job.entrants, int64)[match * job.warriors + warrior]
         fault = load_warrior(job, arena, warrior, entrant)
         if fault != Fault.NONE:
             job.fault, job.faulty_warrior = fault.value, entrant
             return False
-        pspace = pspace_start(job) + warrior * job.pspace_size
+        pspace = arena.pspace_start + warrior * job.pspace_size
         for cell in range(job.pspace_size):
             words[pspace + cell] = 0
         words[pspace] = job.core_size - 1

@@ -56,9 +56,10 @@ def rarely(_: Any, condition: Any) -> Any:
     """The condition, with a hint to lay out the code for its being false."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        bit = ir.IntType(1)
-        expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
-        return builder.call(expect, [arguments[0], bit(0)])
+        with builder.if_then(arguments[0], likely=False):
+            # Emits nothing, but keeps LLVM from removing the branch that carries the hint.
+            builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+        return arguments[0]
 
     return types.boolean(types.boolean), emit
 

@@ -4,7 +4,7 @@ from numba import int32
 
 from mars.engine.kernel.core import A, B, Machine, get, get_form
 from mars.engine.kernel.dispatch import form_of
-from mars.engine.kernel.primitives import compiled, pointer
+from mars.engine.kernel.primitives import Record, compiled, pointer
 from mars.engine.kernel.semantics import NOWHERE, Outcome, split_form
 from mars.engine.layout import TRACE_COLUMNS
 from mars.instruction import Opcode
@@ -20,8 +20,8 @@ WRITES_TARGET = opcode_set("MOV ADD SUB MUL DIV MOD DJN LDP")
 
 
 @compiled
-def record_cell(machine: Machine, address: int, index: int) -> None:
-    trace = pointer(machine.job.trace, int32)
+def record_cell(job: Record, machine: Machine, address: int, index: int) -> None:
+    trace = pointer(job.trace, int32)
     if address == NOWHERE:
         trace[index] = trace[index + 1] = trace[index + 2] = NOWHERE
     else:
@@ -31,14 +31,16 @@ def record_cell(machine: Machine, address: int, index: int) -> None:
 
 
 @compiled
-def record_core(machine: Machine) -> None:
+def record_core(job: Record, machine: Machine) -> None:
     for address in range(machine.size):
-        record_cell(machine, address, 3 * address)
+        record_cell(job, machine, address, 3 * address)
 
 
 @compiled
-def record_turn(machine: Machine, warrior: int, pc: int, form: int, outcome: Outcome, queued: int) -> None:
-    job, source, target = machine.job, outcome.source, outcome.target
+def record_turn(
+    job: Record, machine: Machine, warrior: int, pc: int, form: int, outcome: Outcome, queued: int
+) -> None:
+    source, target = outcome.source, outcome.target
     if job.trace_length == job.trace_room:
         return
     row = 3 * machine.size + job.trace_length * TRACE_COLUMNS
@@ -53,4 +55,4 @@ def record_turn(machine: Machine, warrior: int, pc: int, form: int, outcome: Out
     trace[row + 5] = target.read if opcode & READS_TARGET else NOWHERE
     for index, address in enumerate(changed):
         trace[row + 6 + index] = address
-        record_cell(machine, address, row + 9 + 3 * index)
+        record_cell(job, machine, address, row + 9 + 3 * index)

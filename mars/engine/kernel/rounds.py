@@ -6,45 +6,43 @@ from mars.engine.kernel.core import (
     B,
     Machine,
     add,
-    get_form,
     machine_of,
-    pspace_start,
     put,
     put_form,
     queue_words,
 )
-from mars.engine.kernel.dispatch import NUMBERS, form_of
+from mars.engine.kernel.dispatch import NUMBERS
 from mars.engine.kernel.primitives import Record, compiled, divide
-from mars.engine.kernel.recording import opcode_set, record_core
-from mars.engine.kernel.semantics import split_form
+from mars.engine.kernel.recording import record_core
+from mars.engine.kernel.ties import nobody_can_die, turns_to_next_look
 from mars.engine.kernel.turns import run_duel, run_generic, run_melee, seat_at_head
 from mars.engine.layout import QUEUE_SPAN
 from mars.instruction import EMPTY_CELL
 from mars.rules import MAX_LENGTH
 
 EMPTY_NUMBER = int(NUMBERS[EMPTY_CELL.form])
-DEADLY = opcode_set("DAT DIV MOD")
 
 
 @compiled
 def play_round(job: Record, arena: Record, recording: bool) -> None:
-    machine = machine_of(job, arena, 0, 0)
-    load_warriors(machine)
+    machine = machine_of(arena, job.core_size, 0, 0)
+    load_warriors(job, machine)
     if recording:
-        record_core(machine)
+        record_core(job, machine)
     turns_left = job.warriors * job.max_cycles
     while turns_left > 0:
         start = arena.head
-        stop = min(start + turns_left, start + 64 + 2 * job.core_size, arena.queue_start + QUEUE_SPAN)
+        arena.stop = min(start + turns_to_next_look(job, turns_left), arena.queue_start + QUEUE_SPAN)
+        arena.room = arena.alive * job.max_processes
         if job.generic or recording or job.warriors == 1:
-            died = run_generic(job, arena, stop, recording)
+            run_generic(job, arena, recording)
         elif arena.alive == 2:
-            died = run_duel(job, arena, stop)
+            run_duel(machine)
         else:
-            died = run_melee(job, arena, stop)
+            run_melee(machine)
         turns_left -= arena.head - start
         arena.turns += arena.head - start
-        if died:
+        if arena.died:
             dead = seat_at_head(arena) - 1
             arena.survived[arena.seated[dead if dead >= 0 else arena.alive - 1]] = False
             if arena.alive <= 2:
@@ -52,23 +50,23 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
                 break
             # The dead warrior's share of the turns goes with it, and in pMARS one turn more.
             turns_left -= turns_left // arena.alive + 1
-            repack_queues(machine, arena.alive - 1)
+            repack_queues(job, machine, arena.alive - 1)
         elif not (job.generic or recording or arena.uses_pspace) and nobody_can_die(machine, turns_left):
             arena.turns += turns_left
             break
         elif arena.head == arena.queue_start + QUEUE_SPAN:
-            repack_queues(machine, arena.alive)
-    score_round(machine)
+            repack_queues(job, machine, arena.alive)
+    score_round(job, machine)
 
 
 @compiled
-def load_warriors(machine: Machine) -> None:
-    job, arena = machine.job, machine.arena
+def load_warriors(job: Record, machine: Machine) -> None:
+    arena = machine.arena
     for address in range(machine.size):
         put_form(machine, address, EMPTY_NUMBER)
         put(machine, address, A, 0)
         put(machine, address, B, 0)
-    arena.alive = job.warriors
+    arena.alive, arena.deadly_cell = job.warriors, 0
     arena.head = arena.queue_start = QUEUES
     warrior = arena.first
     for seat in range(job.warriors):
@@ -86,9 +84,9 @@ def load_warriors(machine: Machine) -> None:
 
 
 @compiled
-def repack_queues(machine: Machine, kept: int) -> None:
+def repack_queues(job: Record, machine: Machine, kept: int) -> None:
     """Move the queues of the next `kept` warriors to the start of the other buffer."""
-    job, arena = machine.job, machine.arena
+    arena = machine.arena
     start = QUEUES + (queue_words(job.warriors, job.max_processes) if arena.queue_start == QUEUES else 0)
     for _ in range(seat_at_head(arena)):  # turn the table, so that seat 0 is next
         for seat in range(arena.alive - 1):
@@ -105,27 +103,11 @@ def repack_queues(machine: Machine, kept: int) -> None:
 
 
 @compiled
-def nobody_can_die(machine: Machine, turns_left: int) -> bool:
-    """Whether the round is sure to end as it stands."""
+def score_round(job: Record, machine: Machine) -> None:
     arena = machine.arena
-    shortest_tail = arena.tails[0]
-    for seat in range(1, arena.alive):
-        shortest_tail = min(shortest_tail, arena.tails[seat])
-    if shortest_tail >= arena.head + turns_left + arena.alive:
-        return True  # each warrior has a process whose turn never comes
-    # Instructions are only ever copied, so a core without deadly ones stays so.
-    for address in range(machine.size):
-        if 1 << split_form(form_of(get_form(machine, address)))[0] & DEADLY:
-            return False
-    return True
-
-
-@compiled
-def score_round(machine: Machine) -> None:
-    job, arena = machine.job, machine.arena
     for warrior in range(job.warriors):
         survivors = arena.alive if arena.survived[warrior] else 0
-        machine.words[pspace_start(job) + warrior * job.pspace_size] = divide(survivors, machine.size)[1]
+        machine.words[arena.pspace_start + warrior * job.pspace_size] = divide(survivors, machine.size)[1]
         # pMARS counts a lone warrior's death among its wins.
         column = 0 if job.warriors == 1 else survivors - 1 if survivors else job.warriors
         arena.tallies[warrior * (job.warriors + 1) + column] += 1

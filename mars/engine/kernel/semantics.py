@@ -10,6 +10,7 @@ from mars.engine.kernel.core import (
     B,
     Machine,
     add,
+    cell_after,
     decrement,
     fold,
     get,
@@ -40,6 +41,7 @@ class Outcome(NamedTuple):
     survives: bool
     successor: int
     splits: bool  # whether it asks for a new process at source.read
+    copies_form: bool  # whether it overwrote the whole cell at target.write
     source: Operand
     target: Operand
 
@@ -121,14 +123,15 @@ def execute(form: int, machine: Machine, pc: int, head: int) -> Outcome:
     if modifier != Modifier.A and modifier != Modifier.BA:
         passed &= apply(machine, head, opcode, source.a if crossed else source.b, target.b, target.write, B)
     compares = opcode == Opcode.CMP or opcode == Opcode.SEQ or opcode == Opcode.SNE
-    if modifier == Modifier.I and opcode == Opcode.MOV:
+    copies_form = modifier == Modifier.I and opcode == Opcode.MOV
+    if copies_form:
         put_form(machine, target.write, get_form(machine, source.read))
     elif modifier == Modifier.I and compares:
         passed &= get_form(machine, source.read) == get_form(machine, target.read)
 
     if opcode == Opcode.JMN or opcode == Opcode.DJN or opcode == Opcode.SNE:
         passed = not passed
-    successor = increment(machine, pc)
+    successor = NOWHERE if opcode == Opcode.DAT or opcode == Opcode.JMP else cell_after(machine, pc)
     if passed and (
         opcode == Opcode.JMP or opcode == Opcode.JMZ or opcode == Opcode.JMN or opcode == Opcode.DJN
     ):
@@ -136,4 +139,4 @@ def execute(form: int, machine: Machine, pc: int, head: int) -> Outcome:
     elif passed and (compares or opcode == Opcode.SLT):
         successor = increment(machine, successor)
     dies = opcode == Opcode.DAT or (not passed and (opcode == Opcode.DIV or opcode == Opcode.MOD))
-    return Outcome(not dies, successor, opcode == Opcode.SPL, source, target)
+    return Outcome(not dies, successor, opcode == Opcode.SPL, copies_form, source, target)

@@ -1,4 +1,4 @@
-"""Take turns until `stop`, or until a warrior dies. Each loop returns whether one died.
+"""Take turns until arena.stop, or until a warrior dies. Start at run_duel(), run_melee() or run_generic().
 
 All process queues interleave in one buffer: with n warriors alive, every n-th word is one
 warrior's. So one index, `head`, is the next address to run, whose turn it is, and the clock.
@@ -6,37 +6,15 @@ warrior's. So one index, `head`, is the next address to run, whose turn it is, a
 
 from numba import int64
 
-from mars.engine.kernel.core import Machine, get_form, machine_of
-from mars.engine.kernel.dispatch import form_of, specialized
+from mars.engine.kernel.core import Machine, get_form, machine_of, queued
+from mars.engine.kernel.dispatch import HANDLERS, form_of, threaded
 from mars.engine.kernel.primitives import Record, compiled, divide, rarely
 from mars.engine.kernel.recording import record_turn
 from mars.engine.kernel.semantics import Outcome, execute
 
+State = tuple[int, ...]
 
-@compiled
-def enqueue(
-    outcome: Outcome, machine: Machine, head: int, tail: int, alive: int, room: int
-) -> tuple[int, bool]:
-    """Queue what an instruction leaves. Returns the new tail, and whether the queue is now empty."""
-    if not outcome.survives:
-        return tail, tail == head + alive
-    machine.words[tail] = outcome.successor
-    tail += alive
-    if outcome.splits:
-        machine.words[tail] = outcome.source.read  # past the tail, and so harmless, if the queue is full
-        if tail - head <= room:
-            tail += alive
-    return tail, False
-
-
-@compiled
-def take_turn(
-    form: int, machine: Machine, pc: int, head: int, tail: int, alive: int, room: int
-) -> tuple[int, bool]:
-    return enqueue(execute(form, machine, pc, head), machine, head, tail, alive, room)
-
-
-take_tuned_turn = specialized(take_turn)
+MELEE_COPIES = 150  # melees are rare enough not to lengthen the first compilation by half
 
 
 @compiled
@@ -45,62 +23,95 @@ def seat_at_head(arena: Record) -> int:
 
 
 @compiled
-def run_duel(job: Record, arena: Record, stop: int) -> bool:
-    machine = machine_of(job, arena, 0, 0)
-    room = 2 * job.max_processes
-    head, seat = arena.head, seat_at_head(arena)
-    tail, other_tail = arena.tails[seat], arena.tails[1 - seat]
-    pc = int64(machine.words[head])
-    while True:
-        next_pc = int64(machine.words[head + 1])  # early, so that it is ready when a guessed branch fails
-        tail, died = take_tuned_turn(get_form(machine, pc), (machine, pc, head, tail, int64(2), room))
-        head += 1
-        pc, tail, other_tail = next_pc, other_tail, tail
-        if rarely(died):
-            break
-        if rarely(head == stop):
-            break
-    arena.head = head
-    seat = seat_at_head(arena)
-    arena.tails[seat], arena.tails[1 - seat] = tail, other_tail
-    return bool(died)
+def enqueue(machine: Machine, outcome: Outcome, head: int, tail: int, alive: int) -> tuple[int, bool]:
+    """Queue what an instruction leaves. Returns the new tail, and whether the queue is now empty."""
+    if not outcome.survives:
+        return tail, rarely(tail == head + alive)
+    machine.words[tail] = outcome.successor
+    tail += alive
+    if outcome.splits:
+        machine.words[tail] = outcome.source.read  # past the tail, and so harmless, if the queue is full
+        if tail - head <= machine.arena.room:
+            tail += alive
+    return tail, False
 
 
 @compiled
-def run_melee(job: Record, arena: Record, stop: int) -> bool:
-    machine = machine_of(job, arena, 0, 0)
-    alive, head, seat = arena.alive, arena.head, seat_at_head(arena)
-    room = alive * job.max_processes
-    pc = int64(machine.words[head])
-    while True:
-        next_pc = int64(machine.words[head + 1])
-        arena.tails[seat], died = take_tuned_turn(
-            get_form(machine, pc), (machine, pc, head, arena.tails[seat], alive, room)
-        )
-        head += 1
-        pc, seat = next_pc, 0 if seat + 1 == alive else seat + 1
-        if rarely(died or head == stop):
-            break
-    arena.head = head
-    return bool(died)
+def take_turn(
+    form: int, machine: Machine, pc: int, next_pc: int, head: int, tail: int, alive: int
+) -> tuple[bool, int, int]:
+    """Returns whether to stop, the number in the cell at `next_pc`, and the new tail."""
+    # Read early, so that the next jump does not wait for this instruction's writes.
+    number = get_form(machine, next_pc)
+    outcome = execute(form, machine, pc, head)
+    tail, died = enqueue(machine, outcome, head, tail, alive)
+    if outcome.copies_form and rarely(outcome.target.write == next_pc):
+        number = get_form(machine, next_pc)
+    done = died or rarely(head + 1 == machine.arena.stop)
+    if done:
+        machine.arena.head, machine.arena.died = head + 1, died
+    return done, number, tail
 
 
 @compiled
-def run_generic(job: Record, arena: Record, stop: int, recording: bool) -> bool:
+def duel_step(form: int, side: int, arena: Record, state: State) -> tuple[bool, int, State]:
+    size, pc, next_pc, head, tail_0, tail_1 = state
+    machine = machine_of(arena, size, 0, 0)
+    done, number, tail = take_turn(form, machine, pc, next_pc, head, tail_1 if side else tail_0, 2)
+    tail_0, tail_1 = (tail_0, tail) if side else (tail, tail_1)
+    if done:
+        seat_0 = int64(arena.seated[0] > arena.seated[1])
+        arena.tails[seat_0], arena.tails[1 - seat_0] = tail_0, tail_1
+    return done, number, (size, next_pc, queued(machine, head + 2), head + 1, tail_0, tail_1)
+
+
+@compiled
+def melee_step(form: int, _side: int, arena: Record, state: State) -> tuple[bool, int, State]:
+    size, pc, next_pc, head, seat, alive = state
+    machine = machine_of(arena, size, 0, 0)
+    done, number, arena.tails[seat] = take_turn(form, machine, pc, next_pc, head, arena.tails[seat], alive)
+    seat = 0 if seat + 1 == alive else seat + 1
+    return done, number, (size, next_pc, queued(machine, head + 2), head + 1, seat, alive)
+
+
+run_duel_steps = threaded(duel_step, copies=len(HANDLERS), sides=2)
+run_melee_steps = threaded(melee_step, copies=MELEE_COPIES, sides=1)
+
+
+@compiled
+def run_duel(machine: Machine) -> None:
+    """A warrior keeps its side in every round, whoever starts."""
+    arena = machine.arena
+    seat_0, pc = int64(arena.seated[0] > arena.seated[1]), queued(machine, arena.head)
+    state = machine.size, pc, queued(machine, arena.head + 1), arena.head
+    side = (arena.head - arena.queue_start + seat_0) & 1
+    run_duel_steps(side, get_form(machine, pc), arena, state + (arena.tails[seat_0], arena.tails[1 - seat_0]))  # noqa: RUF005
+
+
+@compiled
+def run_melee(machine: Machine) -> None:
+    arena = machine.arena
+    pc = queued(machine, arena.head)
+    state = machine.size, pc, queued(machine, arena.head + 1), arena.head, seat_at_head(arena), arena.alive
+    run_melee_steps(0, get_form(machine, pc), arena, state)
+
+
+@compiled
+def run_generic(job: Record, arena: Record, recording: bool) -> None:
     """Decodes each instruction as it runs, and so can serve limits, traces and a lone warrior."""
     read_limit = job.read_limit if job.read_limit < job.core_size else 0
     write_limit = job.write_limit if job.write_limit < job.core_size else 0
-    machine = machine_of(job, arena, read_limit, write_limit)
+    machine = machine_of(arena, job.core_size, read_limit, write_limit)
     alive, head, seat = arena.alive, arena.head, seat_at_head(arena)
     died = False
-    while not died and head < stop:
-        pc, tail = int64(machine.words[head]), arena.tails[seat]
+    while not died and head < arena.stop:
+        pc, tail = queued(machine, head), arena.tails[seat]
         form = form_of(get_form(machine, pc))
         outcome = execute(form, machine, pc, head)
-        arena.tails[seat], died = enqueue(outcome, machine, head, tail, alive, alive * job.max_processes)
+        arena.tails[seat], died = enqueue(machine, outcome, head, tail, alive)
         if recording:
-            record_turn(machine, arena.seated[seat], pc, form, outcome, (arena.tails[seat] - tail) // alive)
+            processes = divide(arena.tails[seat] - tail, alive)[0]
+            record_turn(job, machine, arena.seated[seat], pc, form, outcome, processes)
         head += 1
         seat = 0 if seat + 1 == alive else seat + 1
-    arena.head = head
-    return died
+    arena.head, arena.died = head, died
