@@ -1,0 +1,147 @@
+"""The routes that commands and the evolver use. Answers are plain JSON, as the OpenAPI page describes."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from hillclient.errors import ClientError, RefusedError, UnreachableError
+
+Json = dict[str, Any]
+
+TIMEOUT_SECONDS = 60
+PAGE_ROWS = 1000  # the most that the server gives
+FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.05, 0.5
+OUTAGE_SECONDS = 60  # outlasts a restart of the server
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Client:
+    """Every method raises a ClientError if it fails."""
+
+    def __init__(self, url: str, token: str | None = None, headers: Mapping[str, str] | None = None) -> None:
+        self.url = url.rstrip("/")
+        try:
+            base = httpx.URL(self.url)
+        except httpx.InvalidURL:
+            base = httpx.URL()
+        if base.scheme not in ("http", "https") or not base.host:
+            raise ClientError(f"{url!r} is no server's address. Write it like http://localhost:8000.")
+        if token and not (token.isascii() and token.isprintable()):
+            raise ClientError("The API token holds characters that no token has.")
+        self._http = httpx.Client(
+            base_url=base,
+            headers={**(headers or {}), **({"Authorization": f"Bearer {token.strip()}"} if token else {})},
+            timeout=TIMEOUT_SECONDS,
+            trust_env=base.host not in LOOPBACK,  # a proxy cannot reach this machine's own server
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """Follows no redirect, which could take private source to another host."""
+        try:
+            response = self._http.request(method, path, **options)
+        except httpx.RequestError as error:
+            raise UnreachableError(f"Cannot reach {self.url}: {error}") from None
+        if not response.is_success:
+            raise RefusedError(response)
+        return response
+
+    def get(self, path: str, **query: Any) -> Json:
+        return _json(self.request("GET", path, params=_given(query)))
+
+    def hills(self) -> list[Json]:
+        hills: list[Json] = []
+        offset = 0
+        while offset is not None:
+            page = self.get("/api/hills", offset=offset, limit=PAGE_ROWS)
+            hills, offset = hills + page["items"], page["next_offset"]
+        return hills
+
+    def standings(self, key: str, after: int | None = None) -> Json:
+        """A hill with every row, now or after the challenge of that number."""
+        return self.get(f"{_hill(key)}/standings.json", after=after)
+
+    def export(self, key: str, kind: str, after: int | None = None) -> bytes:
+        """The standings as "txt", "csv" or "json"."""
+        return self.request("GET", f"{_hill(key)}/standings.{kind}", params=_given({"after": after})).content
+
+    def source(self, warrior_id: int) -> str:
+        return self.request("GET", f"/api/warriors/{warrior_id}/source").text
+
+    def load_file(self, warrior_id: int) -> str:
+        return self.request("GET", f"/api/warriors/{warrior_id}/load-file").text
+
+    def submit(
+        self,
+        key: str | None,
+        source: str | bytes,
+        *,
+        trial: bool = False,
+        publish: bool = False,
+        evolved: bool = False,
+        replaces: Sequence[int] = (),
+        password: str | None = None,
+    ) -> Json:
+        """Without a key, the `;redcode` line picks the hill. The server decodes bytes."""
+        fields = {"trial": trial, "publish": publish, "evolved": evolved, "replaces": list(replaces)}
+        return _json(
+            self.request(
+                "POST",
+                f"{_hill(key) if key else '/api'}/challenges",
+                data=_given(fields | {"password": password}),
+                files={"source": ("warrior.red", source)},
+            )
+        )
+
+    def report(self, challenge_id: str) -> Json:
+        """With every opponent."""
+        path = f"/api/challenges/{quote(challenge_id, safe='')}"
+        report = page = self.get(path, limit=PAGE_ROWS)
+        while page["next_offset"] is not None:
+            page = self.get(path, offset=page["next_offset"], limit=PAGE_ROWS)
+            report["opponents"] += page["opponents"]
+        return report
+
+    def watch(self, challenge_id: str) -> Iterator[Json]:
+        """Reports, until the last is done or failed. It waits out rate limits and a restart."""
+        pause, last_heard = FIRST_POLL_SECONDS, time.monotonic()
+        while True:
+            try:
+                report = self.report(challenge_id)
+            except ClientError as error:
+                if not error.is_passing or time.monotonic() - last_heard > OUTAGE_SECONDS:
+                    raise
+                time.sleep(min(error.retry_after_seconds or LONGEST_POLL_SECONDS, OUTAGE_SECONDS))
+                continue
+            yield report
+            if report["status"] in ("done", "failed"):
+                return
+            last_heard = time.monotonic()
+            time.sleep(pause)
+            pause = min(2 * pause, LONGEST_POLL_SECONDS)
+
+
+def _hill(key: str) -> str:
+    return f"/api/hills/{quote(key, safe='')}"
+
+
+def _given(values: Json) -> Json:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _json(response: httpx.Response) -> Json:
+    try:
+        return dict(response.json())
+    except (ValueError, TypeError):
+        raise RefusedError(response) from None

@@ -1,0 +1,37 @@
+"""How a request fails. Messages hold the server's text, so make them printable before showing them."""
+
+from typing import Any
+
+import httpx
+
+
+class ClientError(Exception):
+    is_passing = False
+    """Whether the same request may succeed later."""
+    retry_after_seconds: int | None = None
+
+
+class UnreachableError(ClientError):
+    """No answer came. The server may still have acted on the request."""
+
+    is_passing = True
+
+
+class RefusedError(ClientError):
+    """The server answered with its error shape, or something in front of it answered."""
+
+    def __init__(self, response: httpx.Response) -> None:
+        self.status = response.status_code
+        self.is_passing = response.is_server_error or self.status == httpx.codes.TOO_MANY_REQUESTS
+        if (wait := response.headers.get("Retry-After", "")).isdecimal():
+            self.retry_after_seconds = int(wait)
+        self.errors: list[dict[str, Any]] = []
+        self.warnings: list[dict[str, Any]] = []
+        try:
+            body = response.json()
+            message, self.errors, self.warnings = body["message"], body["errors"], body["warnings"]
+        except (ValueError, LookupError, TypeError):
+            message = f"{response.url} answered {self.status}, and not as a Corehill server does."
+            if response.has_redirect_location:
+                message += f" It points to {response.headers['Location']}."
+        super().__init__(message)
