@@ -10,7 +10,7 @@ from hill.database import SQLITE_FILE, Database
 from hill.settings import ENV_PREFIX, Settings
 from hill.web.app import create_app
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.backends", "tests.browser"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,11 +30,22 @@ def migrated_file(tmp_path_factory):
     return folder / SQLITE_FILE
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases") and "database" in metafunc.fixturenames:
+        metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture
-def database(tmp_path, migrated_file):
-    """An empty database of the current schema. Nothing fights its matches until a test calls work_off()."""
+def database(request, tmp_path, migrated_file, monkeypatch):
+    """An empty database of the current schema. Nothing fights its matches until a test calls work_off().
+
+    A test marked `both_databases` runs on PostgreSQL too, and so do the processes that it starts.
+    """
     (tmp_path / "data").mkdir()
-    shutil.copy(migrated_file, tmp_path / "data")
+    if getattr(request, "param", None) == "postgresql":
+        monkeypatch.setenv(f"{ENV_PREFIX}DATABASE_URL", request.getfixturevalue("postgres_url"))
+    else:
+        shutil.copy(migrated_file, tmp_path / "data")
     with closing(Database(Settings(data=tmp_path / "data"))) as database:
         yield database
 

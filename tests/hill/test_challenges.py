@@ -33,6 +33,8 @@ from tests.hills import (
     work_off,
 )
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture(autouse=True)
 def history_replays(database):

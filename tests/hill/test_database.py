@@ -12,6 +12,8 @@ from hill.migrations import alembic_config
 from hill.settings import Settings, load_settings
 from tests.hills import make_hill
 
+pytestmark = pytest.mark.both_databases
+
 
 def test_the_migrations_build_what_the_models_describe(database):
     with database.engine.connect() as connection:

@@ -18,6 +18,8 @@ from hill.programs import store_program
 from tests.hills import bomber, challenge, configure, fill, imp, make_hill, names, report, send, work_off
 from tests.servers import wait_until
 
+pytestmark = pytest.mark.both_databases
+
 NANO = mars.Rules.named("nano")
 ALL_TIES = [[[0, 1, 0], [0, 1, 0]]]
 

@@ -17,6 +17,8 @@ from hill.quotas import Quota
 from hill.submitting import Channel
 from tests.hills import bomber, challenge, configure, fill, imp, make_hill, names, redcode, send, work_off
 
+pytestmark = pytest.mark.both_databases
+
 STRANGER = Identity(network_address="elsewhere")
 
 

@@ -11,6 +11,8 @@ from hill.views.matches import results_against, score_matrix
 from hill.views.standings import standings_of
 from tests.hills import bomber, challenge, fill, imp, loser, make_hill, table
 
+pytestmark = pytest.mark.both_databases
+
 
 def test_the_standings_after_any_past_challenge_are_kept(database):
     make_hill(database, size=3)
