@@ -17,13 +17,15 @@ from hill.quotas import WRONG_PASSWORDS, check_unspent, spend
 
 @dataclass(frozen=True)
 class Identity:
-    """What an edge knows of whoever asks. Only the account and the password prove anything."""
+    """What an edge knows of whoever asks. An address proves nothing."""
 
     account_id: int | None = None
     password: str | None = field(default=None, repr=False)
     """A warrior's `;password`, or the secret that was shown for it."""
     mail_address: str | None = field(default=None, repr=False)
     network_address: str | None = field(default=None, repr=False)
+    proven_warriors: frozenset[int] = frozenset()
+    """Those that this browser sent or gave the password of, as its signed cookie says."""
 
     @property
     def mailbox(self) -> str | None:
@@ -49,7 +51,12 @@ def find_warrior(session: Session, warrior_id: int, *, private_too: bool = False
 
 def owned_by(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> list[Warrior]:
     """Those that are the identity's own. Checking a password is slow: call this outside a write."""
-    owned = [each for each in warriors if identity.account_id and each.account_id == identity.account_id]
+    owned = [
+        each
+        for each in warriors
+        if each.id in identity.proven_warriors
+        or (identity.account_id and each.account_id == identity.account_id)
+    ]
     # Strangers pick the same password, so mail must also come from the same address.
     candidates = [
         each for each in warriors if each not in owned and identity.mailbox in (None, each.mail_address)

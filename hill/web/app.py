@@ -6,12 +6,14 @@ from apiflask import APIFlask
 
 import mars
 from hill.database import Database
-from hill.web import context, errors, health
+from hill.web import context, errors, health, login, security
 from hill.web.api import challenges as challenges_api
 from hill.web.api import hills as hills_api
+from hill.web.pages import accounts as accounts_pages
 from hill.web.pages import hills as hills_pages
 
 BLUEPRINTS = [
+    accounts_pages.blueprint,
     challenges_api.blueprint,
     health.blueprint,
     hills_api.blueprint,
@@ -27,6 +29,8 @@ def create_app(database: Database) -> APIFlask:
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
     context.init_app(app, database)
     errors.init_app(app)
+    security.init_app(app, database)
+    login.init_app(app, database)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app

@@ -15,7 +15,7 @@ export class HttpError extends Error {
 export async function send(url, { json, body = JSON.stringify(json), method = body ? "POST" : "GET", signal } = {}) {
   const headers = { Accept: "application/json" };
   const token = document.querySelector("meta[name=csrf-token]")?.content;
-  if (token && method !== "GET") headers["X-CSRFToken"] = token;
+  if (token) headers["X-CSRFToken"] = token;
   if (json) headers["Content-Type"] = "application/json";
   const response = await fetch(url, { method, headers, body, signal, mode: "same-origin" });
   if (!response.ok) throw new HttpError(response, await response.json().catch(() => ({})));

@@ -1,0 +1,77 @@
+"""A server with something behind every route, and secrets planted in it. Start at build_scene().
+
+Each area of the site adds a function to PARTS. tests/hill/web/test_privacy.py then walks its routes.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+
+from hill import accounts
+from hill.access import Identity
+from hill.models import Account, Match, Warrior
+from hill.submitting import Channel
+from tests.hills import bomber, make_hill, redcode, send, work_off
+from tests.routes import PASSWORD, make_account
+
+MARKUP = "<script>alert(1)</script>\"'><img src=x onerror=alert(1)>"
+FORMULA = "=1+1"
+SCRIPT_URL = "javascript:alert(1)"
+
+
+@dataclass
+class Scene:
+    owner: Account
+    other: Account
+    operator: Account
+    values: dict = field(default_factory=lambda: defaultdict(list))
+    """For tests.routes.walk()."""
+    secrets: list = field(default_factory=list)
+    """Texts that only their owner may ever be shown."""
+
+
+def build_scene(database):
+    people = [
+        make_account(database, name, operator=name == "Operator") for name in ("Owner", "Other", "Operator")
+    ]
+    scene = Scene(*people)
+    scene.values["static.filename"].append("logo.svg")
+    for part in PARTS:
+        part(database, scene)
+    return scene
+
+
+def public_hill(database, scene):
+    make_hill(database, details={"title": MARKUP, "description": MARKUP})
+    private, hidden = "; private-comment", (";show source", ";show off", "; private-comment", ";show on")
+    texts = f";author {MARKUP}", f";strategy {MARKUP}", f";date {MARKUP}", f";url {SCRIPT_URL}", f"; {MARKUP}"
+    by_mail = Identity(mail_address="private@example.org")
+    receipts = [
+        send(database, redcode(MARKUP, "mov 0, 1", *texts), publish=True),
+        send(database, redcode(FORMULA, "jmp 0", f";author {FORMULA}"), publish=True),
+        send(database, bomber(1, private), identity=Identity(scene.owner.id)),
+        send(database, bomber(2, *hidden), identity=Identity(network_address="192.0.2.77")),
+        send(database, bomber(3, private, ";password private-word"), identity=by_mail, channel=Channel.MAIL),
+        send(database, bomber(4, private), identity=Identity(scene.owner.id), trial=True),
+    ]
+    work_off(database)
+    with database.write() as session:
+        scene.secrets += [accounts.issue_token(session, scene.owner.id, "private-label"), "private-label"]
+        scene.values["token_id"] += [token.id for token in accounts.list_tokens(session, scene.owner.id)]
+        scene.values["match_id"] += session.scalars(select(Match.id))
+        for warrior in session.scalars(select(Warrior)):
+            scene.secrets += [warrior.submitter, *filter(None, [warrior.password_hash])]
+    scene.secrets += ["private-comment", "private-word", "private@example.org", "192.0.2.77", PASSWORD]
+    scene.secrets += [scene.owner.password_hash, scene.owner.login_id]
+    scene.secrets += [receipt.secret for receipt in receipts if receipt.secret]
+    scene.values["key"].append("test")
+    scene.values["number"].append(3)
+    scene.values["account_id"].append(scene.owner.id)
+    scene.values["warrior_id"] += [receipt.warrior.id for receipt in receipts]
+    scene.values["challenge_id"] += [receipt.challenge.public_id for receipt in receipts]
+
+
+PARTS = [
+    public_hill,
+]
