@@ -5,6 +5,7 @@ from hill.models.base import Base
 from hill.models.challenges import Challenge, Kind, Status
 from hill.models.hills import Hill, Resident, Snapshot
 from hill.models.jobs import Batch, Job, Match, Priority, Program
+from hill.models.mail import OutgoingMail, ReceivedMail, Subscriber
 from hill.models.server import ServerValue, Usage
 from hill.models.warriors import Origin, State, Warrior
 
@@ -19,13 +20,16 @@ __all__ = [
     "Kind",
     "Match",
     "Origin",
+    "OutgoingMail",
     "Priority",
     "Program",
+    "ReceivedMail",
     "Resident",
     "ServerValue",
     "Snapshot",
     "State",
     "Status",
+    "Subscriber",
     "Usage",
     "Warrior",
 ]
