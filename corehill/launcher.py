@@ -1,6 +1,5 @@
-"""Run a whole server in one process. Start at serve()."""
+"""Run a whole server in one process, or only its web part. Start at serve() and serve_web()."""
 
-import logging
 import signal
 import socket
 import uuid
@@ -13,9 +12,11 @@ from filelock import FileLock, Timeout
 
 from hill.database import Database
 from hill.errors import ConflictError
-from hill.jobs.broker import Broker, celery_app
+from hill.jobs.connecting import connect_broker
 from hill.jobs.dispatcher import dispatching
 from hill.jobs.work import Worker
+from hill.monitoring.logs import configure_logging
+from hill.monitoring.presence import reporting
 from hill.opening import open_classic_hills
 from hill.settings import Settings
 from hill.web.app import create_app
@@ -29,19 +30,23 @@ Service = Callable[[Database], AbstractContextManager[object]]
 """Starts something in the background when entered, and stops it when left."""
 
 
+def waking_workers(database: Database) -> AbstractContextManager[None]:
+    return dispatching(database, connect_broker(database.settings, must_answer=False))
+
+
 @contextmanager
 def fighting(database: Database) -> Iterator[None]:
     """Get queued matches fought: by workers behind the broker if there is one, and otherwise here."""
     settings = database.settings
     if settings.broker_url:
-        with dispatching(database, Broker(celery_app(settings.broker_url))):
+        with waking_workers(database):
             yield
         return
     # Only one server runs on a data folder, so whatever is leased in this name was left by a dead one.
     folder_id = uuid.uuid5(uuid.NAMESPACE_URL, settings.data.resolve().as_uri()).hex[:8]
     worker = Worker(database, name=f"{socket.gethostname()}:serve-{folder_id}")
     worker.reclaim()
-    with working(worker):
+    with reporting(worker), working(worker):
         yield
 
 
@@ -51,14 +56,29 @@ SERVICES: list[Service] = [
 """Started in this order and stopped in reverse. By then the settings hold the real web port."""
 
 
+WEB_SERVICES: list[Service] = [
+    waking_workers,
+]
+"""Those of `corehill web`, beside which workers, mail and the evolver run as their own processes."""
+
+
 def serve(database: Database) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits
+    configure_logging(database.settings, default_level="warning")
+    with _only_server(database.settings):
+        _run(database, SERVICES)
+
+
+def serve_web(database: Database) -> None:
+    """Any number of these may share a database."""
+    configure_logging(database.settings)
+    _run(database, WEB_SERVICES)
+
+
+def _run(database: Database, services: list[Service]) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with ExitStack() as stack:
-        stack.enter_context(_only_server(database.settings))
         listener = stack.enter_context(_listen(database.settings))
         settings = database.settings = database.settings.model_copy(
             update={"port": listener.getsockname()[1]}
@@ -72,13 +92,21 @@ def serve(database: Database) -> None:
             asyncore_use_poll=True,
             max_request_body_size=MAX_REQUEST_BYTES,
             ident="Corehill",
+            **_proxy_options(settings),
         )
-        for service in SERVICES:
+        for service in services:
             stack.enter_context(service(database))
-        click.echo(
-            f"Corehill is serving {settings.base_url} with its data in {settings.data}. Ctrl-C stops it."
-        )
+        place = "" if settings.database_url else f" with its data in {settings.data}"
+        click.echo(f"Corehill is serving {settings.base_url}{place} until Ctrl-C stops it.")
         server.run()
+
+
+def _proxy_options(settings: Settings) -> dict[str, object]:
+    """Without them, waitress drops every forwarded header."""
+    if settings.trusted_proxy is None:
+        return {}
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    return {"trusted_proxy": settings.trusted_proxy, "trusted_proxy_headers": headers}
 
 
 @contextmanager
@@ -99,4 +127,6 @@ def _listen(settings: Settings) -> socket.socket:
     try:
         return socket.create_server((settings.host, settings.port), family=family, backlog=MAX_CONNECTIONS)
     except OSError as error:
-        raise ConflictError(f"Cannot listen: {error.strerror}. Give another --host or --port.") from None
+        raise ConflictError(
+            f"Cannot listen: {error.strerror}. Change --host (COREHILL_HOST) or --port (COREHILL_PORT)."
+        ) from None

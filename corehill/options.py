@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,8 +20,17 @@ data_option = click.option(
 )
 
 
+def web_options(command: Callable[..., None]) -> Callable[..., None]:
+    host = click.option("--host", metavar="H", help="The address to listen on.  [default: 127.0.0.1]")
+    port = click.option(
+        "--port", type=click.IntRange(0, 65_535), metavar="N", help="0 picks a free one.  [default: 8000]"
+    )
+    public_url = click.option("--public-url", metavar="URL", help="How others reach this server, for links.")
+    return host(port(public_url(command)))
+
+
 @contextmanager
-def open_database(*, create: bool = True, **settings: Any) -> Iterator[Database]:
+def open_database(*, create: bool = True, upgrade: bool = True, **settings: Any) -> Iterator[Database]:
     """Within it, a refusal ends the command with its message and a failing status."""
     import mars
     from hill.database import Database
@@ -29,7 +38,7 @@ def open_database(*, create: bool = True, **settings: Any) -> Iterator[Database]
     from hill.settings import load_settings
 
     try:
-        with closing(Database.open(load_settings(**settings), create=create)) as database:
+        with closing(Database.open(load_settings(**settings), create=create, upgrade=upgrade)) as database:
             yield database
     except (HillError, mars.RulesError, mars.FolderError) as error:
         raise click.ClickException(mars.printable(str(error))) from None

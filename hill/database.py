@@ -9,10 +9,10 @@ from typing import Any, Self, cast
 from filelock import FileLock
 from sqlalchemy import URL, Connection, CursorResult, Engine, Executable, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session, sessionmaker
 
-from hill.errors import InvalidError, NotFoundError, StorageError
+from hill.errors import NotFoundError, StorageError
 from hill.migrations import migrate
 from hill.models.base import Base
 from hill.settings import Settings
@@ -44,8 +44,8 @@ class Database:
         self._writing: AbstractContextManager[Any] = threading.RLock() if on_sqlite else nullcontext()
 
     @classmethod
-    def open(cls, settings: Settings, *, create: bool = True) -> Self:
-        """Connect, and create or upgrade the schema."""
+    def open(cls, settings: Settings, *, create: bool = True, upgrade: bool = True) -> Self:
+        """Connect, and create or upgrade the schema unless told not to."""
         if not (create or settings.database_url or (settings.data / SQLITE_FILE).exists()):
             raise StorageError(
                 f"There is no database in {settings.data}. Name the server's folder with --data."
@@ -54,9 +54,13 @@ class Database:
             database = cls(settings)
             # Two processes that switch a new file to WAL at once do not wait for each other.
             with nullcontext() if settings.database_url else FileLock(settings.data / "migrate.lock"):
-                migrate(database.engine)
+                if upgrade:
+                    migrate(database.engine)
+                else:
+                    database.engine.connect().close()
         except DBAPIError as error:
-            raise StorageError(f"Cannot open the database: {error.orig}") from None
+            named_by = " in COREHILL_DATABASE_URL" if settings.database_url else ""
+            raise StorageError(f"Cannot open the database{named_by}: {error.orig}") from None
         except OSError as error:
             raise StorageError(f"Cannot use the data folder {settings.data}: {error.strerror}") from None
         return database
@@ -109,10 +113,7 @@ def _engine(settings: Settings) -> Engine:
 
 def _url(settings: Settings) -> URL:
     if settings.database_url:
-        try:
-            return make_url(settings.database_url)
-        except ArgumentError:
-            raise InvalidError("COREHILL_DATABASE_URL must look like postgresql://USER@HOST/NAME") from None
+        return make_url(settings.database_url)
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = settings.data / SQLITE_FILE
     if not path.exists():

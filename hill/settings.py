@@ -1,16 +1,26 @@
 """Everything that an operator can configure. Each field is also the variable COREHILL_<FIELD>."""
 
+import difflib
+import logging
+import os
+from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import Field, HttpUrl, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic import Field, HttpUrl, PositiveFloat, PositiveInt, RedisDsn, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
 
 from hill.errors import InvalidError
 from hill.terms import CLASSICS
 
 ENV_PREFIX = "COREHILL_"
+OTHER_VARIABLES = {"URL", "TOKEN", "PASSWORD"}
+"""With the same prefix, but read by a hill's clients."""
+
+log = logging.getLogger(__name__)
 
 
 class Settings(BaseSettings):
@@ -25,6 +35,8 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65_535)
     public_url: HttpUrl | None = None
+    trusted_proxy: str | None = None
+    """The address whose X-Forwarded-For and X-Forwarded-Proto are believed, or * for any."""
     default_hill: str = "94nop"
     """Where a bare `;redcode` goes."""
 
@@ -42,6 +54,48 @@ class Settings(BaseSettings):
     waiting_in_all: PositiveInt = 5000
     keep_unranked_days: PositiveInt = 7
     """How long trials, and evolved warriors that never entered, stay stored."""
+
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
+    """Unset: warning for `corehill serve`, and info for the separate processes."""
+    metrics_token: str | None = Field(default=None, min_length=16, repr=False)
+    """The bearer token that reads /metrics. An operator's API token does too."""
+    stuck_seconds: PositiveFloat = 120
+    """The queue is stuck when matches have waited this long, and no worker has fought for as long."""
+
+    @field_validator("log_format", "log_level", mode="before")
+    @classmethod
+    def _ignore_case(cls, word: Any) -> Any:
+        return word.lower() if isinstance(word, str) else word
+
+    @field_validator("database_url")
+    @classmethod
+    def _check_database_url(cls, text: str | None) -> str | None:
+        if text is None:
+            return None
+        shape = "must look like postgresql://USER:PASSWORD@HOST/NAME, with any @ in the password as %40"
+        try:
+            url = make_url(text)
+        except (ArgumentError, ValueError):
+            raise ValueError(shape) from None  # their messages quote the URL
+        if url.drivername not in ("postgresql", "postgresql+psycopg", "sqlite") or "@" in (url.host or ""):
+            raise ValueError(shape)
+        return text
+
+    @field_validator("broker_url")
+    @classmethod
+    def _check_broker_url(cls, text: str | None) -> str | None:
+        if text is not None and not text.startswith("redis+socket://"):
+            try:
+                RedisDsn(text)
+            except ValueError:
+                raise ValueError("must look like redis://:PASSWORD@HOST:6379/0") from None
+        return text
+
+    @field_validator("trusted_proxy")
+    @classmethod
+    def _check_proxy(cls, address: str | None) -> str | None:
+        return address if address is None or address == "*" else str(ip_address(address))
 
     @field_validator("classic_hills", mode="before")
     @classmethod
@@ -63,10 +117,24 @@ class Settings(BaseSettings):
 
 def load_settings(**options: Any) -> Settings:
     """The environment's settings, overridden by those options that are not None."""
+    _check_names()
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         problems = (
-            f"{ENV_PREFIX}{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors()
+            f"{ENV_PREFIX}{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
         )
         raise InvalidError("; ".join(problems)) from None
+
+
+def _check_names() -> None:
+    """A misspelt variable would leave its default in force, such as a new and empty database."""
+    known = {name.upper() for name in Settings.model_fields} | OTHER_VARIABLES
+    for variable in sorted(name.upper() for name in os.environ):
+        name = variable.removeprefix(ENV_PREFIX)
+        if name == variable or name in known:
+            continue
+        if meant := difflib.get_close_matches(name, known, n=1, cutoff=0.8):
+            raise InvalidError(f"{variable} is not a setting. Did you mean {ENV_PREFIX}{meant[0]}?")
+        log.warning("%s is not a setting, and has no effect.", variable)

@@ -8,10 +8,10 @@ from typing import Any
 
 from kombu.transport import memory
 
-import mars
 from hill.jobs.broker import Broker, celery_app
 from hill.jobs.dispatcher import dispatching
 from hill.jobs.work import Worker
+from worker.known_battle import WrongResultError, replay_known_battle
 from worker.tasks import register_tasks
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,10 @@ def working(worker: Worker) -> Iterator[Broker]:
 
     def run() -> None:
         try:
-            mars.warm_up()
+            replay_known_battle()
+        except WrongResultError as error:
+            log.critical(str(error))
+            return
         except Exception:
             if not worker.stopping.wait(STOP_NOTICE_SECONDS):
                 log.exception("The simulator could not be prepared")  # each challenge then fails visibly

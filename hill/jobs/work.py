@@ -37,6 +37,8 @@ class Worker:
         self.name = name or f"{socket.gethostname()}:{os.getpid()}"
         self.cores = database.settings.worker_cores or usable_cores()
         self.stopping = threading.Event()
+        self.matches_fought = 0
+        self.worked_at: datetime | None = None
         self._held: set[Claim] = set()
 
     def drain(self) -> None:
@@ -88,11 +90,14 @@ class Worker:
             with self.database.write() as session:
                 record_failures(session, claim.still_holds)
         else:
+            self.matches_fought += len(results)
+            self.worked_at = utc_now()
             if job_is_complete:
                 settle_complete_jobs(self.database)
 
     def _fight(self, claim: Claim) -> list[Tallies]:
         def check_still_wanted(_rounds_done: int) -> None:
+            self.worked_at = utc_now()
             if self.stopping.is_set() or claim not in self._held:
                 raise CalledOffError
 

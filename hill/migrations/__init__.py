@@ -3,6 +3,7 @@
 After changing a model, write a revision with `python -m hill.migrations "What changed"` and read it through.
 """
 
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -14,6 +15,8 @@ from sqlalchemy import Connection, Engine
 from hill.errors import StorageError
 
 MIGRATION_LOCK = 0xC07E_4111  # any number that names our advisory lock on PostgreSQL
+NEWER = "A newer version of Corehill wrote this database. Upgrade Corehill to open it."
+OLDER = "The database has an older schema than this Corehill, or none. Run `corehill migrate` first."
 
 
 def alembic_config(connection: Connection | None = None) -> Config:
@@ -35,11 +38,28 @@ def migrate(engine: Engine) -> None:
             _upgrade(connection)
 
 
+def schema_problem(engine: Engine) -> str | None:
+    """Why a process that does not migrate cannot use this database, if it cannot."""
+    with engine.connect() as connection:
+        stored = set(MigrationContext.configure(connection).get_current_heads())
+    if stored == set(_scripts().get_heads()):
+        return None
+    return NEWER if _is_newer(stored) else OLDER
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config())
+
+
+def _is_newer(stored: set[str]) -> bool:
+    return bool(stored - {script.revision for script in _scripts().walk_revisions()})
+
+
 def _upgrade(connection: Connection) -> None:
     config = alembic_config(connection)
-    scripts = ScriptDirectory.from_config(config)
     stored = set(MigrationContext.configure(connection).get_current_heads())
-    if stored - {script.revision for script in scripts.walk_revisions()}:
-        raise StorageError("A newer version of Corehill wrote this database. Upgrade Corehill to open it.")
-    if stored != set(scripts.get_heads()):
+    if _is_newer(stored):
+        raise StorageError(NEWER)
+    if stored != set(_scripts().get_heads()):
         command.upgrade(config, "heads")

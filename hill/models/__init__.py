@@ -21,6 +21,7 @@ from hill.models.jobs import Batch, Job, Match, Priority, Program
 from hill.models.mail import OutgoingMail, ReceivedMail, Subscriber
 from hill.models.server import ServerValue, Usage
 from hill.models.warriors import Origin, State, Warrior
+from hill.models.workers import WorkerReport
 
 __all__ = [
     "Account",
@@ -56,4 +57,5 @@ __all__ = [
     "Usage",
     "Use",
     "Warrior",
+    "WorkerReport",
 ]

@@ -1,0 +1,19 @@
+"""`corehill web`: the site and the API, for workers that run apart."""
+
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from corehill.options import data_option, open_database, web_options
+
+
+@click.command("web")
+@data_option
+@web_options
+def command(**settings: Any) -> None:
+    """Start only the site and the API. Workers fight behind COREHILL_BROKER_URL."""
+    with suppress(KeyboardInterrupt), open_database(**settings) as database:
+        from corehill.launcher import serve_web
+
+        serve_web(database)

@@ -1,0 +1,26 @@
+"""`corehill worker`: fight matches for a server that runs apart."""
+
+import signal
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from corehill.options import data_option, open_database
+
+
+@click.command("worker")
+@data_option
+@click.option(
+    "--cores", "worker_cores", type=click.IntRange(1), metavar="N", help="How many to use.  [default: all]"
+)
+def command(**settings: Any) -> None:
+    """Fight matches, when woken through COREHILL_BROKER_URL. Start as many as you like."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), open_database(create=False, upgrade=False, **settings) as database:
+        from hill.jobs.connecting import connect_broker
+        from hill.monitoring.logs import configure_logging
+        from worker.standalone import work
+
+        configure_logging(database.settings)
+        work(database, connect_broker(database.settings, must_answer=True))

@@ -1,0 +1,1 @@
+"""What an operator watches: logs, workers, the queue and metrics."""

@@ -1,0 +1,43 @@
+"""Decide what a log may say. Start at redact() and describe()."""
+
+import re
+
+from kombu.exceptions import KombuError
+from redis import RedisError
+from sqlalchemy.exc import OperationalError
+
+from hill.errors import StorageError
+
+HIDDEN = "***"
+URL = re.compile(r"(?<![\w+])(?P<scheme>[\w+]{1,30}://)(?:\S*@)?(?P<host>[^\s/?#]*)(?P<rest>\S*)")
+MAIL_ADDRESS = re.compile(r"(?<![\w.+=%'-])[\w.+=%'-]+@[\w.-]+")
+
+# These speak of the machine or of our code. Others, such as ValueError, quote the data that they met.
+PLAIN_SPOKEN = (
+    ArithmeticError,
+    AttributeError,
+    ImportError,
+    KombuError,
+    MemoryError,
+    NameError,
+    OSError,
+    RedisError,
+    RuntimeError,
+    StorageError,
+    TypeError,
+)
+
+
+def redact(text: str) -> str:
+    """Cut each URL down to its host, and drop mail addresses."""
+    text = URL.sub(lambda url: url["scheme"] + url["host"] + (f"/{HIDDEN}" if url["rest"][1:] else ""), text)
+    return MAIL_ADDRESS.sub(HIDDEN, text)
+
+
+def describe(error: BaseException) -> str:
+    """The error's type, with its message if that cannot hold a user's data."""
+    name = type(error).__name__
+    if isinstance(error, OperationalError):
+        # PostgreSQL quotes rows in the lines that follow.
+        return f"{name}: {str(error.orig).partition(chr(10))[0]}"
+    return f"{name}: {error}" if isinstance(error, PLAIN_SPOKEN) else name

@@ -1,0 +1,56 @@
+"""A worker as its own process, behind Redis. Start at work()."""
+
+import logging
+import signal
+
+from celery.worker import state
+
+from hill.database import Database
+from hill.errors import StorageError
+from hill.jobs.broker import Broker
+from hill.jobs.dispatcher import dispatching
+from hill.jobs.work import Worker
+from hill.migrations import schema_problem
+from hill.monitoring.presence import reporting
+from worker.known_battle import replay_known_battle
+from worker.tasks import register_tasks
+
+log = logging.getLogger(__name__)
+
+
+def work(database: Database, broker: Broker) -> None:
+    """Returns after Ctrl-C or SIGTERM. Raises if the database is, or becomes, of another version."""
+    if problem := schema_problem(database.engine):
+        raise StorageError(problem)
+    replay_known_battle()
+    worker = Worker(database)
+    problems: list[str] = []
+
+    def stop(*_signal: object) -> None:
+        worker.stopping.set()
+        state.should_stop = 0  # the exit status at which Celery's loops end
+
+    def stop_if_migrated() -> None:
+        if problem := schema_problem(database.engine):
+            problems.append(problem)
+            stop()
+
+    broker.app.set_default()  # the thread pool looks its tasks up in the default app
+    register_tasks(broker.app, worker)
+    ready = {"fields": {"worker": worker.name, "cores": worker.cores}}
+    controller = broker.app.WorkController(
+        hostname=worker.name,
+        pool_cls="threads",
+        concurrency=worker.cores,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        ready_callback=lambda _consumer: log.info("The worker is taking work", extra=ready),
+    )
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, stop)
+    # With a dispatcher here, the work that a ranking queues wakes the other workers at once.
+    with reporting(worker, stop_if_migrated), worker.heartbeat(), dispatching(database, broker):
+        controller.start()
+    if problems:
+        raise StorageError(problems[0])
