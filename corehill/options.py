@@ -32,6 +32,8 @@ def web_options(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def open_database(*, create: bool = True, upgrade: bool = True, **settings: Any) -> Iterator[Database]:
     """Within it, a refusal ends the command with its message and a failing status."""
+    from sqlalchemy.exc import OperationalError
+
     import mars
     from hill.database import Database
     from hill.errors import HillError
@@ -40,5 +42,7 @@ def open_database(*, create: bool = True, upgrade: bool = True, **settings: Any)
     try:
         with closing(Database.open(load_settings(**settings), create=create, upgrade=upgrade)) as database:
             yield database
+    except OperationalError as error:
+        raise click.ClickException(f"The database failed: {error.orig}") from None
     except (HillError, mars.RulesError, mars.FolderError) as error:
         raise click.ClickException(mars.printable(str(error))) from None

@@ -9,7 +9,8 @@ from typing import Any, Self, cast
 from filelock import FileLock
 from sqlalchemy import URL, Connection, CursorResult, Engine, Executable, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
 from hill.errors import NotFoundError, StorageError
@@ -19,6 +20,11 @@ from hill.settings import Settings
 
 SQLITE_FILE = "corehill.db"
 BUSY_SECONDS = 30
+KEPT_WAL_BYTES = 16 * 2**20  # SQLite's log swells while a backup reads, and would never shrink
+# A machine that vanishes closes no connection. These free its locks, and end our waits for it, in a minute.
+KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+CONNECT_SECONDS = 10
+POSTGRESQL_DISK_FULL = "53100"
 MAX_ID = 2**63 - 1
 NEW_WORK = "new work"  # a key in Session.info
 
@@ -89,13 +95,13 @@ def _engine(settings: Settings) -> Engine:
     # Statement parameters hold private source, so they stay out of error messages.
     options = {"hide_parameters": True, "pool_size": 8, "max_overflow": -1}
     if url.get_backend_name() != "sqlite":
-        return create_engine(url, pool_pre_ping=True, **options)
+        return _postgresql_engine(url, options)
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, **options)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.isolation_level = None  # we send BEGIN ourselves
-        for pragma in ("journal_mode=WAL", "foreign_keys=ON"):
+        for pragma in ("journal_mode=WAL", "foreign_keys=ON", f"journal_size_limit={KEPT_WAL_BYTES}"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
@@ -109,6 +115,33 @@ def _engine(settings: Settings) -> Engine:
             cursor.execute("BEGIN")
 
     return engine
+
+
+def _postgresql_engine(url: URL, options: dict[str, Any]) -> Engine:
+    defaults = KEEPALIVES | {"connect_timeout": CONNECT_SECONDS}
+    timeouts = {name: value for name, value in defaults.items() if name not in url.query}
+    engine = create_engine(url, pool_pre_ping=True, connect_args=timeouts, **options)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: DBAPIConnection, _record: object) -> None:
+        connection.cursor().execute(
+            ";".join(f"SET tcp_{name} = {value}" for name, value in KEEPALIVES.items())
+        )
+        connection.commit()
+
+    return engine
+
+
+def explain_outage(error: OperationalError) -> StorageError:
+    """In words fit for anyone: the driver's own may name the database's host and user."""
+    sqlite_code = getattr(error.orig, "sqlite_errorname", "")
+    if sqlite_code == "SQLITE_FULL" or getattr(error.orig, "sqlstate", None) == POSTGRESQL_DISK_FULL:
+        return StorageError("The server's disk is full, so this was not stored. Its operator must make room.")
+    if sqlite_code.startswith("SQLITE_IOERR"):
+        return StorageError(
+            "The server cannot write to its disk, which may be full. Its operator must check it."
+        )
+    return StorageError("The server's database does not answer. Try again shortly.")
 
 
 def _url(settings: Settings) -> URL:

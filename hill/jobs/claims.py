@@ -1,18 +1,22 @@
 """Lend batches to workers, and take each result exactly once. Start at claim_next()."""
 
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Boolean, ColumnElement, and_, bindparam, delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
 from hill.database import NEW_WORK, rows_changed
 from hill.jobs.queue import Pairing, abandon
 from hill.models import Batch, Job, Match
 
+log = logging.getLogger(__name__)
+
 MAX_FAILURES = 5  # enough that a few unlucky crashes fail no sound job
+SUSPECT_FAILURES = 2  # from here on a batch is fought alone, so that its crashes count against no other
 
 Tallies = list[list[int]]
 
@@ -21,8 +25,10 @@ FIRST_IN_LINE = select(Batch.id).where(WAITS).order_by(Batch.priority, Batch.tur
 CLAIM = (
     update(Batch)
     .where(Batch.id == FIRST_IN_LINE.with_for_update(skip_locked=True).scalar_subquery(), WAITS)
+    # A busy worker takes nothing while a suspect is first, so that it soon has room for it.
+    .where(or_(bindparam("is_idle", type_=Boolean), Batch.failures < SUSPECT_FAILURES))
     .values(attempt=Batch.attempt + 1, worker=bindparam("claimant"), leased_until=bindparam("until"))
-    .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings)
+    .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings, Batch.failures)
 )
 COUNT_DOWN = (
     update(Job)
@@ -38,18 +44,21 @@ class Claim:
     attempt: int
     job_id: int
     pairings: list[Pairing]
+    is_suspect: bool
 
     @property
     def still_holds(self) -> ColumnElement[bool]:
         return and_(Batch.id == self.batch_id, Batch.attempt == self.attempt, Batch.leased_until.is_not(None))
 
 
-def claim_next(session: Session, worker: str, until: datetime) -> Claim | None:
+def claim_next(session: Session, worker: str, until: datetime, *, is_idle: bool = True) -> Claim | None:
     """Lease the batch whose turn it is."""
-    row = session.connection().execute(CLAIM, {"claimant": worker, "until": until}).one_or_none()
+    terms = {"claimant": worker, "until": until, "is_idle": is_idle}
+    row = session.connection().execute(CLAIM, terms).one_or_none()
     if row is None:
         return None
-    return Claim(row.id, row.attempt, row.job_id, [Pairing(*pairing) for pairing in row.pairings])
+    pairings = [Pairing(*pairing) for pairing in row.pairings]
+    return Claim(row.id, row.attempt, row.job_id, pairings, row.failures >= SUSPECT_FAILURES)
 
 
 def renew(session: Session, claims: Collection[Claim], until: datetime) -> set[int]:
@@ -81,6 +90,10 @@ def record_failures(session: Session, batches: ColumnElement[bool]) -> None:
         .values(worker=None, leased_until=None, failures=Batch.failures + 1)
         .returning(Batch.job_id, Batch.failures)
     ).all()
+    for job_id, failures in failed:
+        log.warning(
+            "A batch of job %d was lost with its worker, or failed (%d of %d)", job_id, failures, MAX_FAILURES
+        )
     for job_id in {job_id for job_id, failures in failed if failures >= MAX_FAILURES}:
         abandon(session, job_id, f"Its matches failed on {MAX_FAILURES} attempts. The server's log says why.")
     if failed:

@@ -40,6 +40,7 @@ class Worker:
         self.matches_fought = 0
         self.worked_at: datetime | None = None
         self._held: set[Claim] = set()
+        self._claiming = threading.Lock()
 
     def drain(self) -> None:
         """Fight batches, in the order that the database gives, until none waits."""
@@ -48,11 +49,9 @@ class Worker:
 
     def fight_next(self) -> bool:
         """Claim, fight and store one batch. Returns whether there was one."""
-        with self.database.write(redoable=True) as session:
-            claim = claim_next(session, self.name, self._lease_end())
+        claim = self._claim()
         if claim is None:
             return False
-        self._held.add(claim)
         try:
             self._complete(claim)
         finally:
@@ -74,6 +73,17 @@ class Worker:
         finally:
             self.stopping.set()
             thread.join()
+
+    def _claim(self) -> Claim | None:
+        with self._claiming:
+            held = self._held.copy()
+            if any(claim.is_suspect for claim in held):
+                return None
+            with self.database.write(redoable=True) as session:
+                claim = claim_next(session, self.name, self._lease_end(), is_idle=not held)
+            if claim:
+                self._held.add(claim)
+            return claim
 
     def _complete(self, claim: Claim) -> None:
         try:
@@ -108,7 +118,7 @@ class Worker:
             is_among_last = count_waiting(session, self.cores) < self.cores
         if job is None:
             raise CalledOffError
-        threads = min(self.cores, MAX_THREADS_PER_BATCH) if is_among_last else 1
+        threads = min(self.cores, MAX_THREADS_PER_BATCH) if is_among_last or claim.is_suspect else 1
         return fight_batch(job, claim.pairings, programs, threads, check_still_wanted)
 
     def _beat(self) -> None:

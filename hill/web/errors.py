@@ -6,10 +6,14 @@ from typing import Any, Self
 from apiflask import APIFlask, HTTPError
 from flask import Response, jsonify, make_response, render_template, request
 from pydantic import BaseModel, ConfigDict
+from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 import mars
-from hill.errors import BadWarriorError, HillError, TryLaterError
+from hill.database import explain_outage
+from hill.errors import BadWarriorError, HillError, StorageError, TryLaterError
+
+OUTAGE_RETRY_SECONDS = 5
 
 
 class Problem(BaseModel):
@@ -47,6 +51,13 @@ def init_app(app: APIFlask) -> None:
         response = refusal(error.status, str(error))
         if isinstance(error, TryLaterError):
             response.retry_after = error.retry_after_seconds
+        return response
+
+    @app.errorhandler(OperationalError)
+    def database_is_out(error: OperationalError) -> Response:
+        app.logger.error("The database failed: %s", error.orig)
+        response = refusal(StorageError.status, str(explain_outage(error)))
+        response.retry_after = OUTAGE_RETRY_SECONDS
         return response
 
     @app.errorhandler(HTTPError)

@@ -127,6 +127,24 @@ def test_a_challenge_that_keeps_crashing_fails_visibly_and_blocks_nobody(databas
     assert names(database) == ["Imp 1", "Imp 3", "Imp 2"]
 
 
+def test_a_batch_that_was_lost_twice_is_fought_alone_so_that_its_crashes_harm_no_other(database):
+    def lose_the_first_in_line():
+        claim(database)
+        expire_leases(database, utc_now() + timedelta(seconds=11))
+
+    configure(database, lease_seconds=600)
+    innocent = queue(database)
+    worker = Worker(database)
+    busy_with = worker._claim()
+    suspect = queue(database)
+    queue(database)
+    lose_the_first_in_line()
+    lose_the_first_in_line()
+    assert (busy_with.job_id, worker._claim()) == (innocent, None)
+    idle = Worker(database)
+    assert (idle._claim().job_id, idle._claim()) == (suspect, None)
+
+
 def test_a_worker_renews_its_lease_and_gives_its_batch_back_when_stopped(database):
     configure(database, lease_seconds=0.2)
     queue(database, rounds=10**7, rules=mars.Rules())
