@@ -39,6 +39,11 @@ class Identity:
         address = storable(self.mailbox or self.network_address or "")
         return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
 
+    def holds(self, warrior: Warrior) -> bool:
+        """Whether it is known to own the warrior, with no password checked."""
+        by_account = self.account_id is not None and warrior.account_id == self.account_id
+        return by_account or warrior.id in self.proven_warriors
+
 
 def find_warrior(session: Session, warrior_id: int, *, private_too: bool = False) -> Warrior:
     """Trials, and the warriors of private hills, exist only for a caller who asks for them."""
@@ -49,14 +54,17 @@ def find_warrior(session: Session, warrior_id: int, *, private_too: bool = False
     return warrior
 
 
+def find_shown(session: Session, identity: Identity, warrior_id: int) -> Warrior:
+    """A warrior of a public hill, or one of the identity's own trials there."""
+    warrior = find_warrior(session, warrior_id, private_too=True)
+    return (
+        warrior if warrior.hill.is_public and identity.holds(warrior) else find_warrior(session, warrior_id)
+    )
+
+
 def owned_by(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> list[Warrior]:
     """Those that are the identity's own. Checking a password is slow: call this outside a write."""
-    owned = [
-        each
-        for each in warriors
-        if each.id in identity.proven_warriors
-        or (identity.account_id and each.account_id == identity.account_id)
-    ]
+    owned = [each for each in warriors if identity.holds(each)]
     # Strangers pick the same password, so mail must also come from the same address.
     candidates = [
         each for each in warriors if each not in owned and identity.mailbox in (None, each.mail_address)

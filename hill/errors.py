@@ -38,8 +38,13 @@ class InvalidError(HillError):
 
 
 class BadWarriorError(InvalidError):
-    def __init__(self, errors: Sequence[mars.Diagnostic], warnings: Sequence[mars.Diagnostic] = ()) -> None:
-        super().__init__("The warrior does not assemble.")
+    def __init__(
+        self,
+        errors: Sequence[mars.Diagnostic],
+        warnings: Sequence[mars.Diagnostic] = (),
+        subject: str = "The warrior",
+    ) -> None:
+        super().__init__(f"{subject} does not assemble.")
         self.errors = list(errors)
         self.warnings = list(warnings)
 

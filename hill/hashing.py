@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+import threading
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -11,6 +12,8 @@ from hill.models.base import storable
 
 SCRYPT_COST = 2**15  # 32 MB a hash; stored beside it, so it can rise
 SCRYPT_MAX_BYTES = 2**28
+
+_hashing = threading.BoundedSemaphore(4)  # bounds the memory when a whole class signs in at once
 
 
 def new_secret() -> str:
@@ -43,9 +46,10 @@ def checker(password: str) -> Callable[[str | None], bool]:
 
 
 def _scrypt(password: str, cost: str, salt: str) -> str:
-    key = hashlib.scrypt(
-        _to_bytes(password), salt=salt.encode(), n=int(cost), r=8, p=1, maxmem=SCRYPT_MAX_BYTES
-    )
+    with _hashing:
+        key = hashlib.scrypt(
+            _to_bytes(password), salt=salt.encode(), n=int(cost), r=8, p=1, maxmem=SCRYPT_MAX_BYTES
+        )
     return f"scrypt${cost}${salt}${key.hex()}"
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, case, func, select, text
 from sqlalchemy.orm import Session
 
 from hill.errors import TryLaterError
-from hill.models import Challenge, Usage
+from hill.models import Challenge, Priority, Usage
 from hill.models.base import StorableText, UtcTime
 from hill.models.challenges import UNFINISHED
 from hill.settings import Settings
@@ -63,7 +63,8 @@ def check_unspent(session: Session, quota: Quota, who: str, now: datetime) -> No
 
 def admit(session: Session, settings: Settings, submitter: str, priority: int, now: datetime) -> None:
     """Count a submission. Each priority has its own room, so trials cannot crowd out challenges."""
-    spend(session, Quota("submissions", settings.submissions_per_hour), submitter, now)
+    what = "trials" if priority == Priority.TRIAL else "submissions"
+    spend(session, Quota(what, settings.submissions_per_hour), submitter, now)
     in_all, own = session.connection().execute(WAITING, {"submitter": submitter, "priority": priority}).one()
     if own >= settings.waiting_per_submitter:
         raise TryLaterError(

@@ -50,6 +50,10 @@ class Settings(BaseSettings):
 
     # A class behind one address, or a script with a folder of warriors, stays well below these.
     submissions_per_hour: PositiveInt = 3000
+    checks_per_hour: PositiveInt = 100_000
+    """Editor checks by one account or address. An editor asks at each pause in the typing."""
+    replays_per_hour: PositiveInt = 10_000
+    """Replays and playground rounds for one account or address."""
     waiting_per_submitter: PositiveInt = 500
     waiting_in_all: PositiveInt = 5000
     keep_unranked_days: PositiveInt = 7

@@ -21,9 +21,11 @@ def safe_cell(cell: Cell) -> Cell:
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     """UTF-8. Excel needs a byte order mark to read accents, so there is one unless all is ASCII."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(map(safe_cell, header))
-    writer.writerows(map(safe_cell, row) for row in rows)
-    text = out.getvalue()
+    text = csv_text([header, *rows])
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows(map(safe_cell, row) for row in rows)
+    return out.getvalue()

@@ -66,6 +66,7 @@ def public_hill(database, scene):
     scene.secrets += [scene.owner.password_hash, scene.owner.login_id]
     scene.secrets += [receipt.secret for receipt in receipts if receipt.secret]
     scene.values["key"].append("test")
+    scene.values["hills_api.kind"] += ["txt", "csv", "json"]
     scene.values["number"].append(3)
     scene.values["account_id"].append(scene.owner.id)
     scene.values["warrior_id"] += [receipt.warrior.id for receipt in receipts]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, joinedload
 
 from hill.errors import NotFoundError
 from hill.models import Challenge, Hill, Kind, Match, State, Status
 from hill.scheduling import QUEUE_ORDER, in_line
+from hill.views.base import Documented
 from hill.views.matches import Opponent, opponents_in
 from hill.views.names import Named, names_of
 
@@ -19,7 +19,7 @@ class Departure(Named):
     reason: State
 
 
-class Summary(BaseModel):
+class Summary(Documented):
     id: str
     hill: str
     kind: Kind
@@ -54,13 +54,14 @@ def find_challenge(session: Session, public_id: str) -> Challenge:
 
 
 def report_of(session: Session, challenge: Challenge, *, offset: int = 0, limit: int | None = None) -> Report:
-    """The offset and limit page through its matches."""
+    """The offset and limit page through its opponents."""
     job, opponents = challenge.job, []
     if challenge.status is Status.DONE and challenge.warrior_id:
         matches = select(Match).where(Match.job_id == challenge.job_id).order_by(Match.second_id)
-        opponents = opponents_in(
-            session, challenge.hill, challenge.warrior_id, matches.offset(offset).limit(limit)
-        )
+        is_melee = challenge.hill.terms.melee  # all its opponents are in one match
+        page = matches if is_melee else matches.offset(offset).limit(limit)
+        opponents = opponents_in(session, challenge.hill, challenge.warrior_id, page)
+        opponents = opponents[offset:][:limit] if is_melee else opponents
     return Report(
         **_summary_fields(session, challenge.hill, [challenge])[0],
         ahead=_count_ahead(session, challenge) if challenge.status is Status.QUEUED else 0,
@@ -70,13 +71,15 @@ def report_of(session: Session, challenge: Challenge, *, offset: int = 0, limit:
     )
 
 
-def recent_challenges(session: Session, hill: Hill, limit: int, before: int | None = None) -> list[Summary]:
+def recent_challenges(
+    session: Session, hill: Hill, limit: int, before: int | None = None, offset: int = 0
+) -> list[Summary]:
     """The hill's history, newest first. `before` is a challenge's number, for the next page."""
     last = hill.last_number if before is None else max(min(before - 1, hill.last_number), 0)
     done = select(Challenge).where(Challenge.hill_id == hill.id, Challenge.number <= last)
     # Written so that the index on the number serves the order.
     newest = done.where(Challenge.finished_at.is_not(None), Challenge.error.is_(None))
-    challenges = session.scalars(newest.order_by(Challenge.number.desc()).limit(limit)).all()
+    challenges = session.scalars(newest.order_by(Challenge.number.desc()).offset(offset).limit(limit)).all()
     return [Summary(**fields) for fields in _summary_fields(session, hill, challenges)]
 
 

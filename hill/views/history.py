@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel
 from sqlalchemy import Select, and_, select
 from sqlalchemy.orm import Session
 
 from hill.models import Challenge, Hill, Snapshot, State, Warrior
 from hill.snapshots import rank_in
+from hill.views.base import Documented
 from hill.views.names import NAMED, Named
 
 MAX_RANK_POINTS = 100  # enough for a chart; a longer life is sampled evenly
@@ -36,7 +36,7 @@ class Profile(Career):
     challenge_id: str
 
 
-class RankPoint(BaseModel):
+class RankPoint(Documented):
     number: int
     at: datetime
     rank: int

@@ -1,12 +1,16 @@
 """Stored matches, each with the pMARS options that reproduce it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from hill.access import Identity
+from hill.matches import find_match
 from hill.models import Hill, Job, Match, Program
 from hill.scoring import score_of
+from hill.views.base import Documented
 from hill.views.names import Named, names_of
 
 EQUAL_PINS = (
@@ -28,6 +32,42 @@ class Opponent(Named):
     note: str | None
 
 
+class Entrant(Named):
+    wins: int
+    ties: int
+    losses: int
+    score: float
+
+
+class MatchDetail(Documented):
+    id: int
+    hill: str
+    rounds: int
+    entrants: list[Entrant]
+    """In the order in which their files follow the options."""
+    pmars_options: str
+    note: str | None
+
+
+def match_detail(
+    session: Session, match_id: int, identity: Identity | None = None, challenge_id: str | None = None
+) -> MatchDetail:
+    """The identity or the challenge's id opens a trial's match."""
+    match, job, hill, _ = find_match(session, match_id, identity, challenge_id)
+    names = names_of(session, match.entrants)
+    return MatchDetail(
+        id=match.id,
+        hill=hill.key,
+        rounds=job.rounds,
+        entrants=[
+            Entrant(**names[entrant], **_counts(hill, tally))
+            for entrant, tally in zip(match.entrants, match.tallies, strict=True)
+        ],
+        pmars_options=pmars_options(job, match),
+        note=pin_note(match, pins_of(session, match.entrants)),
+    )
+
+
 def pmars_options(job: Job, match: Match) -> str:
     rounds = ["-r", str(job.rounds), "-F", str(match.position), *(["-P"] if job.permute else [])]
     return " ".join([*job.rules.pmars_options(), *rounds])
@@ -38,23 +78,18 @@ def opponents_in(session: Session, hill: Hill, warrior_id: int, matches: Select[
     rows = session.execute(matches.add_columns(Job).join(Job, Job.id == Match.job_id)).all()
     everyone = {entrant for match, _ in rows for entrant in match.entrants}
     names = names_of(session, everyone)
-    pinned = select(Program.id, Program.pin).where(Program.id.in_(everyone), Program.pin.is_not(None))
-    pins = {row.id: row.pin for row in session.execute(pinned)}
+    pins = pins_of(session, everyone)
     opponents = []
     for match, job in rows:
-        own_pins = [pins[entrant] for entrant in set(match.entrants) if entrant in pins]
         tally = match.tallies[match.entrants.index(warrior_id)]
         opponents += [
             Opponent(
                 **names[rival],
                 match_id=match.id,
-                wins=tally[0],
-                ties=sum(tally[1:-1]),
-                losses=tally[-1],
-                score=score_of(tally, hill.terms.sole_survivor),
+                **_counts(hill, tally),
                 entrants=match.entrants,
                 pmars_options=pmars_options(job, match),
-                note=EQUAL_PINS if len(set(own_pins)) < len(own_pins) else None,
+                note=pin_note(match, pins),
             )
             for rival in [each for each in match.entrants if each != warrior_id] or [warrior_id]
         ]
@@ -84,3 +119,18 @@ def score_matrix(
         cells[second, first] = match_id, score_of((losses, ties, wins), hill.terms.sole_survivor)
         cells[first, second] = match_id, score_of((wins, ties, losses), hill.terms.sole_survivor)
     return [[cells.get((row, column)) for column in columns] for row in rows]
+
+
+def pins_of(session: Session, warrior_ids: Iterable[int]) -> dict[int, int | None]:
+    pinned = select(Program.id, Program.pin).where(Program.id.in_(warrior_ids), Program.pin.is_not(None))
+    return {row.id: row.pin for row in session.execute(pinned)}
+
+
+def pin_note(match: Match, pins: Mapping[int, int | None]) -> str | None:
+    own_pins = [pins[entrant] for entrant in set(match.entrants) if entrant in pins]
+    return EQUAL_PINS if len(set(own_pins)) < len(own_pins) else None
+
+
+def _counts(hill: Hill, tally: Sequence[int]) -> dict[str, Any]:
+    score = score_of(tally, hill.terms.sole_survivor)
+    return {"wins": tally[0], "ties": sum(tally[1:-1]), "losses": tally[-1], "score": score}

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.models import Account, Origin, Warrior
+from hill.views.base import Documented
 
 
-class Named(BaseModel):
+class Named(Documented):
     warrior_id: int
     name: str
     author: str

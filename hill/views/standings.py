@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -10,6 +9,7 @@ from hill.errors import NotFoundError
 from hill.models import Hill, Snapshot
 from hill.snapshots import unpack_figures, unpack_ids
 from hill.terms import Terms
+from hill.views.base import Documented
 from hill.views.names import Named, names_of
 
 
@@ -25,7 +25,7 @@ class Standing(Named):
     age: int
 
 
-class Standings(BaseModel):
+class Standings(Documented):
     key: str
     title: str
     description: str

@@ -7,16 +7,13 @@ from apiflask import APIFlask
 import mars
 from hill.database import Database
 from hill.web import context, errors, health, login, security
-from hill.web.api import challenges as challenges_api
-from hill.web.api import hills as hills_api
+from hill.web.api import routes as api
 from hill.web.pages import accounts as accounts_pages
 from hill.web.pages import hills as hills_pages
 
 BLUEPRINTS = [
     accounts_pages.blueprint,
-    challenges_api.blueprint,
     health.blueprint,
-    hills_api.blueprint,
     hills_pages.blueprint,
 ]
 
@@ -31,6 +28,7 @@ def create_app(database: Database) -> APIFlask:
     errors.init_app(app)
     security.init_app(app, database)
     login.init_app(app, database)
+    api.init_app(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app

@@ -4,9 +4,14 @@ from flask import Flask, current_app, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
+import mars
 from hill.access import Identity
 from hill.accounts import account_for_token
 from hill.database import Database
+from hill.errors import ForbiddenError
+from hill.models import Account
+from hill.web.login import browser_identity, current_account
+from hill.web.security import is_from_own_page
 
 PASSWORD_HEADER = "X-Warrior-Password"  # never a query parameter, which logs would keep
 
@@ -21,15 +26,49 @@ def current_database() -> Database:
 
 
 def api_identity(password: str | None = None) -> Identity:
-    """The API reads no cookie, so another site cannot make a browser act for its user."""
-    account_id = None
-    if request.authorization and request.authorization.type == "bearer":
-        with current_database().read() as session:
-            account = account_for_token(session, request.authorization.token or "")
-        if account is None:
-            raise Unauthorized(
-                "The API token is unknown or revoked.", www_authenticate=WWWAuthenticate("bearer")
-            )
-        account_id = account.id
-    password = password or request.headers.get(PASSWORD_HEADER)
-    return Identity(account_id, password, network_address=request.remote_addr)
+    password = password or _header_password()
+    if _cookie_counts():
+        return browser_identity(password)
+    account = api_account()
+    return Identity(account.id if account else None, password, network_address=request.remote_addr)
+
+
+def api_account() -> Account | None:
+    if (token := _bearer_token()) is None:
+        return current_account() if _cookie_counts() else None
+    with current_database().read() as session:
+        if account := account_for_token(session, token):
+            return account
+    raise _unauthorized("The API token is unknown or revoked.")
+
+
+def require_account() -> Account:
+    if account := api_account():
+        return account
+    raise _unauthorized("This needs an account. Send its API token as `Authorization: Bearer TOKEN`.")
+
+
+def require_operator() -> None:
+    if not require_account().is_operator:
+        raise ForbiddenError("Only an operator can do that.")
+
+
+def _cookie_counts() -> bool:
+    """A foreign page can make a browser send its cookie. It can neither read the answer nor add the token."""
+    if not request.cookies or _bearer_token() is not None:
+        return False
+    return request.method in ("GET", "HEAD") or is_from_own_page()
+
+
+def _bearer_token() -> str | None:
+    given = request.authorization
+    return (given.token or "") if given and given.type == "bearer" else None
+
+
+def _header_password() -> str | None:
+    """WSGI hands a header over as Latin-1, whatever bytes the client sent."""
+    return mars.decode(request.headers.get(PASSWORD_HEADER, "").encode("latin-1", "replace")) or None
+
+
+def _unauthorized(message: str) -> Unauthorized:
+    return Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))

@@ -5,18 +5,19 @@ from typing import Any, Self
 
 from apiflask import APIFlask, HTTPError
 from flask import Response, jsonify, make_response, render_template, request
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict, Field
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 import mars
 from hill.database import explain_outage
 from hill.errors import BadWarriorError, HillError, StorageError, TryLaterError
+from hill.views.base import Documented
 
 OUTAGE_RETRY_SECONDS = 5
 
 
-class Problem(BaseModel):
+class Problem(Documented):
     message: str
     line: int | None = None
     text: str = ""
@@ -27,14 +28,14 @@ class Problem(BaseModel):
         return cls(message=diagnostic.message, line=diagnostic.line, text=diagnostic.text)
 
 
-class Refusal(BaseModel):
+class Refusal(Documented):
     # APIFlask builds one without arguments for the OpenAPI document.
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     message: str = ""
-    errors: list[Problem] = []
+    errors: list[Problem] = Field(default=[])
     """Never empty."""
-    warnings: list[Problem] = []
+    warnings: list[Problem] = Field(default=[])
     """The assembler's, which often explain its errors."""
 
 

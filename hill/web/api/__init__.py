@@ -1,1 +1,1 @@
-"""The JSON API, with a blueprint for each area."""
+"""The JSON API, with a blueprint for each area. Start at routes.init_app()."""

@@ -1,23 +1,35 @@
+from contextlib import nullcontext
+from typing import Any
+
 from apiflask import APIBlueprint
 from flask import url_for
-from pydantic import BaseModel
 
 from hill.errors import BadWarriorError
-from hill.models import Origin, Status
+from hill.hills import find_hill
+from hill.models import Challenge, Origin, Status
 from hill.submitting import Submission, submit
+from hill.views.base import Documented
 from hill.views.challenges import Report, find_challenge, report_of
-from hill.web.api.uploads import CURL_HINT, may_have_lost_line_ends, read_upload
+from hill.web.api.docs import answers_with, takes
+from hill.web.api.limits import gate, rationed
+from hill.web.api.paging import Paged, Paging
+from hill.web.api.uploads import CURL_HINT, Upload, may_have_lost_line_ends, read_upload
 from hill.web.context import api_identity, current_database
+from hill.web.editor import answer_editor
 from hill.web.errors import Problem
 
 blueprint = APIBlueprint("challenges_api", __name__, url_prefix="/api", tag="Challenges")
 
 
-class Accepted(BaseModel):
+class Queued(Documented):
     id: str
     status: Status
     url: str
     """Where to ask for the result."""
+
+
+class Accepted(Queued):
+    hill: str
     warrior_id: int
     name: str
     warnings: list[Problem]
@@ -25,10 +37,61 @@ class Accepted(BaseModel):
     """Proves ownership where no account or password does. It is shown this once."""
 
 
+class ReportPage(Report, Paged):
+    pass
+
+
+class Draft(Documented):
+    source: str
+
+
+def queued(challenge: Challenge) -> Queued:
+    url = url_for("challenges_api.report", challenge_id=challenge.public_id)
+    return Queued(id=challenge.public_id, status=challenge.status, url=url)
+
+
 @blueprint.post("/hills/<key>/challenges")
 @blueprint.output(Accepted, status_code=202)
+@blueprint.doc(extensions=takes(Upload, raw_too=True))
 def challenge(key: str) -> tuple[Accepted, int, dict[str, str]]:
     """Send a warrior: as the raw body, as a file upload, or as the JSON field `source`."""
+    return _accept(key)
+
+
+@blueprint.post("/challenges")
+@blueprint.output(Accepted, status_code=202)
+@blueprint.doc(extensions=takes(Upload, raw_too=True))
+def challenge_by_header() -> tuple[Accepted, int, dict[str, str]]:
+    """Send a warrior to the hill that its `;redcode-KEY` line names, or else to the default hill."""
+    return _accept(None)
+
+
+@blueprint.get("/challenges/<challenge_id>")
+@blueprint.input(Paging, location="query", arg_name="paging")
+@blueprint.output(ReportPage)
+def report(challenge_id: str, paging: Paging) -> dict[str, Any]:
+    """A challenge's progress and, when it is done, its result against each opponent."""
+    with current_database().read() as session:
+        found = find_challenge(session, challenge_id)
+        whole = report_of(session, found, offset=paging.offset, limit=paging.probe)
+    return dict(whole) | paging.page(whole.opponents, "opponents")
+
+
+@blueprint.post("/hills/<key>/checks")
+@blueprint.doc(
+    responses=answers_with("Its `errors` and `warnings`, as in a refusal.", "application/json"),
+    extensions=takes(Draft),
+)
+def check(key: str) -> dict[str, Any]:
+    """Assemble a warrior under a hill's rules, and store nothing. An uploaded `file` gives back its text."""
+    database = current_database()
+    with database.read() as session:
+        terms = find_hill(session, key).terms
+    with rationed("checks", database.settings.checks_per_hour, api_identity()):
+        return answer_editor(terms.rules, terms.rounds, terms.entrants)
+
+
+def _accept(key: str | None) -> tuple[Accepted, int, dict[str, str]]:
     upload = read_upload()
     submission = Submission(
         upload.source,
@@ -41,24 +104,16 @@ def challenge(key: str) -> tuple[Accepted, int, dict[str, str]]:
     )
     hints = [CURL_HINT] if may_have_lost_line_ends(upload.source) else []
     try:
-        receipt = submit(current_database(), submission)
+        with gate("trials").turn() if upload.trial else nullcontext():
+            receipt = submit(current_database(), submission)
     except BadWarriorError as error:
         raise BadWarriorError([*error.errors, *hints], error.warnings) from None
     accepted = Accepted(
-        id=receipt.challenge.public_id,
-        status=receipt.challenge.status,
-        url=url_for(".report", challenge_id=receipt.challenge.public_id),
+        **dict(queued(receipt.challenge)),
+        hill=receipt.challenge.hill.key,
         warrior_id=receipt.warrior.id,
         name=receipt.warrior.name,
         warnings=[Problem.of(warning) for warning in (*receipt.warnings, *hints)],
         secret=receipt.secret,
     )
-    return accepted, 202, {"Location": accepted.url, "Cache-Control": "no-store"}
-
-
-@blueprint.get("/challenges/<challenge_id>")
-@blueprint.output(Report)
-def report(challenge_id: str) -> Report:
-    """A challenge's progress and, when it is done, its result against each opponent."""
-    with current_database().read() as session:
-        return report_of(session, find_challenge(session, challenge_id))
+    return accepted, 202, {"Location": accepted.url}

@@ -1,15 +1,189 @@
-from apiflask import APIBlueprint
+from contextlib import ExitStack
+from typing import Any, Literal
 
-from hill.hills import find_hill
-from hill.views.standings import Standings, standings_of
+from apiflask import APIBlueprint
+from flask import Response, jsonify
+from pydantic import Field
+
+from hill.errors import ConflictError
+from hill.hills import find_hill, list_hills
+from hill.terms import Terms
+from hill.views.base import Documented
+from hill.views.challenges import Summary, recent_challenges
+from hill.views.exports import duels_csv
+from hill.views.history import Career, hall_of_fame
+from hill.views.matches import score_matrix
+from hill.views.standings import Standing, Standings, standings_of
+from hill.views.tables import classic_table, standings_csv
+from hill.web.api.docs import answers_with
+from hill.web.api.limits import gate
+from hill.web.api.paging import DEFAULT_ROWS, MAX_OFFSET, Asked, Paged, Paging
 from hill.web.context import current_database
 
 blueprint = APIBlueprint("hills_api", __name__, url_prefix="/api/hills", tag="Hills")
 
 
+class HillSummary(Documented):
+    key: str
+    title: str
+    description: str
+    terms: Terms
+    population: int
+    is_paused: bool
+    takes_evolved: bool
+    max_per_submitter: int | None
+
+
+class Hills(Paged):
+    items: list[HillSummary]
+    default_hill: str
+    """Where a warrior goes that names no hill."""
+
+
+class When(Asked):
+    after: int | None = None
+    """The number of a past challenge. Without it, now."""
+
+
+class StandingsQuery(When, Paging):
+    pass
+
+
+class StandingsPage(Standings, Paged):
+    pass
+
+
+class MatrixQuery(When, Paging):
+    limit: int = Field(default=DEFAULT_ROWS, ge=1, le=DEFAULT_ROWS)
+    column_offset: int = Field(default=0, ge=0, le=MAX_OFFSET)
+
+
+class Matrix(Paged):
+    rows: list[Standing]
+    columns: list[Standing]
+    scores: list[list[float | None]]
+    """What each row scores against each column, from 0 to 300. Null where they have had no duel."""
+    match_ids: list[list[int | None]]
+    next_column_offset: int | None
+
+
+class FameQuery(Paging):
+    by: Literal["age", "reign"] = "age"
+
+
+class Careers(Paged):
+    items: list[Career]
+
+
+class HistoryQuery(Paging):
+    before: int | None = None
+    """A challenge's number. It keeps the pages steady while new challenges arrive."""
+
+
+class History(Paged):
+    items: list[Summary]
+
+
+@blueprint.get("")
+@blueprint.input(Paging, location="query", arg_name="paging")
+@blueprint.output(Hills)
+def index(paging: Paging) -> dict[str, Any]:
+    """The public hills."""
+    database = current_database()
+    with database.read() as session:
+        hills = list_hills(session)[paging.offset :][: paging.probe]
+    summaries = [HillSummary.model_validate(hill, from_attributes=True) for hill in hills]
+    return paging.page(summaries) | {"default_hill": database.settings.default_hill}
+
+
 @blueprint.get("/<key>")
-@blueprint.output(Standings)
-def standings(key: str) -> Standings:
-    """A hill's terms and standings."""
+@blueprint.input(StandingsQuery, location="query", arg_name="query")
+@blueprint.output(StandingsPage)
+def standings(key: str, query: StandingsQuery) -> dict[str, Any]:
+    """A hill's terms and standings, now or after a past challenge."""
+    table = _standings(key, after=query.after, offset=query.offset, limit=query.probe)
+    return dict(table) | query.page(table.standings, "standings")
+
+
+@blueprint.get("/<key>/standings.<any(txt, csv, json):kind>")
+@blueprint.input(When, location="query", arg_name="when")
+@blueprint.doc(responses=answers_with("Every row.", "text/plain", "text/csv", "application/json"))
+def export(key: str, kind: str, when: When) -> Response:
+    """The whole table as a file: `txt` is the classic table, and the others are `csv` and `json`."""
+    table = _standings(key, after=when.after)
+    if kind == "txt":
+        return Response(classic_table(table), mimetype="text/plain")
+    is_csv = kind == "csv"
+    response = (
+        Response(standings_csv(table), mimetype="text/csv")
+        if is_csv
+        else jsonify(table.model_dump(mode="json"))
+    )
+    return _as_download(response, f"{table.key}-standings-{table.number}.{kind}")
+
+
+@blueprint.get("/<key>/matches.csv")
+@blueprint.input(When, location="query", arg_name="when")
+@blueprint.doc(responses=answers_with("Wins, ties and losses are the first warrior's.", "text/csv"))
+def export_matches(key: str, when: When) -> Response:
+    """Every duel behind the standings, with the pMARS options that reproduce it."""
+    table = _standings(key, after=when.after)
+    if table.terms.melee:
+        raise ConflictError("A melee hill has no duels. Its latest challenge holds its one match.")
+    response = Response(duels_csv(current_database(), table), mimetype="text/csv")
+    streaming = ExitStack()  # the work goes on after this view has returned
+    streaming.enter_context(gate("exports").turn())
+    response.call_on_close(streaming.close)
+    return _as_download(response, f"{table.key}-matches-{table.number}.csv")
+
+
+@blueprint.get("/<key>/matrix")
+@blueprint.input(MatrixQuery, location="query", arg_name="query")
+@blueprint.output(Matrix)
+def matrix(key: str, query: MatrixQuery) -> Matrix:
+    """Who beats whom, in squares of `limit` rows and columns."""
+    across = Paging(offset=query.column_offset, limit=query.limit)
     with current_database().read() as session:
-        return standings_of(session, find_hill(session, key))
+        hill = find_hill(session, key)
+        rows, columns = (
+            standings_of(session, hill, after=query.after, offset=side.offset, limit=side.probe).standings
+            for side in (query, across)
+        )
+        row_ids, column_ids = ([each.warrior_id for each in side[: query.limit]] for side in (rows, columns))
+        cells = score_matrix(session, hill, row_ids, column_ids)
+    return Matrix(
+        **query.page(rows, "rows"),
+        columns=columns[: query.limit],
+        next_column_offset=across.next_offset(len(columns)),
+        match_ids=[[cell[0] if cell else None for cell in row] for row in cells],
+        scores=[[cell[1] if cell else None for cell in row] for row in cells],
+    )
+
+
+@blueprint.get("/<key>/hall-of-fame")
+@blueprint.input(FameQuery, location="query", arg_name="query")
+@blueprint.output(Careers)
+def fame(key: str, query: FameQuery) -> dict[str, Any]:
+    """The warriors that lasted or reigned longest."""
+    with current_database().read() as session:
+        return query.page(hall_of_fame(session, find_hill(session, key), query.by, query.probe, query.offset))
+
+
+@blueprint.get("/<key>/challenges")
+@blueprint.input(HistoryQuery, location="query", arg_name="query")
+@blueprint.output(History)
+def history(key: str, query: HistoryQuery) -> dict[str, Any]:
+    """The hill's challenges, kills and changes of terms, newest first."""
+    with current_database().read() as session:
+        hill = find_hill(session, key)
+        return query.page(recent_challenges(session, hill, query.probe, query.before, query.offset))
+
+
+def _standings(key: str, **rows: Any) -> Standings:
+    with current_database().read() as session:
+        return standings_of(session, find_hill(session, key), **rows)
+
+
+def _as_download(response: Response, name: str) -> Response:
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response

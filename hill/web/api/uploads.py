@@ -5,11 +5,12 @@ from typing import Any
 
 from apiflask import HTTPError
 from flask import request
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import Field, ValidationError
 from werkzeug.datastructures import MultiDict
 
 import mars
 from hill.errors import InvalidError
+from hill.web.api.paging import Asked
 
 CURL_HINT = mars.Diagnostic(
     line=None,
@@ -18,17 +19,20 @@ CURL_HINT = mars.Diagnostic(
 )
 
 
-class Upload(BaseModel):
+class Upload(Asked):
     """The fields of a JSON body or a form. With a raw body, the options go in the query string."""
-
-    model_config = ConfigDict(extra="forbid")  # a misspelt `trial` must not become a real challenge
 
     source: str | bytes
     trial: bool = False
+    """Fight the hill, and change nothing."""
     publish: bool = False
+    """Show the source to everyone."""
     evolved: bool = False
-    replaces: list[int] = []
+    """Bred by a program: labelled so, published, and last in the queue."""
+    replaces: list[int] = Field(default=[])
+    """Your own warriors, to be killed in the same step. They stay if this one is refused."""
     password: str | None = None
+    """Proves that those are yours, and is the new warrior's unless it has a `;password` line."""
 
 
 def read_upload() -> Upload:

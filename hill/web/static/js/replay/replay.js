@@ -5,6 +5,8 @@ import { send } from "../http.js";
 import { readRecording } from "./recording.js";
 import { Viewer } from "./viewer.js";
 
+const MAX_TRIES = 15;
+
 function mount(root) {
   const parts = partsOf(root);
   let request;
@@ -17,7 +19,7 @@ function mount(root) {
     parts.viewer.hidden = parts.failure.hidden = true;
     parts.loading.hidden = false;
     try {
-      const recording = await readRecording(await send(url, { body, signal }));
+      const recording = await readRecording(await sendWhenFree(url, { body, signal }));
       if (signal.aborted) return;
       parts.viewer.hidden = false;
       root.viewer = new Viewer(root, parts, recording);
@@ -38,6 +40,18 @@ function mount(root) {
     root.scrollIntoView();
     parts.map.focus({ preventScroll: true });
   });
+}
+
+/** A whole class may ask at once, and the server records one round at a time. */
+async function sendWhenFree(url, options) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await send(url, options);
+    } catch (error) {
+      if (error.retrySeconds !== 1 || tries === MAX_TRIES) throw error;
+      await new Promise((resume) => setTimeout(resume, 1000 * (1 + Math.random())));
+    }
+  }
 }
 
 function explain({ message, body, retrySeconds }) {

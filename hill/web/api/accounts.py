@@ -1,0 +1,123 @@
+from datetime import datetime
+from typing import Any
+
+from apiflask import APIBlueprint
+
+from hill import accounts
+from hill.models import Account
+from hill.views.base import Documented
+from hill.views.history import warriors_of
+from hill.web.api.hills import Careers
+from hill.web.api.paging import Asked, Paged, Paging
+from hill.web.context import api_identity, current_database, require_account
+
+blueprint = APIBlueprint("accounts_api", __name__, url_prefix="/api", tag="Accounts")
+
+
+class Credentials(Asked):
+    name: str
+    password: str
+
+
+class TokenRequest(Credentials):
+    label: str = ""
+
+
+class PasswordChange(Asked):
+    old_password: str
+    new_password: str
+
+
+class Holder(Documented):
+    name: str
+    is_operator: bool
+    created_at: datetime
+
+
+class NewToken(Documented):
+    token: str
+    """It is shown this once."""
+
+
+class Token(Documented):
+    id: int
+    label: str
+    created_at: datetime
+
+
+class Tokens(Paged):
+    items: list[Token]
+
+
+@blueprint.post("/accounts")
+@blueprint.input(Credentials, arg_name="given")
+@blueprint.output(Holder, status_code=201)
+def register(given: Credentials) -> Holder:
+    """Make an account."""
+    return _holder(
+        accounts.register(current_database(), given.name, given.password, api_identity().submitter)
+    )
+
+
+@blueprint.post("/tokens")
+@blueprint.input(TokenRequest, arg_name="given")
+@blueprint.output(NewToken, status_code=201)
+def issue_token(given: TokenRequest) -> NewToken:
+    """Get an API token. This takes the password, so that a stolen token cannot make another."""
+    account = _sign_in(given.name, given.password)
+    with current_database().write() as session:
+        return NewToken(token=accounts.issue_token(session, account.id, given.label))
+
+
+@blueprint.get("/me")
+@blueprint.output(Holder)
+def me() -> Holder:
+    """Your account."""
+    return _holder(require_account())
+
+
+@blueprint.put("/me/password")
+@blueprint.input(PasswordChange, arg_name="given")
+@blueprint.output({}, status_code=204)
+def change_password(given: PasswordChange) -> None:
+    """Change your password. This signs every browser out. Tokens last until they are revoked."""
+    account = _sign_in(require_account().name, given.old_password)
+    accounts.set_password(current_database(), account.id, given.new_password)
+
+
+@blueprint.get("/me/warriors")
+@blueprint.input(Paging, location="query", arg_name="paging")
+@blueprint.output(Careers)
+def my_warriors(paging: Paging) -> dict[str, Any]:
+    """Your warriors and trials, newest first."""
+    account = require_account()
+    with current_database().read() as session:
+        return paging.page(warriors_of(session, account.id, paging.probe, paging.offset))
+
+
+@blueprint.get("/me/tokens")
+@blueprint.input(Paging, location="query", arg_name="paging")
+@blueprint.output(Tokens)
+def my_tokens(paging: Paging) -> dict[str, Any]:
+    """Your API tokens, without their secrets."""
+    account = require_account()
+    with current_database().read() as session:
+        tokens = accounts.list_tokens(session, account.id)[paging.offset :]
+    return paging.page([Token.model_validate(token, from_attributes=True) for token in tokens])
+
+
+@blueprint.delete("/me/tokens/<int:token_id>")
+@blueprint.output({}, status_code=204)
+def revoke_token(token_id: int) -> None:
+    """Revoke one of your tokens."""
+    account = require_account()
+    with current_database().write() as session:
+        accounts.revoke_token(session, account.id, token_id)
+
+
+def _sign_in(name: str, password: str) -> Account:
+    return accounts.sign_in(current_database(), name, password, api_identity().submitter)
+
+
+def _holder(account: Account) -> Holder:
+    return Holder.model_validate(account, from_attributes=True)

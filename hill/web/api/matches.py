@@ -1,0 +1,116 @@
+from dataclasses import replace
+from typing import Any
+
+from apiflask import APIBlueprint
+from flask import Response
+from pydantic import Field, model_validator
+
+import mars
+from hill.access import Identity, find_shown, require_code
+from hill.directives import without_passwords
+from hill.errors import BadWarriorError, InvalidError
+from hill.hills import find_hill
+from hill.matches import code_of, find_match
+from hill.replay import MEDIA_TYPE
+from hill.terms import Terms
+from hill.views.matches import MatchDetail, match_detail
+from hill.warriors import assemble_for, source_text
+from hill.web.api.docs import answers_with
+from hill.web.api.paging import Asked
+from hill.web.api.replays import recording, replay_turn
+from hill.web.context import api_identity, current_database
+
+blueprint = APIBlueprint("matches_api", __name__, url_prefix="/api", tag="Matches")
+
+RECORDING = answers_with("One round, packed for the replay viewer.", MEDIA_TYPE)
+
+
+class MatchQuery(Asked):
+    challenge: str | None = None
+    """A trial's id. Its matches need this, unless they are your account's."""
+
+
+class ReplayQuery(MatchQuery):
+    round: int = 1
+
+
+class Bout(Asked):
+    hill: str
+    """The hill whose rules apply."""
+    first: str | None = None
+    """Redcode."""
+    first_id: int | None = None
+    """Without `first`: a warrior whose code you may see."""
+    second: str | None = None
+    second_id: int | None = None
+    round: int = 1
+    position: int | None = Field(default=None, le=mars.MAX_POSITION)
+    """pMARS's -F. Without it the placement is random."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, fields: Any) -> Any:
+        """A form sends its empty fields too."""
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if str(value).strip() and name != "csrf_token"}
+
+
+@blueprint.get("/matches/<int:match_id>")
+@blueprint.input(MatchQuery, location="query", arg_name="query")
+@blueprint.output(MatchDetail)
+def match(match_id: int, query: MatchQuery) -> MatchDetail:
+    """A match, with the pMARS options that reproduce it."""
+    identity = api_identity()
+    with current_database().read() as session:
+        return match_detail(session, match_id, identity, query.challenge)
+
+
+@blueprint.get("/matches/<int:match_id>/replay")
+@blueprint.input(ReplayQuery, location="query", arg_name="query")
+@blueprint.doc(responses=RECORDING)
+def replay(match_id: int, query: ReplayQuery) -> Response:
+    """One round of a match. Every warrior in it must be published whole, or be your own."""
+    database, identity = current_database(), api_identity()
+    with database.read() as session:
+        fought, job, _, warriors = find_match(session, match_id, identity, query.challenge)
+    with replay_turn(identity):
+        fighters = code_of(database, identity, warriors)
+        return recording(fighters, job.rules, job.rounds, query.round, fought.position, job.permute)
+
+
+@blueprint.post("/playground")
+@blueprint.input(Bout, location="json_or_form", arg_name="bout")
+@blueprint.doc(responses=RECORDING)
+def playground(bout: Bout) -> Response:
+    """One round between any two warriors, pasted or stored. Nothing is kept."""
+    identity = api_identity()
+    with current_database().read() as session:
+        terms = replace(find_hill(session, bout.hill).terms, melee=False)
+    with replay_turn(identity):
+        warriors = []
+        for side, text, warrior_id in (
+            ("first", bout.first, bout.first_id),
+            ("second", bout.second, bout.second_id),
+        ):
+            try:
+                warriors.append(_contender(terms, identity, side, text, warrior_id))
+            except BadWarriorError as error:
+                raise BadWarriorError(error.errors, error.warnings, f"The {side} warrior") from None
+        return recording(warriors, terms.rules, terms.rounds, bout.round, bout.position, permute=False)
+
+
+def _contender(
+    terms: Terms, identity: Identity, side: str, text: str | None, warrior_id: int | None
+) -> mars.Warrior:
+    """A stored warrior is assembled afresh, since these may not be the rules of its own hill."""
+    if text is not None:
+        return assemble_for(terms, without_passwords(source_text(text)))
+    if warrior_id is None:
+        raise InvalidError(f"The {side} warrior is missing. Paste its Redcode, or choose one.")
+    database = current_database()
+    with database.read() as session:
+        warrior = find_shown(session, identity, warrior_id)
+        source = warrior.source
+    require_code(database, identity, [warrior])
+    return replace(assemble_for(terms, source), name=warrior.name, author=warrior.author)

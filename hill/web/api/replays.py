@@ -1,0 +1,45 @@
+"""Record a round for whoever asks, within bounds of time and memory. Start at replay_turn()."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+
+from flask import Response
+
+import mars
+from hill.access import Identity
+from hill.errors import InvalidError
+from hill.replay import MEDIA_TYPE, record_round
+from hill.terms import check_range
+from hill.web.api.limits import rationed
+from hill.web.context import current_database
+
+MAX_RECORDED_TURNS = 1_000_000  # 72 MB while it is packed, and a whole round on every classic hill
+MAX_PLAYED_TURNS = 10**9  # reaches the last round on every classic hill, even with P-space
+
+
+def replay_turn(identity: Identity) -> AbstractContextManager[None]:
+    """Check passwords, assemble and call recording() inside this."""
+    return rationed("replays", current_database().settings.replays_per_hour, identity)
+
+
+def recording(
+    warriors: Sequence[mars.Warrior],
+    rules: mars.Rules,
+    rounds: int,
+    number: int,
+    position: int | None,
+    permute: bool,
+) -> Response:
+    """The round of this number, from 1, of a match of so many rounds. It reveals all the warriors' code."""
+    check_range("round", number, 1, rounds)
+    rounds_played = number if any(warrior.uses_pspace for warrior in warriors) else 1
+    if rounds_played * rules.max_cycles * len(warriors) > MAX_PLAYED_TURNS:
+        raise InvalidError(
+            f"Reaching that round could take over {MAX_PLAYED_TURNS:,} turns. With P-space, every round"
+            " before it must be played again: choose an earlier one."
+        )
+    try:
+        packed = record_round(warriors, rules, number - 1, position, permute, MAX_RECORDED_TURNS)
+    except mars.RulesError as error:
+        raise InvalidError(f"{error}.") from None
+    return Response(packed, mimetype=MEDIA_TYPE)
