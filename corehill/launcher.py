@@ -19,10 +19,11 @@ from hill.monitoring.logs import configure_logging
 from hill.monitoring.presence import reporting
 from hill.opening import open_classic_hills
 from hill.settings import Settings
+from hill.web.api.limits import GATED_THREADS
 from hill.web.app import create_app
 from worker.embedded import working
 
-WEB_THREADS = 8
+WEB_THREADS = 8 + GATED_THREADS  # checks, replays and trials can never take the first eight
 MAX_CONNECTIONS = 500  # a class's browsers keep several open each
 MAX_REQUEST_BYTES = 64 * 2**20  # what is buffered at all; each route has its own, lower limit
 
