@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import signal
 import socket
 import subprocess
@@ -134,10 +135,18 @@ class Redis(Backend):
             return False
 
 
+def _memory_folder():
+    """Each test's database is hundreds of files, which a disk is slow to create and delete."""
+    memory = Path("/dev/shm")
+    return memory if os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > 2**31 else None
+
+
 @contextmanager
-def running_postgres(**settings):
+def running_postgres(on_disk=False, **settings):
     # Not under pytest's folder, which only its owner may enter.
-    with tempfile.TemporaryDirectory(prefix="corehill-postgres-") as folder:
+    with tempfile.TemporaryDirectory(
+        prefix="corehill-postgres-", dir=None if on_disk else _memory_folder()
+    ) as folder:
         server = Postgres(folder)
         server.initialise()
         try:

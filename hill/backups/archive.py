@@ -1,0 +1,100 @@
+"""The file: gzipped lines of JSON. A Header, then each table's Heading and its rows, then END."""
+
+import base64
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from typing import IO, Any
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import Column, Date, DateTime, LargeBinary
+
+from hill.errors import InvalidError
+
+FORMAT = "corehill backup"
+VERSION = 1
+END = "end"
+MAX_HEADER_BYTES = 4096
+COMPRESSION = 3  # higher levels take several times as long for a few percent
+
+DAMAGED = "The backup is damaged or cut short."
+FOREIGN = "This is not a backup that `corehill backup` wrote."
+NEWER = "A newer version of Corehill wrote this backup. Upgrade Corehill to restore it."
+
+
+class Header(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    revision: str
+    """The migration that the database had reached."""
+    created_at: datetime
+
+
+class Heading(BaseModel):
+    table: str
+    columns: list[str]
+    last_id: int
+    """The highest id ever given out, which may belong to a row since deleted. 0 if the table counts none."""
+
+
+class Writer:
+    def __init__(self, output: IO[bytes]) -> None:
+        self._packed = gzip.GzipFile("", "wb", COMPRESSION, output)
+
+    def write(self, record: Header | Heading | Sequence[Sequence[Any]] | str) -> None:
+        self._packed.write(json.dumps(record, default=_plain, separators=(",", ":")).encode() + b"\n")
+
+    def close(self) -> None:
+        self._packed.close()
+
+
+class Reader:
+    def __init__(self, source: IO[bytes]) -> None:
+        self._packed = gzip.GzipFile(mode="rb", fileobj=source)
+        try:
+            fields = json.loads(self._packed.readline(MAX_HEADER_BYTES))
+            if fields["format"] != FORMAT:
+                raise InvalidError(FOREIGN)
+            if fields["version"] > VERSION:
+                raise InvalidError(NEWER)
+            self.header = Header.model_validate(fields)
+        except (EOFError, zlib.error):
+            raise InvalidError(DAMAGED) from None
+        except (gzip.BadGzipFile, ValueError, LookupError, TypeError):
+            raise InvalidError(FOREIGN) from None
+
+    def records(self) -> Iterator[Heading | list[list[Any]]]:
+        """Nothing is known to be sound until this ends: the checksum comes last."""
+        try:
+            while (record := json.loads(self._packed.readline())) != END:
+                yield record if isinstance(record, list) else Heading.model_validate(record)
+            if self._packed.read(1):
+                raise InvalidError(DAMAGED)
+        except (EOFError, zlib.error, gzip.BadGzipFile, ValueError, ValidationError):
+            raise InvalidError(DAMAGED) from None
+
+
+def stored_value(column: Column[Any], value: Any) -> Any:
+    """The reverse of _plain()."""
+    if value is not None:
+        match column.type:
+            case LargeBinary():
+                return base64.b64decode(value)
+            case DateTime():
+                return datetime.fromisoformat(value)
+            case Date():
+                return date.fromisoformat(value)
+    return value
+
+
+def _plain(value: object) -> Any:
+    match value:
+        case BaseModel():
+            return value.model_dump(mode="json")
+        case bytes():
+            return base64.b64encode(value).decode()
+        case date():
+            return value.isoformat()
+    raise TypeError(f"A backup cannot hold a {type(value).__name__}")
