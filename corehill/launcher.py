@@ -21,6 +21,7 @@ from hill.opening import open_classic_hills
 from hill.settings import Settings
 from hill.web.api.limits import GATED_THREADS
 from hill.web.app import create_app
+from hill.web.setup import setup_link
 from worker.embedded import working
 
 WEB_THREADS = 8 + GATED_THREADS  # checks, replays and trials can never take the first eight
@@ -99,6 +100,8 @@ def _run(database: Database, services: list[Service]) -> None:
             stack.enter_context(service(database))
         place = "" if settings.database_url else f" with its data in {settings.data}"
         click.echo(f"Corehill is serving {settings.base_url}{place} until Ctrl-C stops it.")
+        if link := setup_link(database):
+            click.echo(f"To make the operator's account, open this one-time link: {link}")
         server.run()
 
 

@@ -73,6 +73,23 @@ def find_account(session: Session, name: str) -> Account:
     raise NotFoundError("There is no such account.")
 
 
+def search_accounts(session: Session, name_part: str, offset: int, limit: int) -> list[Account]:
+    """Newest first."""
+    found = select(Account).where(Account.folded_name.contains(_fold(name_part)))
+    return list(session.scalars(found.order_by(Account.id.desc()).offset(offset).limit(limit)))
+
+
+def set_suspended(session: Session, account_id: int, is_suspended: bool) -> Account:
+    """A suspended account can neither sign in nor use its tokens. Its warriors stay."""
+    account = session.get(Account, checked_id(account_id, "account"))
+    if account is None:
+        raise NotFoundError("There is no such account.")
+    if account.is_operator:
+        raise ConflictError("An operator cannot be suspended.")
+    account.is_suspended = is_suspended
+    return account
+
+
 def account_for_login(session: Session, login_id: str) -> Account | None:
     return session.scalar(select(Account).where(Account.login_id == login_id, ~Account.is_suspended))
 

@@ -1,4 +1,4 @@
-"""Run the examples of docs/lesson.md, and check what its text says of them."""
+"""Run the examples of hill/lesson.md, and check what its text says of them."""
 
 import re
 import subprocess
@@ -10,7 +10,7 @@ import pytest
 import mars
 from mars.trace import trace_round
 
-LESSON = (Path(__file__).parents[1] / "docs" / "lesson.md").read_text(encoding="utf-8")
+LESSON = (Path(__file__).parents[1] / "hill" / "lesson.md").read_text(encoding="utf-8")
 RULES = mars.Rules()
 
 

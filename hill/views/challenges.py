@@ -72,13 +72,20 @@ def report_of(session: Session, challenge: Challenge, *, offset: int = 0, limit:
 
 
 def recent_challenges(
-    session: Session, hill: Hill, limit: int, before: int | None = None, offset: int = 0
+    session: Session,
+    hill: Hill,
+    limit: int,
+    before: int | None = None,
+    offset: int = 0,
+    changes_only: bool = False,
 ) -> list[Summary]:
     """The hill's history, newest first. `before` is a challenge's number, for the next page."""
     last = hill.last_number if before is None else max(min(before - 1, hill.last_number), 0)
     done = select(Challenge).where(Challenge.hill_id == hill.id, Challenge.number <= last)
     # Written so that the index on the number serves the order.
     newest = done.where(Challenge.finished_at.is_not(None), Challenge.error.is_(None))
+    if changes_only:
+        newest = newest.where(Challenge.entered | (Challenge.kind != Kind.CHALLENGE))
     challenges = session.scalars(newest.order_by(Challenge.number.desc()).offset(offset).limit(limit)).all()
     return [Summary(**fields) for fields in _summary_fields(session, hill, challenges)]
 

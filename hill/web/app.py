@@ -6,15 +6,27 @@ from apiflask import APIFlask
 
 import mars
 from hill.database import Database
-from hill.web import context, errors, health, login, security
+from hill.web import context, errors, health, login, security, templating
 from hill.web.api import routes as api
 from hill.web.pages import accounts as accounts_pages
+from hill.web.pages import challenges as challenges_pages
 from hill.web.pages import hills as hills_pages
+from hill.web.pages import learn as learn_pages
+from hill.web.pages import matches as matches_pages
+from hill.web.pages import me as me_pages
+from hill.web.pages import operator as operator_pages
+from hill.web.pages import warriors as warriors_pages
 
 BLUEPRINTS = [
     accounts_pages.blueprint,
     health.blueprint,
+    challenges_pages.blueprint,
     hills_pages.blueprint,
+    learn_pages.blueprint,
+    matches_pages.blueprint,
+    me_pages.blueprint,
+    operator_pages.blueprint,
+    warriors_pages.blueprint,
 ]
 
 MAX_BODY_BYTES = 8 * mars.MAX_SOURCE_BYTES  # JSON may spend six bytes on one; a route can allow itself more
@@ -28,6 +40,7 @@ def create_app(database: Database) -> APIFlask:
     errors.init_app(app)
     security.init_app(app, database)
     login.init_app(app, database)
+    templating.init_app(app)
     api.init_app(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

@@ -51,7 +51,7 @@ def setup() -> ResponseReturnValue:
             raise NotFoundError(
                 "This link has been used or replaced. Each start prints a new one, if needed."
             )
-    return _register(token, url_for("hills.home"))
+    return _register(token, url_for("operator.hills"))
 
 
 @blueprint.post("/sign-out")

@@ -1,25 +1,112 @@
-from flask import Blueprint, render_template, request
+"""The home page, and the pages that follow one hill."""
 
+from random import Random
+from typing import Any, Literal
+
+from flask import Blueprint, Response, render_template, request, url_for
+
+from hill.errors import NotFoundError
+from hill.first_warrior import first_warrior, hill_for_newcomers
 from hill.hills import find_hill, list_hills
+from hill.views.challenges import recent_challenges
+from hill.views.history import hall_of_fame
+from hill.views.kings import kings
+from hill.views.matches import score_matrix
 from hill.views.standings import standings_of
 from hill.web.context import current_database
+from hill.web.login import browser_identity
+from hill.web.pages.paging import PAGE_ROWS, requested_page
 
 blueprint = Blueprint("hills", __name__)
 
-PAGE_ROWS = 50
+NEWS_ITEMS = 5
+FEED_ENTRIES = 30
 
 
 @blueprint.get("/")
 def home() -> str:
     with current_database().read() as session:
-        return render_template("hills/home.html", hills=list_hills(session))
+        hills, leaders = list_hills(session), kings(session)
+    first_hill = hill_for_newcomers(hills)
+    source = first_warrior(first_hill, Random()) if first_hill else None
+    return render_template(
+        "hills/home.html", hills=hills, kings=leaders, first_hill=first_hill, source=source
+    )
 
 
 @blueprint.get("/hills/<key>")
 def standings(key: str) -> str:
+    after = request.args.get("after", type=int)
     with current_database().read() as session:
         hill = find_hill(session, key)
-        pages = max(1, -(-hill.population // PAGE_ROWS))
-        page = min(max(request.args.get("page", 1, type=int), 1), pages)
-        table = standings_of(session, hill, offset=(page - 1) * PAGE_ROWS, limit=PAGE_ROWS)
-    return render_template("hills/standings.html", hill=table, page=page, pages=pages)
+        past = None if after is None else standings_of(session, hill, after=after, limit=0)
+        page = requested_page(past.population if past else hill.population)
+        table = standings_of(session, hill, after=after, **page.rows)
+        before = None if after is None else after + 1
+        news = recent_challenges(session, hill, NEWS_ITEMS, before, changes_only=True)
+    own = browser_identity().proven_warriors
+    return render_template(
+        "hills/standings.html", hill=hill, table=table, page=page, after=after, news=news, own=own
+    )
+
+
+@blueprint.get("/hills/<key>/matrix")
+def matrix(key: str) -> str:
+    """A large hill shows a square of the matrix at a time."""
+    with current_database().read() as session:
+        hill = find_hill(session, key)
+        if hill.terms.melee:
+            raise NotFoundError("A melee hill has no pairs: all its warriors fight in one core.")
+        down, across = requested_page(hill.population), requested_page(hill.population, "against")
+        rows = standings_of(session, hill, **down.rows).standings
+        columns = standings_of(session, hill, **across.rows).standings
+        row_ids, column_ids = ([each.warrior_id for each in side] for side in (rows, columns))
+        cells = score_matrix(session, hill, row_ids, column_ids)
+        answers = score_matrix(session, hill, column_ids, row_ids)
+    # Building thousands of URLs one by one would cost more than all the rest.
+    match_prefix = url_for("matches.match", match_id=0).removesuffix("0")
+    return render_template(
+        "hills/matrix.html",
+        hill=hill,
+        down=down,
+        across=across,
+        rows=rows,
+        columns=columns,
+        urls=[url_for("warriors.profile", warrior_id=each) for each in row_ids],
+        scores=[[cell and cell[1] for cell in row] for row in cells],
+        answers=[[cell and cell[1] for cell in row] for row in answers],
+        cell_urls=[[cell and f"{match_prefix}{cell[0]}" for cell in row] for row in cells],
+    )
+
+
+@blueprint.get("/hills/<key>/history")
+def history(key: str) -> str:
+    with current_database().read() as session:
+        hill = find_hill(session, key)
+        steps = recent_challenges(session, hill, PAGE_ROWS + 1, request.args.get("before", type=int))
+    return render_template("hills/history.html", hill=hill, steps=steps[:PAGE_ROWS], more=steps[PAGE_ROWS:])
+
+
+@blueprint.get("/hills/<key>/hall-of-fame")
+def fame(key: str) -> str:
+    measures: tuple[Literal["age", "reign"], ...] = ("age", "reign")
+    page = requested_page()
+    with current_database().read() as session:
+        hill = find_hill(session, key)
+        lists = {by: hall_of_fame(session, hill, by, **page.rows) for by in measures}
+    return render_template("hills/fame.html", hill=hill, lists=lists, page=page.holding(len(lists["age"])))
+
+
+@blueprint.get("/hills/<key>/feed.atom")
+def feed(key: str) -> Response:
+    database = current_database()
+    with database.read() as session:
+        hill = find_hill(session, key)
+        steps = recent_challenges(session, hill, FEED_ENTRIES, changes_only=True)
+    origin = database.settings.base_url if database.settings.public_url else request.root_url.rstrip("/")
+
+    def absolute(endpoint: str, **values: Any) -> str:
+        return origin + url_for(endpoint, **values).removeprefix(request.script_root)
+
+    document = render_template("hills/feed.xml", hill=hill, steps=steps, absolute=absolute)
+    return Response(document, mimetype="application/atom+xml")

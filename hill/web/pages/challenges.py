@@ -1,0 +1,93 @@
+"""Sending a warrior, and following it to its result."""
+
+from contextlib import nullcontext
+
+from flask import Blueprint, Response, flash, make_response, redirect, render_template, request, url_for
+from flask import session as cookie
+from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, TextAreaField
+
+from hill import submitting
+from hill.access import find_shown, source_for
+from hill.errors import BadWarriorError
+from hill.hills import find_hill
+from hill.kills import victims_by_id
+from hill.models import Kind, Warrior
+from hill.views.challenges import find_challenge, report_of
+from hill.web.api.limits import gate
+from hill.web.context import current_database
+from hill.web.forms import Form
+from hill.web.login import browser_identity, remember_warrior
+from hill.web.pages.paging import page_of_rank, requested_page
+
+blueprint = Blueprint("challenges", __name__)
+
+# Warnings travel to the next page in the cookie, which holds 4 KB.
+MAX_WARNINGS = 4
+MAX_WARNING_CHARACTERS = 160
+
+
+class WarriorForm(Form):
+    source = TextAreaField()
+    publish = BooleanField("Publish the source", description="Anyone can then read it and watch its replays.")
+    trial = BooleanField()
+
+
+@blueprint.route("/hills/<key>/submit", methods=["GET", "POST"])
+def submit(key: str) -> ResponseReturnValue:
+    """`replaces` names one's own warrior to kill in the same step, and `copy` one to start from."""
+    database, identity, form = current_database(), browser_identity(), WarriorForm()
+    with database.read() as session:
+        hill = find_hill(session, key)
+    replaces = request.args.getlist("replaces", type=int)[:1]
+    if form.validate_on_submit():
+        with form.catching(), gate("trials").turn() if form.trial.data else nullcontext():
+            options = {"trial": form.trial.data, "publish": form.publish.data, "replaces": replaces}
+            submission = submitting.Submission(form.source.data or "", key, identity, **options)
+            return _to_report(submitting.submit(database, submission))
+    victim = None
+    with form.catching():
+        victim = next(iter(victims_by_id(database, identity, replaces)), None)
+    if not form.is_submitted() and (original := victim or _to_copy()):
+        form.source.data = source_for(database, identity, original)
+    errors = form.refusal.errors if isinstance(form.refusal, BadWarriorError) else ()
+    return form.render("challenges/submit.html", hill=hill, victim=victim, errors=errors)
+
+
+@blueprint.get("/challenges/<challenge_id>")
+def report(challenge_id: str) -> Response:
+    with current_database().read() as session:
+        challenge = find_challenge(session, challenge_id)
+        hill = find_hill(session, challenge.hill.key)
+        page = requested_page(challenge.job.matches_total if challenge.job else 0)
+        result = report_of(session, challenge, **page.rows)
+        warrior = challenge.warrior
+    secret = cookie.pop("secret")[1] if cookie.get("secret", [None])[0] == challenge_id else None
+    document = render_template(
+        "challenges/report.html",
+        hill=hill,
+        report=result,
+        page=page,
+        secret=secret,
+        is_own=warrior is not None and browser_identity().holds(warrior),
+        state=warrior and warrior.state,
+        standings_page=page_of_rank(result.rank or 1),
+    )
+    return make_response(document, {"Cache-Control": "no-store"} if secret else {})
+
+
+def _to_copy() -> Warrior | None:
+    if (warrior_id := request.args.get("copy", type=int)) is None:
+        return None
+    with current_database().read() as session:
+        return find_shown(session, browser_identity(), warrior_id)
+
+
+def _to_report(receipt: submitting.Receipt) -> ResponseReturnValue:
+    if receipt.warrior.account_id is None:
+        remember_warrior(receipt.warrior.id)
+    if receipt.secret and receipt.challenge.kind is not Kind.TRIAL:
+        cookie["secret"] = receipt.challenge.public_id, receipt.secret
+    for warning in receipt.warnings[:MAX_WARNINGS]:
+        flash(f"Warning: {warning}"[:MAX_WARNING_CHARACTERS], "warning")
+    return redirect(url_for(".report", challenge_id=receipt.challenge.public_id), 303)

@@ -1,0 +1,62 @@
+"""A warrior's page, and what its owner can do there."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hill import kills
+from hill.access import find_shown, find_warrior, owned_by, source_for
+from hill.models import State
+from hill.views.history import profile_of, rank_history
+from hill.views.matches import results_against
+from hill.views.standings import standings_of
+from hill.web.context import current_database
+from hill.web.login import browser_identity, remember_warrior
+from hill.web.pages.paging import page_of_rank, requested_page
+
+blueprint = Blueprint("warriors", __name__, url_prefix="/warriors/<int:warrior_id>")
+
+
+@blueprint.get("")
+def profile(warrior_id: int) -> ResponseReturnValue:
+    database, identity = current_database(), browser_identity()
+    with database.read() as session:
+        warrior = find_shown(session, identity, warrior_id)
+        about, hill = profile_of(session, warrior), warrior.hill
+        if warrior.state is State.TRIAL:
+            return redirect(url_for("challenges.report", challenge_id=about.challenge_id))
+        page = requested_page(hill.population)
+        rivals = {row.warrior_id: row.rank for row in standings_of(session, hill, **page.rows).standings}
+        results = results_against(session, hill, warrior.id, list(rivals))
+        ranks = rank_history(session, warrior)
+    return render_template(
+        "warriors/profile.html",
+        warrior=about,
+        hill=hill,
+        page=page,
+        rivals=rivals,
+        results=results,
+        ranks=ranks,
+        standings_page=page_of_rank(about.rank or 1),
+        source=source_for(database, identity, warrior),
+        is_own=identity.holds(warrior),
+    )
+
+
+@blueprint.post("/claim")
+def claim(warrior_id: int) -> ResponseReturnValue:
+    """Prove with its password or secret that a warrior is one's own."""
+    database = current_database()
+    with database.read() as session:
+        warrior = find_warrior(session, warrior_id)
+    if owned_by(database, browser_identity(request.form.get("password", "").strip()), [warrior]):
+        remember_warrior(warrior.id)
+        flash("It is yours. This browser remembers that until you close it or sign out.", "success")
+    else:
+        flash("That is not this warrior's password or secret.", "error")
+    return redirect(url_for(".profile", warrior_id=warrior_id), 303)
+
+
+@blueprint.post("/kill")
+def kill(warrior_id: int) -> ResponseReturnValue:
+    step = kills.kill(current_database(), browser_identity(), warrior_id)
+    return redirect(url_for("challenges.report", challenge_id=step.public_id), 303)

@@ -1,0 +1,26 @@
+"""Filters that every template can use."""
+
+from datetime import datetime
+
+from flask import Flask
+from markupsafe import Markup
+
+import mars
+
+
+def init_app(app: Flask) -> None:
+    app.jinja_env.filters.update(moment=moment, score=score, grouped=grouped, printable=mars.printable)
+
+
+def moment(at: datetime) -> Markup:
+    return Markup('<time datetime="{}">{} UTC</time>').format(
+        at.isoformat(timespec="seconds"), f"{at.day} {at:%b %Y, %H:%M}"
+    )
+
+
+def score(value: float) -> str:
+    return f"{value:.1f}"
+
+
+def grouped(number: int) -> str:
+    return f"{number:,}"
