@@ -57,7 +57,7 @@ class Settings(BaseSettings):
     waiting_per_submitter: PositiveInt = 500
     waiting_in_all: PositiveInt = 5000
     keep_unranked_days: PositiveInt = 7
-    """How long trials, and evolved warriors that never entered, stay stored."""
+    """How long trials, and evolved warriors that no person met, stay stored."""
 
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] | None = None

@@ -15,6 +15,7 @@ from functools import partial
 from sqlalchemy import select
 
 from hill.database import Database
+from hill.forgetting import forget_evolved
 from hill.jobs.broker import MAX_MESSAGES, Broker
 from hill.jobs.claims import record_failures
 from hill.jobs.queue import count_waiting
@@ -40,6 +41,7 @@ def expire_leases(database: Database, now: datetime) -> None:
 CHORES: list[tuple[Callable[[Database, datetime], None], float]] = [
     (expire_leases, SWEEP_SECONDS),
     (prune, 60),
+    (forget_evolved, 600),
 ]
 """Periodic jobs, and the seconds between their runs. Each is quick, and safe to run twice."""
 

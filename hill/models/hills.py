@@ -49,7 +49,7 @@ class Snapshot(Base):
 
     hill_id: Mapped[int] = mapped_column(ForeignKey("hill.id", ondelete="CASCADE"), primary_key=True)
     serial: Mapped[int] = mapped_column(primary_key=True)
-    """Counts a hill's snapshots without gaps."""
+    """Counts a hill's snapshots. Only hill.forgetting leaves gaps."""
     number: Mapped[int]
     """The challenge's."""
     created_at: Mapped[datetime]

@@ -100,7 +100,9 @@ def _summary_fields(session: Session, hill: Hill, challenges: Sequence[Challenge
             "id": challenge.public_id,
             "hill": hill.key,
             "warrior": names[challenge.warrior_id] if challenge.warrior_id else None,
-            "departures": [names[each] | {"reason": why} for each, why in challenge.departures.items()],
+            "departures": [
+                names[each] | {"reason": why} for each, why in challenge.departures.items() if each in names
+            ],
         }
         for challenge in challenges
     ]

@@ -87,7 +87,11 @@ def rank_history(session: Session, warrior: Warrior) -> list[RankPoint]:
     if warrior.first_serial is None:
         return []
     first, last = warrior.first_serial, warrior.last_serial or warrior.hill.last_serial
-    serials = {first + (last - first) * step // (MAX_RANK_POINTS - 1) for step in range(MAX_RANK_POINTS)}
+    its_life = Snapshot.hill_id == warrior.hill_id, Snapshot.serial.between(first, last)
+    stored = session.scalars(select(Snapshot.serial).where(*its_life).order_by(Snapshot.serial)).all()
+    if not stored:  # hill.forgetting leaves gaps
+        return []
+    serials = {stored[(len(stored) - 1) * step // (MAX_RANK_POINTS - 1)] for step in range(MAX_RANK_POINTS)}
     rows = session.execute(
         select(Snapshot.number, Snapshot.created_at, Snapshot.warrior_ids)
         .where(Snapshot.hill_id == warrior.hill_id, Snapshot.serial.in_(serials))

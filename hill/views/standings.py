@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.errors import NotFoundError
+from hill.forgetting import is_forgotten
 from hill.models import Hill, Snapshot
 from hill.snapshots import unpack_figures, unpack_ids
 from hill.terms import Terms
@@ -48,6 +49,10 @@ def standings_of(
         raise NotFoundError(f"The hill {hill.key} has had no challenge {after}.")
     so_far = Snapshot.hill_id == hill.id, Snapshot.number <= (hill.last_number if after is None else after)
     snapshot = session.scalar(select(Snapshot).where(*so_far).order_by(Snapshot.number.desc()).limit(1))
+    if after is not None and is_forgotten(session, hill, after, snapshot):
+        raise NotFoundError(
+            f"The standings after challenge {after} are no longer kept: only evolved warriors came and went."
+        )
     return Standings(
         key=hill.key,
         title=hill.title,
