@@ -3,7 +3,6 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, case, delete, func, insert, select, update
@@ -87,11 +86,6 @@ def abandon(session: Session, job_id: int, error: str) -> None:
 
 def count_waiting(session: Session, at_most: int) -> int:
     return len(session.connection().execute(WAITING, {"at_most": at_most}).all())
-
-
-def oldest_wait_seconds(session: Session, now: datetime) -> float:
-    oldest = session.scalar(select(func.min(Batch.created_at)).where(Batch.leased_until.is_(None)))
-    return (now - oldest).total_seconds() if oldest else 0
 
 
 def fair_turn(present: int | None, own_last: int | None) -> int:

@@ -6,7 +6,7 @@ from apiflask import APIFlask
 
 import mars
 from hill.database import Database
-from hill.web import context, errors, health, login, security, templating
+from hill.web import context, errors, health, login, observing, security, templating
 from hill.web.api import routes as api
 from hill.web.pages import accounts as accounts_pages
 from hill.web.pages import challenges as challenges_pages
@@ -14,6 +14,7 @@ from hill.web.pages import hills as hills_pages
 from hill.web.pages import learn as learn_pages
 from hill.web.pages import matches as matches_pages
 from hill.web.pages import me as me_pages
+from hill.web.pages import monitoring as monitoring_pages
 from hill.web.pages import operator as operator_pages
 from hill.web.pages import warriors as warriors_pages
 
@@ -22,6 +23,7 @@ BLUEPRINTS = [
     health.blueprint,
     challenges_pages.blueprint,
     hills_pages.blueprint,
+    monitoring_pages.blueprint,
     learn_pages.blueprint,
     matches_pages.blueprint,
     me_pages.blueprint,
@@ -36,6 +38,7 @@ def create_app(database: Database) -> APIFlask:
     # APIFlask's own docs page loads its scripts from a CDN.
     app = APIFlask("hill.web", title="Corehill", version=version("corehill"), docs_path=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    observing.init_app(app, database)
     context.init_app(app, database)
     errors.init_app(app)
     security.init_app(app, database)

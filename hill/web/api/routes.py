@@ -3,7 +3,7 @@
 from apiflask import APIFlask
 from flask import Response, request
 
-from hill.web.api import accounts, challenges, docs, hills, limits, matches, operating, warriors
+from hill.web.api import accounts, challenges, docs, hills, limits, matches, monitoring, operating, warriors
 from hill.web.security import API_PREFIX
 
 BLUEPRINTS = [
@@ -13,6 +13,7 @@ BLUEPRINTS = [
     matches.blueprint,
     accounts.blueprint,
     operating.blueprint,
+    monitoring.blueprint,
     docs.blueprint,
 ]
 
