@@ -54,10 +54,14 @@ def seed_or_random(seed: int | None) -> int:
 
 
 def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> "list[Genome]":
-    """Names each broken file and goes on. A folder with nothing usable is an error."""
     from evolver.genome import Genome
 
-    genomes = []
+    return [Genome.of(warrior) for warrior in read_warriors(folders, rules)]
+
+
+def read_warriors(folders: Sequence[Path], rules: mars.Rules) -> list[mars.Warrior]:
+    """Names each broken file and goes on. A folder with nothing usable is an error."""
+    warriors = []
     for path in folders:
         try:
             entries = mars.read_folder(path, rules)
@@ -68,11 +72,11 @@ def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> "list[Genome]":
                 click.echo(
                     mars.printable(f"Skipped {entry.path} in {path}: {entry.error.errors[0]}"), err=True
                 )
-        found = [Genome.of(entry.warrior) for entry in entries if entry.warrior]
+        found = [entry.warrior for entry in entries if entry.warrior]
         if not found:
             raise click.ClickException(mars.printable(f"{path} holds no warrior for these rules"))
-        genomes += found
-    return genomes
+        warriors += found
+    return warriors
 
 
 def read_opponents(folders: Sequence[Path], key: str) -> "list[Genome]":

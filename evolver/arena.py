@@ -90,7 +90,7 @@ class Arena:
         pairs[..., 1] = np.arange(matches)
         if positions is None:
             positions = np.tile(sample.positions, len(genomes))
-        results = self._play(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
+        results = self.play(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
         return results.reshape(len(genomes), matches, 4)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
@@ -99,9 +99,9 @@ class Arena:
     def duel(self, genomes: Sequence[Genome], pairs: Integers, rounds: int, rng: Random) -> Integers:
         """[pair, (wins, ties, losses, turns)] for pairs of indexes into `genomes`, placed at random."""
         roster = Roster(self.rules, *pack(genomes, self.rules))
-        return self._play(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False)
+        return self.play(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False)
 
-    def _play(
+    def play(
         self, roster: Roster, pairs: Integers, rounds: int, positions: Integers, permute: bool
     ) -> Integers:
         self.heartbeat()

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from random import Random
 from statistics import fmean
-from typing import TypeVar
 
 from evolver.arena import Arena
+from evolver.charts import thinned
 from evolver.genes import GenePool
 from evolver.nursery import Individual, Nursery, Outcome
 from evolver.state import Champion, Point, ScoreMap, State
@@ -18,8 +18,6 @@ FAMILY_SIZE = 120
 SCREEN_MARGIN = 4  # points that a nominee may trail by on a quarter of the confirmation's rounds
 SEASON_GENERATIONS = 25  # between two champions joining the opponents
 PAST_CHAMPIONS = 12
-
-Entry = TypeVar("Entry", bound=Point | ScoreMap)
 
 
 class _AbandonedError(Exception):
@@ -123,8 +121,8 @@ class Run:
                 outcome.win_share,
                 outcome.tie_share,
             )
-            state.history = _thinned(state.history, point, CURVE_POINTS)
-            state.maps = _thinned(state.maps, ScoreMap(state.generation, outcome.score_map), KEPT_MAPS)
+            state.history = thinned(state.history, point, CURVE_POINTS)
+            state.maps = thinned(state.maps, ScoreMap(state.generation, outcome.score_map), KEPT_MAPS)
         state.generation += 1
         state.children += outcome.children
 
@@ -142,9 +140,3 @@ class Run:
             [individual] = nursery.rescored([state.champion.individual], nursery.confirmation_rounds)
             state.champion = state.champion._replace(individual=individual)
         state.confirmed_ids, state.scores_are_stale = [], False
-
-
-def _thinned(entries: list[Entry], latest: Entry, limit: int) -> list[Entry]:
-    """The latest entry, after at most `limit` others that are evenly spread over the run."""
-    stride = 1 << (latest.generation // limit).bit_length()
-    return [*(entry for entry in entries if entry.generation % stride == 0), latest]

@@ -85,13 +85,13 @@ def _panel(state: State, spent: float, seconds: float) -> RenderableType:
     table.add_row(f"{int(seconds) // 60}:{int(seconds) % 60:02}", ProgressBar(1, spent, width=CURVE_COLUMNS))
     for label, value in facts(state).items():
         table.add_row(label, Text(value, style="bold"))
-    table.add_row("Champion over time", _sparkline([point.champion for point in state.history]))
+    table.add_row("Champion over time", sparkline([point.champion for point in state.history]))
     code = state.champion.individual.genome.warrior(state.rules).listing() if state.champion else ""
     listing = Text("\n".join(code.splitlines()[: SHOWN_LINES + 1]), style="cyan")
     return Group(table, listing, Text("Ctrl-C stops and keeps the best.", style="dim"))
 
 
-def _sparkline(values: list[float]) -> str:
+def sparkline(values: list[float]) -> str:
     shown = values[:: -(len(values) // CURVE_COLUMNS + 1)][::-1]
     low, high = min(shown, default=0), max(shown, default=0)
     return "".join(BARS[round((len(BARS) - 1) * (value - low) / (high - low or 1))] for value in shown)

@@ -1,0 +1,185 @@
+"""The experiments of docs/worlds.md. All but `speed` repeat exactly, so they need no quiet machine."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+import mars
+from benchmarks.archive import options_parser
+from benchmarks.strength import Archive, breed
+from evolver.genome import Genome
+from evolver.world import census
+from evolver.world.champions import PICKING_TICKS, pick_champions
+from evolver.world.engine import World
+from evolver.world.founding import new_world
+from evolver.world.output import Output
+from evolver.world.plan import make_plan
+from evolver.world.presets import PRESETS
+from evolver.world.report import champion_source
+
+SAMPLE_TICKS = 50
+SMALL = "width=32 height=32"
+BOOM_AND_CRASH = "hunter_share=0 grazer_share=0.02 density=0.1 grazer_birth=0.2 appetite=1 meet_chance=0 breath=1 choking_cost=1"
+Rows = Iterator[Sequence[object]]
+
+
+def begin(preset: str, seed: int, changes: str = "", opponents: Sequence[Genome] = ()) -> World:
+    return new_world(make_plan(preset, "nano", seed, changes.split()), opponents=opponents)
+
+
+def samples(world: World, last_tick: int, every: int = SAMPLE_TICKS) -> Iterator[np.ndarray]:
+    """The living, now and then, until that tick or extinction."""
+    while world.annals.tick < last_tick and world.population:
+        world.step()
+        if world.annals.tick % every == 0:
+            yield world.grid.creatures[world.living]
+
+
+def apilar(seeds: Sequence[int], ticks: int = 20_000) -> Rows:
+    yield "Deaths", "Seed", "Ancestor's turns", "Commonest turns", "Its lines", "Generation", "Late births"
+    kinds = {
+        "random and in battle": "",
+        "in battle": "death_chance=0",
+        "none": "death_chance=0 meet_chance=0",
+    }
+    for kind, changes in kinds.items():
+        for seed in seeds:
+            world = begin("apilar", seed, f"{SMALL} {changes}")
+            traits, island = world.grid.traits, world.grid.islands[0]
+            ancestor = traits["gestation"][0]
+            list(samples(world, ticks // 2, ticks))
+            births = island["births"]
+            *_, members = samples(world, ticks, ticks)
+            commonest = traits[np.bincount(members["genotype"]).argmax()]
+            generation, late = round(members["generation"].mean()), island["births"] - births
+            yield kind, seed, ancestor, commonest["gestation"], commonest["length"], generation, late
+
+
+def organisms(seeds: Sequence[int], ticks: int = 6000) -> Rows:
+    yield "Food chance", "Learning", "Seed", "Creatures", "Move threshold", "Breed threshold"
+    for learning in ("", "learning_step=0"):
+        for food in (0.003, 0.03):
+            for seed in seeds:
+                world = begin("organisms", seed, f"{SMALL} food_chance={food} {learning}")
+                late = [members for members in samples(world, ticks) if 2 * world.annals.tick > ticks]
+                means = census.means(world, np.concatenate(late)) if world.population else {}
+                thresholds = (means.get(f"{name}_threshold", "died out") for name in ("move", "breed"))
+                yield food, not learning, seed, round(fmean(map(len, late or [()]))), *thresholds
+
+
+def crash(seeds: Sequence[int], ticks: int = 5000) -> Rows:
+    yield (
+        "Seed",
+        "Most algae",
+        "at tick",
+        "Most grazers",
+        "at tick",
+        "Last algae at",
+        "Least oxygen",
+        "Ends at",
+    )
+    for seed in seeds:
+        world = begin("ales", seed, BOOM_AND_CRASH)
+        island = world.grid.islands[0]
+        full = island["free_oxygen"]
+        counts = [
+            [*np.bincount(one["species"], minlength=2), island["free_oxygen"]]
+            for one in samples(world, ticks, 1)
+        ]
+        algae, grazers, oxygen = np.array(counts).T
+        peaks = (algae.max(), algae.argmax() + 1, grazers.max(), grazers.argmax() + 1)
+        ending = "never" if world.population else world.annals.tick
+        yield seed, *peaks, np.flatnonzero(algae)[-1] + 1, f"{oxygen.min() / full:.0%}", ending
+
+
+def ales(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
+    yield "Seed", "All three last", "Algae", "Grazers", "Hunters", "Hunters' generation"
+    for seed in seeds:
+        world, counts = begin("ales", seed), []
+        for members in samples(world, ticks):
+            counts.append(np.bincount(members["species"], minlength=3))
+            if not counts[-1].all():
+                break
+            generation = round(members["generation"][members["species"] == 2].mean())
+        spans = (f"{level.mean():.0f} ({level.min()} to {level.max()})" for level in np.array(counts).T)
+        yield seed, world.annals.tick, *spans, generation
+
+
+def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
+    """The turns that pick a world's champions count against its budget."""
+    yield "Bred by", "Seed", "nano-top", "Held out", "Billion turns"
+    archive = Archive(folder, "nano")
+    for seed in seeds:
+        run = archive.new_run(seed, "islands", False, 1)
+        bred = {"the default evolver": (breed(run, 0, turns), run.state.work.turns)}
+        for preset in PRESETS:
+            world = begin(preset, seed, opponents=run.state.opponents)
+            annals = world.annals
+            while annals.work.turns + annals.picking_work.turns < turns and world.population:
+                world.step()
+                if annals.tick % PICKING_TICKS == 0:
+                    annals.champions = pick_champions(world)
+            source = champion_source(world, pick_champions(world)[0])
+            bred[preset] = source, annals.work.turns + annals.picking_work.turns
+        for name, (source, spent) in bred.items():
+            scores = (f"{archive.score(source, group, 1):.1f}" for group in (archive.top, archive.held_out))
+            yield name, seed, *scores, f"{spent / 1e9:.2f}"
+
+
+def speed(seeds: Sequence[int], ticks: int = 8000) -> Rows:
+    """A 100 by 100 world as the command runs it. Only creatures' battles count, less Python's part in them."""
+    yield "Preset", "Ticks a second", "In the kernel", "Resident MB after each quarter"
+    for preset in PRESETS:
+        with tempfile.TemporaryDirectory() as folder:
+            world = begin(preset, seeds[0], "width=100 height=100")
+            output, annals = Output(Path(folder), world), world.annals
+            output.run(1)  # loads the compiled rules
+            began, sizes = time.perf_counter(), []
+            annals.work.kernel_seconds = annals.picking_work.kernel_seconds = 0
+            for quarter in range(1, 5):
+                output.run(ticks * quarter // 4)
+                sizes.append(f"{_resident_bytes() / 1e6:.0f}")
+            seconds = time.perf_counter() - began - annals.picking_work.kernel_seconds
+            kernel = annals.work.kernel_seconds - annals.tick * _seconds_around_kernel(world)
+            yield preset, round(annals.tick / seconds), f"{kernel / seconds:.0%}", ", ".join(sizes)
+
+
+def _seconds_around_kernel(world: World, calls: int = 200) -> float:
+    """What a usual tick's call costs when it plays no rounds."""
+    pairs = np.zeros((1 + world.grid.islands["battles"].sum() // world.annals.tick, 2), np.int64)
+    positions, began = world.arena.positions(len(pairs), world.rng), time.perf_counter()
+    for _ in range(calls):
+        world.arena.play(world.genotypes.roster, pairs, 0, positions, permute=False)
+    return (time.perf_counter() - began) / calls
+
+
+def _resident_bytes() -> int:
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0])
+
+
+EXPERIMENTS: dict[str, Callable[..., Rows]] = {
+    experiment.__name__: experiment for experiment in (speed, apilar, organisms, crash, ales, champions)
+}
+
+
+def main() -> None:
+    parser = options_parser(__doc__)
+    parser.add_argument("experiment", nargs="?", choices=list(EXPERIMENTS), default="speed")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
+    parser.add_argument("--ticks", type=int, help="in place of the experiment's own length")
+    parser.add_argument("--turns", type=float, default=1e9, help="the budget of each run in `champions`")
+    options = parser.parse_args()
+    extra = [options.ticks] if options.ticks else []
+    if options.experiment == "champions":
+        extra = [options.archive, options.turns]
+    mars.warm_up()
+    for row in EXPERIMENTS[options.experiment](options.seeds, *extra):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""`corehill world`: run a living world."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import mars
+from corehill.breeding import RULES, WARRIORS, read_genomes, read_warriors, seed_or_random
+
+if TYPE_CHECKING:
+    from evolver.world.engine import World
+
+
+@click.command()
+@click.option("--preset", help="apilar, organisms or ales.")
+@click.option(
+    "--ticks", type=click.IntRange(1), default=10_000, show_default=True, help="How many to run now."
+)
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), help="Repeats a run exactly. Default: random.")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="For the results."
+)
+@click.option("--rules", "key", type=RULES, help="For the battles. Default: nano.")
+@click.option(
+    "--set", "changes", multiple=True, metavar="NAME=VALUE", help="2.NAME sets it on island 2 alone."
+)
+@click.option("--sweep", "sweeps", multiple=True, metavar="NAME=A,B", help="An island for each combination.")
+@click.option(
+    "--founders", type=WARRIORS, multiple=True, help="A folder of warriors that each found a species."
+)
+@click.option(
+    "--opponents", type=WARRIORS, multiple=True, help="To pick champions by. Default: the starters."
+)
+@click.option("--threads", type=click.IntRange(1, 1024), default=1, show_default=True)
+@click.option("--resume", is_flag=True, help="Continue the world in --out for --ticks more.")
+def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) -> None:
+    """Let warriors eat, breed and die. Writes census.csv, report.html and champion-N.red."""
+    from filelock import FileLock, Timeout
+    from rich.console import Console
+
+    from evolver.world.output import CENSUS, REPORT, SAVED, Output
+    from evolver.world.report import facts
+    from evolver.world.settings import WorldError
+    from evolver.world.terminal import island_table, watch
+
+    if resume and not (out / SAVED).exists():
+        raise click.UsageError(f"{out} holds no {SAVED} to resume from")
+    if not resume and any(any(out.glob(name)) for name in (CENSUS, REPORT, SAVED, "champion-*.red")):
+        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")
+    try:
+        world = _resumed(out / SAVED, threads, settings) if resume else _fresh(threads, **settings)
+        out.mkdir(parents=True, exist_ok=True)
+        with FileLock(out / ".lock", blocking=False):
+            mars.warm_up()
+            ending = watch(Output(out, world), ticks)
+    except Timeout:
+        raise click.ClickException(f"another run is writing to {out}") from None
+    except (WorldError, OSError) as error:
+        raise click.ClickException(mars.printable(str(error))) from None
+    for label, value in {"Seed": world.plan.seed, **facts(world)}.items():
+        click.echo(f"{label:27}{value}")
+    Console().print(island_table(world))
+    click.echo(f"{ending}. The census is {out / CENSUS}, and the report {out / REPORT}")
+
+
+def _fresh(
+    threads: int,
+    preset: str | None,
+    seed: int | None,
+    key: str | None,
+    changes: tuple[str, ...],
+    sweeps: tuple[str, ...],
+    founders: tuple[Path, ...],
+    opponents: tuple[Path, ...],
+) -> "World":
+    from evolver.genome import Genome
+    from evolver.world.founding import new_world
+    from evolver.world.plan import make_plan
+    from hill.starters import starter_sources
+
+    if preset is None:
+        raise click.UsageError("Missing option '--preset'.")
+    plan = make_plan(preset.lower(), key or "nano", seed_or_random(seed), changes, sweeps)
+    rules = mars.Rules.named(plan.key)
+    starters = (Genome.of(mars.assemble(source, rules)) for source in starter_sources(plan.key))
+    return new_world(
+        plan, read_warriors(founders, rules), read_genomes(opponents, rules) or [*starters], threads
+    )
+
+
+def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
+    """The command may repeat the world's settings, but not change them."""
+    from evolver.world.storage import load_world
+
+    world = load_world(path, threads)
+    plan, annals = world.plan, world.annals
+    given = {name: value for name, value in settings.items() if value not in (None, ())}
+    asked = _fresh(
+        threads, **{**settings, "preset": plan.preset, "key": plan.key, "seed": plan.seed, **given}
+    )
+    checks = {
+        "preset": ("preset", asked.plan.preset == plan.preset),
+        "key": ("rules", asked.plan.key == plan.key),
+        "seed": ("seed", asked.plan.seed == plan.seed),
+        "changes": ("set", asked.plan == plan),
+        "sweeps": ("sweep", asked.plan == plan),
+        "founders": ("founders", asked.annals.founders == annals.founders),
+        "opponents": ("opponents", asked.annals.opponents == annals.opponents),
+    }
+    for name, (option, agrees) in checks.items():
+        if name in given and not agrees:
+            raise click.UsageError(f"--{option} differs from the world being resumed. Leave it out")
+    return world

@@ -1,0 +1,1 @@
+"""Living worlds, where warriors eat, breed and die with no fitness function. Start at engine.World."""

@@ -1,0 +1,78 @@
+"""The distinct genomes alive in a world, each in a slot of one lasting roster. Start at Genotypes."""
+
+from random import Random
+
+import numpy as np
+
+from evolver.genes import GenePool
+from evolver.genome import Genome
+from evolver.lineage import Lineage
+from evolver.operators import mutate
+from evolver.world.behaviour import Observer, offspring_of, style_of
+from evolver.world.grid import MISCOPIED, NONE, TRAITS, Records
+from mars import Rules
+from mars.batch import Roster
+
+
+class Genotypes:
+    """With `self_copying`, a child is what its parent's code writes, and not the parent's genome."""
+
+    def __init__(self, rules: Rules, cells: int, self_copying: bool, lineage: Lineage) -> None:
+        slots = cells + cells // 4 + 1  # the spare ones make sweeps rare
+        self.roster = Roster(rules, np.zeros((slots, rules.max_length, 3), np.int8), [1] * slots, [0] * slots)
+        self.traits: Records = np.zeros(slots, TRAITS)
+        self.lineage = lineage
+        self.genomes: dict[int, Genome] = {}
+        self.pool = GenePool(rules)
+        self._slots: dict[Genome, int] = {}
+        self._children: dict[int, Genome] = {}
+        self._free = list(range(slots))[::-1]
+        self._observer = Observer(rules)
+        self._self_copying = self_copying
+
+    def add(self, genome: Genome, parents: tuple[int, ...], operator: str, tick: int) -> int:
+        """The genome's slot, which it shares with any equal one."""
+        if genome not in self._slots:
+            self.place(self._free.pop(), genome, self.lineage.record(parents, operator, tick, 0))
+        return self._slots[genome]
+
+    def place(self, slot: int, genome: Genome, number: int) -> None:
+        self.genomes[slot], self._slots[genome] = genome, slot
+        roster, length = self.roster, len(genome.code)
+        roster.code[slot, :length], roster.code[slot, length:] = genome.code, 0
+        roster.lengths[slot], roster.starts[slot] = length, genome.start
+        self.traits[slot] = (number, length, NONE, 0, 0, False)
+        if self._self_copying:
+            trace = self._observer.watch(genome)
+            child, gestation = offspring_of(genome, trace) or (Genome(()), 0)
+            self._children[slot] = child
+            style = style_of(genome, trace)
+            self.traits[slot] = (number, length, style, gestation, len(child.code), child == genome)
+
+    def descend(self, newborn: Records, creatures: Records, tick: int, rng: Random) -> int:
+        """The slot for a newborn that still has its parent's genotype."""
+        if not self._free:
+            self.sweep(creatures)
+        parent = int(newborn["genotype"])
+        genome, operator = self._children.get(parent) or self.genomes[parent], "as_written"
+        if newborn["novelty"] == MISCOPIED:
+            genome, operator = mutate(genome, self.pool, rng)
+        return self.add(genome, (int(self.traits[parent]["id"]),), operator, tick)
+
+    def sweep(self, creatures: Records) -> None:
+        """Free the slots of the extinct."""
+        for slot in self.genomes.keys() - set(creatures["genotype"].tolist()):
+            del self._slots[self.genomes.pop(slot)]
+            self._children.pop(slot, None)
+        self.find_free_slots()
+        self.lineage.forget_distant(self.traits["id"][sorted(self.genomes)].tolist())
+
+    def find_free_slots(self) -> None:
+        self._free = [slot for slot in reversed(range(len(self.traits))) if slot not in self.genomes]
+
+    def styles(self, slots: Records) -> Records:
+        """A genome is traced when first asked about, so most short-lived mutants never are."""
+        known = self.traits["style"]
+        for slot in np.unique(slots[known[slots] == NONE]).tolist():
+            known[slot] = style_of(self.genomes[slot], self._observer.watch(self.genomes[slot]))
+        return known[slots]

@@ -1,0 +1,104 @@
+"""A world that lives in the daemon, and what the evolver page shows of it. Start at HostedWorld."""
+
+import logging
+import secrets
+import time
+from pathlib import Path
+from typing import Any
+
+from evolver.genome import Genome
+from evolver.lineage import Birth
+from evolver.world import census
+from evolver.world.champions import pick_champions
+from evolver.world.engine import CONTROL_LIMITS, World
+from evolver.world.founding import new_world
+from evolver.world.plan import make_plan
+from evolver.world.settings import WorldError
+from evolver.world.storage import load_world, save_world
+
+RECENT_POINTS = 240  # one for each advance(): enough to see what an operator's change did
+SHOWN_ANCESTORS = 2000  # in all, beside the living genotypes
+
+log = logging.getLogger(__name__)
+
+
+class HostedWorld:
+    key = "nano"
+
+    def __init__(self, preset: str, folder: Path) -> None:
+        self._preset = make_plan(preset, self.key).preset
+        self._path = folder / f"world-{preset}.npz"
+        try:
+            self.world = load_world(self._path) if self._path.exists() else self._new_world()
+        except WorldError as error:
+            log.warning("%s. A new world begins", error)
+            self._path.replace(self._path.with_suffix(".unreadable"))
+            self.world = self._new_world()
+        self.rules = self.world.rules
+
+    def _new_world(self) -> World:
+        return new_world(make_plan(self._preset, self.key, secrets.randbelow(10**6)))
+
+    def advance(self, seconds: float) -> None:
+        """At least one tick. A world that has died out gives way to a new one."""
+        if not self.world.population:
+            self.world = self._new_world()
+        world, deadline = self.world, time.monotonic() + seconds
+        world.step()
+        while world.population and time.monotonic() < deadline:
+            world.step()
+        world.annals.history = [*world.annals.history, census.point(world)][-RECENT_POINTS:]
+
+    def steer(self, levels: dict[str, float]) -> None:
+        """Each level is a share of the most that its control allows."""
+        for control in self.world.controls:
+            if control in levels:
+                self.world.adjust(control, round(levels[control] * CONTROL_LIMITS[control]))
+
+    def champions(self) -> list[tuple[Genome, list[Birth]]]:
+        self.world.annals.champions = pick_champions(self.world)
+        return [(champion.genome, champion.family) for champion in self.world.annals.champions]
+
+    def save(self) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        save_world(self.world, self._path)
+
+    def view(self) -> dict[str, Any]:
+        """All that the page needs, clicks included, since it cannot ask the daemon."""
+        world = self.world
+        island, ground, history = world.plan.islands[0], world.grid.ground, world.annals.history
+        legends = census.legends(world)
+        titles = [title for title in (history[-1].plots if history else ()) if title.split()[-1] in legends]
+        return {
+            "preset": world.plan.preset,
+            "seed": world.plan.seed,
+            "tick": world.annals.tick,
+            "width": island.width,
+            "height": island.height,
+            "controls": world.controls,
+            "food_percent": int(world.grid.islands[0]["food_percent"]),
+            "legends": legends,
+            "ground": (ground["food"] + ground["nutrients"]).tolist(),
+            "ticks": [point.tick for point in history],
+            "plots": {title: [point.plots[title] for point in history] for title in titles},
+            **_inhabitants(world),
+        }
+
+
+def _inhabitants(world: World) -> dict[str, Any]:
+    cells, genotypes = world.living, world.genotypes
+    members = world.grid.creatures[cells]
+    slots, numbers = members["genotype"], genotypes.traits["id"]
+    columns = {"cell": cells, "genotype": numbers[slots], "style": genotypes.styles(slots)}
+    columns |= {name: members[name] for name in ("species", "energy", "born", "generation", "wins")}
+    code = {int(numbers[slot]): _listing(genotypes.genomes[slot], world) for slot in set(slots.tolist())}
+    family = genotypes.lineage.family(code, len(code) + SHOWN_ANCESTORS)
+    return {
+        "creatures": {name: column.tolist() for name, column in columns.items()},
+        "code": {str(number): listing for number, listing in code.items()},
+        "births": {str(birth.id): [birth.generation, birth.operator, *birth.parents] for birth in family},
+    }
+
+
+def _listing(genome: Genome, world: World) -> str:
+    return "\n".join(line for line in genome.source(world.rules, "").splitlines() if not line.startswith(";"))

@@ -1,0 +1,104 @@
+"""What a world tells people: its figures, its champions' source and the HTML report."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from evolver.charts import Chart, line_chart
+from evolver.pages import render
+from evolver.world import census
+from evolver.world.behaviour import STYLES
+from evolver.world.engine import Champion, World, cells_of
+from evolver.world.grid import NONE, Records
+
+MAP_SIDE = 200  # a larger island is drawn by its north-west corner
+UNITS = {"population": "creatures", "gestation": "turns", "generation": "generations"}
+
+
+class Holding(NamedTuple):
+    """An island, the settings that set it apart, and the number of each species on it."""
+
+    label: str
+    populations: list[int]
+
+
+def facts(world: World) -> dict[str, str]:
+    annals, islands = world.annals, world.grid.islands
+    return {
+        "Ticks": f"{annals.tick:,}",
+        "Creatures": f"{world.population:,}",
+        "Births": f"{islands['births'].sum():,}",
+        "Battles": f"{islands['battles'].sum():,}",
+        "Genotypes so far": f"{annals.lineage.last_id:,}",
+        "Time in the simulator": f"{annals.work.kernel_seconds / (annals.seconds or 1):.0%}",
+    }
+
+
+def holdings(world: World) -> list[Holding]:
+    islands = [island.model_dump() for island in world.plan.islands]
+    varied = [name for name in world.preset.settings if len({island[name] for island in islands}) > 1]
+    found = []
+    for index, (settings, island) in enumerate(zip(islands, world.grid.islands, strict=True)):
+        creatures = world.grid.creatures[cells_of(island)]
+        species = creatures["species"][creatures["genotype"] != NONE]
+        label = ", ".join([f"Island {index + 1}", *(f"{name}={settings[name]:g}" for name in varied)])
+        found.append(
+            Holding(label, [int((species == kind).sum()) for kind in range(len(world.annals.species))])
+        )
+    return found
+
+
+def champion_source(world: World, champion: Champion) -> str:
+    plan, birth = world.plan, champion.family[0]
+    strategy = [
+        f"Arose in tick {birth.generation} of the {plan.preset} world with seed {plan.seed}.",
+        f"Style: {STYLES[champion.style]}. Picked with {champion.score:.1f} points.",
+    ]
+    return champion.genome.source(
+        world.rules, f"Wild {plan.preset} {plan.seed}-{birth.id}", strategy, plan.key
+    )
+
+
+def report_html(world: World, champions: Sequence[Champion]) -> str:
+    plan = world.plan
+    return render(
+        "world.html",
+        title=f"The {plan.preset} world: {plan.key} rules, seed {plan.seed}",
+        facts=facts(world),
+        species=world.annals.species,
+        islands=list(
+            zip(holdings(world), map(_map, [world] * len(plan.islands), world.grid.islands), strict=True)
+        ),
+        charts=_charts(world),
+        champions=[(champion, champion_source(world, champion)) for champion in champions],
+        settings={name: [getattr(island, name) for island in plan.islands] for name in world.preset.settings},
+        plan=plan,
+    )
+
+
+def _charts(world: World) -> dict[str, Chart]:
+    history = [
+        *(point for point in world.annals.history if point.tick < world.annals.tick),
+        census.point(world),
+    ]
+    charts, legends = {}, census.legends(world)
+    for title in history[0].plots:
+        points = [(point.tick, point.plots[title]) for point in history if title in point.plots]
+        names, measure = legends.get(title.split()[-1], [title]), title.split()[0]
+        scale, unit = (100, "percent") if title.endswith("threshold") else (1, UNITS.get(measure, "units"))
+        if any(any(values) for _, values in points):
+            curves = {
+                name: [(tick, scale * values[index]) for tick, values in points]
+                for index, name in enumerate(names)
+            }
+            heading = f"mean {title}" if title in census.MEANS else title
+            charts[heading.replace("_", " ").capitalize()] = line_chart(curves, "tick", unit)
+    return charts
+
+
+def _map(world: World, island: Records) -> tuple[int, int, dict[int, str]]:
+    """Its width and height, and an SVG path of unit squares for each species."""
+    rows = world.grid.creatures[cells_of(island)].reshape(-1, island["width"])[:MAP_SIDE, :MAP_SIDE]
+    squares: dict[int, list[str]] = {}
+    for y, x in zip(*(rows["genotype"] != NONE).nonzero(), strict=True):
+        squares.setdefault(int(rows["species"][y, x]), []).append(f"M{x} {y}h1v1h-1z")
+    return rows.shape[1], rows.shape[0], {species: "".join(path) for species, path in squares.items()}
