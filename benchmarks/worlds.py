@@ -23,7 +23,10 @@ from evolver.world.report import champion_source
 
 SAMPLE_TICKS = 50
 SMALL = "width=32 height=32"
-BOOM_AND_CRASH = "hunter_share=0 grazer_share=0.02 density=0.1 grazer_birth=0.2 appetite=1 meet_chance=0 breath=1 choking_cost=1"
+BOOM_AND_CRASH = (
+    "hunter_share=0 grazer_share=0.02 density=0.1 nutrients=8 prey_each=0 appetite=1 meet_chance=0 "
+    "breath=1 choking_cost=1"
+)
 Rows = Iterator[Sequence[object]]
 
 
@@ -39,7 +42,7 @@ def samples(world: World, last_tick: int, every: int = SAMPLE_TICKS) -> Iterator
             yield world.grid.creatures[world.living]
 
 
-def apilar(seeds: Sequence[int], ticks: int = 20_000) -> Rows:
+def apilar(seeds: Sequence[int], ticks: int = 10_000) -> Rows:
     yield "Deaths", "Seed", "Ancestor's turns", "Commonest turns", "Its lines", "Generation", "Late births"
     kinds = {
         "random and in battle": "",
@@ -59,7 +62,7 @@ def apilar(seeds: Sequence[int], ticks: int = 20_000) -> Rows:
             yield kind, seed, ancestor, commonest["gestation"], commonest["length"], generation, late
 
 
-def organisms(seeds: Sequence[int], ticks: int = 6000) -> Rows:
+def organisms(seeds: Sequence[int], ticks: int = 4000) -> Rows:
     yield "Food chance", "Learning", "Seed", "Creatures", "Move threshold", "Breed threshold"
     for learning in ("", "learning_step=0"):
         for food in (0.003, 0.03):
@@ -96,10 +99,10 @@ def crash(seeds: Sequence[int], ticks: int = 5000) -> Rows:
         yield seed, *peaks, np.flatnonzero(algae)[-1] + 1, f"{oxygen.min() / full:.0%}", ending
 
 
-def ales(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
+def ales(seeds: Sequence[int], ticks: int = 100_000, changes: str = "") -> Rows:
     yield "Seed", "All three last", "Algae", "Grazers", "Hunters", "Hunters' generation"
     for seed in seeds:
-        world, counts = begin("ales", seed), []
+        world, counts = begin("ales", seed, changes), []
         for members in samples(world, ticks):
             counts.append(np.bincount(members["species"], minlength=3))
             if not counts[-1].all():
@@ -107,6 +110,10 @@ def ales(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
             generation = round(members["generation"][members["species"] == 2].mean())
         spans = (f"{level.mean():.0f} ({level.min()} to {level.max()})" for level in np.array(counts).T)
         yield seed, world.annals.tick, *spans, generation
+
+
+def unchecked(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
+    return ales(seeds, ticks, "prey_each=0")
 
 
 def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
@@ -131,7 +138,7 @@ def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
 
 
 def speed(seeds: Sequence[int], ticks: int = 8000) -> Rows:
-    """A 100 by 100 world as the command runs it. Only creatures' battles count, less Python's part in them."""
+    """100 by 100, as the command runs it. Only creatures' battles count, less Python's part in them."""
     yield "Preset", "Ticks a second", "In the kernel", "Resident MB after each quarter"
     for preset in PRESETS:
         with tempfile.TemporaryDirectory() as folder:
@@ -162,7 +169,8 @@ def _resident_bytes() -> int:
 
 
 EXPERIMENTS: dict[str, Callable[..., Rows]] = {
-    experiment.__name__: experiment for experiment in (speed, apilar, organisms, crash, ales, champions)
+    experiment.__name__: experiment
+    for experiment in (speed, apilar, organisms, crash, ales, unchecked, champions)
 }
 
 

@@ -1,5 +1,7 @@
 """After "ALES: a platform for artificial life" (Daigle): a food chain that shares oxygen and nutrients."""
 
+import numpy as np
+
 from evolver.world.grid import (
     NONE,
     Grid,
@@ -17,10 +19,10 @@ from evolver.world.grid import (
 
 SETTINGS = {
     "width": 48, "height": 48, "density": 0.4, "max_energy": 1000, "stay_cost": 1, "move_cost": 1,
-    "split_cost": 10, "digestion": 0.55, "meet_chance": 0.13, "kin_lines": 1, "mutation_chance": 0.05,
-    "death_chance": 0.0015, "sunlight": 11, "nutrients": 8, "oxygen": 20, "breath": 3, "choking_cost": 7,
-    "appetite": 0.6, "grazer_share": 0.2, "hunter_share": 0.03,
-    "algae_birth": 0.15, "grazer_birth": 0.04, "hunter_birth": 0.008,
+    "split_cost": 10, "digestion": 0.6, "meet_chance": 0.05, "kin_lines": 1, "mutation_chance": 0.05,
+    "death_chance": 0.0015, "sunlight": 11, "nutrients": 4, "oxygen": 20, "breath": 3, "choking_cost": 7,
+    "appetite": 0.6, "prey_each": 3, "grazer_share": 0.2, "hunter_share": 0.04,
+    "algae_birth": 0.15, "grazer_birth": 0.15, "hunter_birth": 0.03,
 }  # fmt: skip
 LEVELS = ("algae", "grazers", "hunters")
 ALGAE, GRAZER, HUNTER = range(3)
@@ -41,8 +43,11 @@ def begin(grid: Grid) -> None:
 @compiled
 def live(grid: Grid, tick: int) -> None:
     creatures, ground, islands, around, _, _ = grid
-    for spot in ground:  # the remains of the dead dissolve
-        if spot["nutrients"]:
+    numbers = np.zeros((len(islands), len(LEVELS)), np.int64)
+    for cell in range(len(ground)):
+        spot = ground[cell]
+        numbers[spot["island"], creatures[cell]["level"]] += creatures[cell]["genotype"] != NONE
+        if spot["nutrients"]:  # the remains of the dead dissolve
             islands[spot["island"]]["free_nutrients"] += spot["nutrients"]
             spot["nutrients"] = 0
     for cell in turn_order(creatures):
@@ -50,6 +55,9 @@ def live(grid: Grid, tick: int) -> None:
         spend(creature, island, island["stay_cost"])
         is_animal = creature["level"] != ALGAE
         fertility = _breathe(creature, island) if is_animal else _photosynthesise(creature, island)
+        if is_animal:  # breeding slows as its kind grows numerous for its prey, and then stops
+            home, level = ground[cell]["island"], creature["level"]
+            fertility *= 1 - island["prey_each"] * numbers[home, level] / max(1, numbers[home, level - 1])
         heading = below(4)
         target = around[cell, heading]
         is_free = creatures[target]["genotype"] == NONE
