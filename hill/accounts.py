@@ -20,6 +20,7 @@ MAX_LABEL_CHARACTERS = 80
 NEW_ACCOUNTS = Quota("new accounts", 300)  # from one address, which a whole class may share
 TOKEN_PREFIX = "corehill_"  # lets secret scanners recognise one
 SETUP_TOKEN, COOKIE_KEY = "setup token", "cookie key"
+EVOLVER_NAME = "Corehill evolver"
 
 
 def register(
@@ -31,7 +32,9 @@ def register(
         raise InvalidError(
             "A name has 2 to 40 letters (A to Z), digits, spaces, dots, hyphens or underscores."
         )
-    values = {"name": name, "folded_name": _fold(name), "password_hash": _hash_new(password)}
+    if fold_name(name) == fold_name(EVOLVER_NAME):
+        raise ConflictError(f"The name {name!r} is kept for the server's evolver.")
+    values = {"name": name, "folded_name": fold_name(name), "password_hash": _hash_new(password)}
     with database.write() as session:
         spend(session, NEW_ACCOUNTS, submitter, utc_now())
         if setup_token is not None:
@@ -48,7 +51,7 @@ def register(
 def sign_in(database: Database, name: str, password: str, submitter: str) -> Account:
     with database.read() as session:
         check_unspent(session, WRONG_PASSWORDS, submitter, utc_now())
-        account = session.scalar(select(Account).where(Account.folded_name == _fold(name)))
+        account = session.scalar(select(Account).where(Account.folded_name == fold_name(name)))
     if account is None or not checker(password)(account.password_hash):
         with database.write() as session:
             spend(session, WRONG_PASSWORDS, submitter, utc_now())
@@ -68,14 +71,14 @@ def set_password(database: Database, account_id: int, password: str) -> Account:
 
 
 def find_account(session: Session, name: str) -> Account:
-    if account := session.scalar(select(Account).where(Account.folded_name == _fold(name))):
+    if account := session.scalar(select(Account).where(Account.folded_name == fold_name(name))):
         return account
     raise NotFoundError("There is no such account.")
 
 
 def search_accounts(session: Session, name_part: str, offset: int, limit: int) -> list[Account]:
     """Newest first."""
-    found = select(Account).where(Account.folded_name.contains(_fold(name_part)))
+    found = select(Account).where(Account.folded_name.contains(fold_name(name_part)))
     return list(session.scalars(found.order_by(Account.id.desc()).offset(offset).limit(limit)))
 
 
@@ -151,7 +154,7 @@ def cookie_key(session: Session) -> str:
     return session.get_one(ServerValue, COOKIE_KEY).value
 
 
-def _fold(name: str) -> str:
+def fold_name(name: str) -> str:
     """Names that differ only in case, spaces or signs are one name."""
     return re.sub(r"[\W_]", "", name.lower())
 

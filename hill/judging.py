@@ -11,6 +11,7 @@ from sqlalchemy import bindparam, case, delete, exists, select, update
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill import snapshots
+from hill.evolving import IS_HOUSE, is_evolver
 from hill.hills import lock_hill
 from hill.jobs.queue import abandon, add_matches
 from hill.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, State, Status, Warrior
@@ -62,7 +63,7 @@ AS_IT_IS_NOW = (
 )
 FOUGHT = select(*(getattr(Match, name) for name in Fought._fields)).where(Match.job_id == bindparam("job_id"))
 SCORECARDS = (
-    select(Warrior.id, Warrior.age, Warrior.origin == Origin.EVOLVED, Resident.scorecard)
+    select(Warrior.id, Warrior.age, Warrior.origin == Origin.EVOLVED, IS_HOUSE, Resident.scorecard)
     .join_from(Resident, Warrior)
     .where(Resident.hill_id == bindparam("hill_id"))
     .order_by(Warrior.first_serial)
@@ -149,7 +150,10 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     """Returns False after asking for matches that are missing."""
     now, terms, warrior = utc_now(), hill.terms, challenge.warrior
     scorecards = _scorecards(session, hill)
-    reason = State.REMOVED if challenge.kind is Kind.REMOVAL else State.KILLED
+    is_evolved = warrior is not None and warrior.origin is Origin.EVOLVED
+    reason = (
+        State.REMOVED if challenge.kind is Kind.REMOVAL else State.REPLACED if is_evolved else State.KILLED
+    )
     killed = {member.id: reason for member in scorecards if member.id in challenge.kills}
     if not (warrior or killed or challenge.kind is Kind.NEW_TERMS):  # its victims have left already
         conclude(session, challenge, Status.DONE, now)
@@ -159,12 +163,14 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     if matches is None:
         return False
 
-    challenger = Member(warrior.id, 0, warrior.origin is Origin.EVOLVED) if warrior else None
+    challenger = None
+    if warrior:
+        challenger = Member(warrior.id, 0, is_evolved, is_evolved and is_evolver(session, warrior.account_id))
     scorecard = b"" if terms.melee else as_duels(matches).tobytes()
     field = [member.id for member in (*residents, challenger) if member]
     duels = np.frombuffer(b"".join([*scorecards.values(), scorecard]), DUEL)
     results = as_melee(terms, matches) if terms.melee else Duels(terms, field, duels)
-    verdict = decide(terms, residents, challenger, results)
+    verdict = decide(terms, residents, challenger, results, has_killed=bool(killed))
 
     challenge.rank, challenge.score, challenge.entered = verdict.rank, verdict.score, verdict.entered
     if challenge.kind is not Kind.TRIAL:
@@ -177,7 +183,7 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
 def _scorecards(session: Session, hill: Hill) -> dict[Member, bytes]:
     """The residents, oldest first."""
     rows = session.connection().execute(SCORECARDS, {"hill_id": hill.id}).all()
-    return {Member(warrior_id, age, evolved): scorecard for warrior_id, age, evolved, scorecard in rows}
+    return {Member._make(row[:-1]): row.scorecard for row in rows}
 
 
 def _complete_matches(

@@ -15,6 +15,8 @@ class Member(NamedTuple):
     id: int
     age: int
     is_evolved: bool
+    is_house: bool = False
+    """From the server's own evolver, whose places no other evolver can take over."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,11 @@ class Verdict:
 
 
 def decide(
-    terms: Terms, residents: Sequence[Member], challenger: Member | None, results: Duels | Melee
+    terms: Terms,
+    residents: Sequence[Member],
+    challenger: Member | None,
+    results: Duels | Melee,
+    has_killed: bool = False,
 ) -> Verdict:
     """Rank the residents, given oldest first, together with the challenger, and send the surplus away."""
     members = {member.id: member for member in (*residents, challenger) if member}
@@ -41,7 +47,10 @@ def decide(
     order = [members[row.warrior_id] for row in contest]
     leaving = _surplus(terms, order, challenger)
     entered = challenger is not None and challenger.id not in leaving
-    counts_for_age = entered and State.REPLACED not in leaving.values()
+    replaces_evolved = State.REPLACED in leaving.values() or bool(
+        has_killed and challenger and challenger.is_evolved
+    )
+    counts_for_age = entered and not replaces_evolved
     ages = {member.id: member.age + counts_for_age for member in residents}
     if terms.retire_age:
         leaving = {each: State.RETIRED for each, age in ages.items() if age >= terms.retire_age} | leaving
@@ -59,8 +68,9 @@ def _surplus(terms: Terms, order: Sequence[Member], challenger: Member | None) -
     """Who must go, given everyone from best to worst."""
     leaving = {member.id: State.PUSHED_OFF for member in order[terms.places :]}
     if challenger and challenger.is_evolved:
-        evolved = [member.id for member in order if member.is_evolved]
-        if len(evolved) > (terms.size or len(order)) // EVOLVED_SHARE or evolved[-1] in leaving:
-            others = [member.id for member in order if member.id != evolved[-1]]
-            return dict.fromkeys(others[terms.places :], State.PUSHED_OFF) | {evolved[-1]: State.REPLACED}
+        evolved = [member for member in order if member.is_evolved]
+        weakest = [member.id for member in evolved if challenger.is_house or not member.is_house][-1]
+        if len(evolved) > (terms.size or len(order)) // EVOLVED_SHARE or weakest in leaving:
+            others = [member.id for member in order if member.id != weakest]
+            return dict.fromkeys(others[terms.places :], State.PUSHED_OFF) | {weakest: State.REPLACED}
     return leaving

@@ -17,7 +17,7 @@ from hill.errors import InvalidError
 from hill.terms import CLASSICS
 
 ENV_PREFIX = "COREHILL_"
-OTHER_VARIABLES = {"URL", "TOKEN", "PASSWORD"}
+OTHER_VARIABLES = {"URL", "TOKEN", "PASSWORD", "EVOLVER_URL", "EVOLVER_STATE"}
 """With the same prefix, but read by a hill's clients."""
 
 log = logging.getLogger(__name__)
@@ -58,6 +58,15 @@ class Settings(BaseSettings):
     waiting_in_all: PositiveInt = 5000
     keep_unranked_days: PositiveInt = 7
     """How long trials, and evolved warriors that no person met, stay stored."""
+
+    evolver: bool = True
+    """Whether `corehill serve` runs the evolver."""
+    evolver_token: str | None = Field(default=None, pattern=r"^[\w.~+/-]{20,}$", repr=False)
+    """Makes a separate `corehill evolver` this server's own. Unset: `corehill serve` draws one."""
+    evolver_world: str | None = None
+    """The preset of a world for the evolver to run."""
+    evolver_patience_minutes: float = Field(default=5, ge=0)
+    """The evolver rests a hill after breeding this long without a gain. 0 never rests."""
 
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] | None = None

@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import and_, exists, select
 from sqlalchemy.orm import Session
 
+from hill.evolving import IS_HOUSE
 from hill.forgetting import BY_EVOLVER
 from hill.judging import Fought, as_duels, as_melee, fought_in
 from hill.models import (
@@ -42,7 +43,7 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
     replay = Replay()
     its_challenge = and_(Challenge.hill_id == Snapshot.hill_id, Challenge.number == Snapshot.number)
     steps = session.execute(
-        select(Snapshot, Challenge, Warrior.origin)
+        select(Snapshot, Challenge, Warrior.origin, IS_HOUSE)
         .join(Challenge, its_challenge)
         .outerjoin(Warrior, Warrior.id == Challenge.warrior_id)
         .where(Snapshot.hill_id == hill.id, Challenge.status == Status.DONE)
@@ -50,9 +51,11 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
         .execution_options(yield_per=100)
     )
     last_serial = 0
-    for snapshot, challenge, origin in steps:
+    for snapshot, challenge, origin, is_house in steps:
+        is_evolved = origin is Origin.EVOLVED
+        challenger = Member(challenge.warrior_id, 0, is_evolved, is_house) if challenge.warrior_id else None
         if snapshot.serial == last_serial + 1:
-            problem = _replay_step(session, replay, snapshot, challenge, origin is Origin.EVOLVED)
+            problem = _replay_step(session, replay, snapshot, challenge, challenger)
         else:
             problem = _resume_after_gap(session, replay, snapshot, challenge)
         last_serial = snapshot.serial
@@ -68,11 +71,10 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
 
 
 def _replay_step(
-    session: Session, replay: Replay, snapshot: Snapshot, challenge: Challenge, is_evolved: bool
+    session: Session, replay: Replay, snapshot: Snapshot, challenge: Challenge, challenger: Member | None
 ) -> str | None:
     terms = snapshot.terms
     residents = [member for member in replay.members.values() if member.id not in challenge.kills]
-    challenger = Member(challenge.warrior_id, 0, is_evolved) if challenge.warrior_id else None
     matches = fought_in(session, challenge.job_id) if challenge.job_id else []
     needed = pairings_for(terms, challenge, [member.id for member in residents])
     if sorted(match.entrants for match in matches) != sorted(tuple(each.entrants) for each in needed):
@@ -85,7 +87,7 @@ def _replay_step(
         replay.scorecards[challenger.id] = _scorecard(terms, matches)
     duels = np.frombuffer(b"".join(replay.scorecards[each] for each in members), DUEL)
     results = as_melee(terms, matches) if terms.melee else Duels(terms, list(members), duels)
-    verdict = decide(terms, residents, challenger, results)
+    verdict = decide(terms, residents, challenger, results, has_killed=len(residents) < len(replay.members))
     staying = {row.warrior_id for row in verdict.table}
     replay.members = {
         each: member._replace(age=verdict.ages[each]) for each, member in members.items() if each in staying
@@ -103,13 +105,14 @@ def _resume_after_gap(
     terms, ids = snapshot.terms, unpack_ids(snapshot.warrior_ids).tolist()
     ages = dict(zip(ids, unpack_figures(snapshot.figures)["age"].tolist(), strict=True))
     residents = session.execute(
-        select(Warrior.id, Warrior.origin, Challenge.job_id)
+        select(Warrior.id, Warrior.origin, IS_HOUSE.label("is_house"), Challenge.job_id)
         .join_from(Warrior, Challenge)
         .where(Warrior.id.in_(ids))
         .order_by(Warrior.first_serial)
     ).all()
     replay.members = {
-        each.id: Member(each.id, ages[each.id], each.origin is Origin.EVOLVED) for each in residents
+        each.id: Member(each.id, ages[each.id], each.origin is Origin.EVOLVED, each.is_house)
+        for each in residents
     }
     replay.scorecards = {
         each.id: replay.scorecards.get(each.id) or _scorecard(terms, fought_in(session, each.job_id))

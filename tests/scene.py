@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import select
 
-from hill import accounts
+from hill import accounts, evolving
 from hill.access import Identity
 from hill.models import Account, Match, Warrior
+from hill.models.base import utc_now
 from hill.submitting import Channel
+from hill.views.evolver import Progress
 from tests.hills import bomber, make_hill, redcode, send, work_off
 from tests.routes import PASSWORD, make_account
 
@@ -73,6 +75,17 @@ def public_hill(database, scene):
     scene.values["challenge_id"] += [receipt.challenge.public_id for receipt in receipts]
 
 
+def evolver_reports(database, scene):
+    sent = {"at": 0, "name": MARKUP, "outcome": "failed", "expected": 1, "note": MARKUP}
+    birth = {"id": 1, "parents": [], "operator": MARKUP, "generation": 0, "score": 1}
+    hill = {"key": "test", "status": "waiting", "note": MARKUP, "sent": [sent], "family": [birth]}
+    with database.write() as session:
+        evolving.enrol(session, "private-evolver-token")
+        evolving.store_progress(session, Progress(hills=[hill], world=MARKUP), utc_now())
+    scene.secrets.append("private-evolver-token")
+
+
 PARTS = [
     public_hill,
+    evolver_reports,
 ]

@@ -10,6 +10,7 @@ from hill.web import context, errors, health, login, observing, security, templa
 from hill.web.api import routes as api
 from hill.web.pages import accounts as accounts_pages
 from hill.web.pages import challenges as challenges_pages
+from hill.web.pages import evolver as evolver_pages
 from hill.web.pages import hills as hills_pages
 from hill.web.pages import learn as learn_pages
 from hill.web.pages import matches as matches_pages
@@ -20,6 +21,7 @@ from hill.web.pages import warriors as warriors_pages
 
 BLUEPRINTS = [
     accounts_pages.blueprint,
+    evolver_pages.blueprint,
     health.blueprint,
     challenges_pages.blueprint,
     hills_pages.blueprint,

@@ -3,7 +3,18 @@
 from apiflask import APIFlask
 from flask import Response, request
 
-from hill.web.api import accounts, challenges, docs, hills, limits, matches, monitoring, operating, warriors
+from hill.web.api import (
+    accounts,
+    challenges,
+    docs,
+    evolver,
+    hills,
+    limits,
+    matches,
+    monitoring,
+    operating,
+    warriors,
+)
 from hill.web.security import API_PREFIX
 
 BLUEPRINTS = [
@@ -14,6 +25,7 @@ BLUEPRINTS = [
     accounts.blueprint,
     operating.blueprint,
     monitoring.blueprint,
+    evolver.blueprint,
     docs.blueprint,
 ]
 

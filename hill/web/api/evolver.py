@@ -1,0 +1,86 @@
+"""The evolver's reports. Anyone may read them, and only the server's own evolver may write."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from apiflask import APIBlueprint
+from flask import request
+from flask.blueprints import BlueprintSetupState
+
+from hill import evolving
+from hill.database import Database
+from hill.errors import ForbiddenError, NotFoundError
+from hill.models.base import utc_now
+from hill.views.evolver import Controls, Progress, ShownProgress, ShownWorld, WorldReport
+from hill.web.context import api_identity, current_database
+
+MAX_REPORT_BYTES = 4 * 2**20  # 200 hills, or four times a large world
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+blueprint = APIBlueprint("evolver_api", __name__, url_prefix="/api/evolver", tag="Evolver")
+
+
+@blueprint.record_once
+def _enrol_configured_token(setup: BlueprintSetupState) -> None:
+    database: Database = setup.app.extensions["database"]
+    if token := database.settings.evolver_token:
+        with database.write() as session:
+            evolving.enrol(session, token)
+
+
+def evolver_only(view: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    @wraps(view)
+    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        account_id = api_identity().account_id
+        with current_database().read() as session:
+            if not evolving.is_evolver(session, account_id):
+                raise ForbiddenError("Only this server's own evolver reports here.")
+        request.max_content_length = MAX_REPORT_BYTES
+        return view(*args, **kwargs)
+
+    return guarded
+
+
+@blueprint.get("")
+@blueprint.output(ShownProgress)
+def progress() -> ShownProgress:
+    """The evolver's latest report on each hill."""
+    with current_database().read() as session:
+        if shown := evolving.latest_progress(session, utc_now()):
+            return shown
+    raise NotFoundError("No evolver has reported to this server.")
+
+
+@blueprint.put("")
+@evolver_only
+@blueprint.input(Progress)
+@blueprint.output({}, status_code=204)
+def report_progress(json_data: Progress) -> str:
+    """Replace the report. It takes the evolver's token."""
+    with current_database().write() as session:
+        evolving.store_progress(session, json_data, utc_now())
+    return ""
+
+
+@blueprint.get("/world")
+@blueprint.output(ShownWorld)
+def world() -> ShownWorld:
+    """The latest view of the evolver's world."""
+    with current_database().read() as session:
+        if shown := evolving.latest_world(session, utc_now()):
+            return shown
+    raise NotFoundError("This server's evolver runs no world.")
+
+
+@blueprint.put("/world")
+@evolver_only
+@blueprint.input(WorldReport)
+@blueprint.output(Controls)
+def report_world(json_data: WorldReport) -> Controls:
+    """Replace the view, and get the operator's controls. It takes the evolver's token."""
+    with current_database().write() as session:
+        evolving.store_world(session, json_data.world, utc_now())
+        return evolving.controls_of(session)
