@@ -10,6 +10,7 @@ import click
 import waitress
 from filelock import FileLock, Timeout
 
+from corehill.evolver_child import evolving
 from hill.database import Database
 from hill.errors import ConflictError
 from hill.jobs.connecting import connect_broker
@@ -54,6 +55,7 @@ def fighting(database: Database) -> Iterator[None]:
 
 SERVICES: list[Service] = [
     fighting,
+    evolving,
 ]
 """Started in this order and stopped in reverse. By then the settings hold the real web port."""
 

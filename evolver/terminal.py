@@ -23,9 +23,9 @@ BARS = "▁▂▃▄▅▆▇█"
 
 
 @contextmanager
-def stop_requests() -> Iterator[threading.Event]:
+def stop_requests(event: threading.Event | None = None) -> Iterator[threading.Event]:
     """Ctrl-C and SIGTERM set the event. A second Ctrl-C interrupts as usual."""
-    requested = threading.Event()
+    requested = event or threading.Event()
 
     def request(number: int, frame: object) -> None:
         requested.set()

@@ -57,7 +57,7 @@ def running_server(data, *options, prelude="", **settings):
 
     The prelude is Python that the process runs first, to plant a fault.
     """
-    settings = {"classic_hills": "none"} | settings
+    settings = {"classic_hills": "none", "evolver": False} | settings
     environment = os.environ | {f"COREHILL_{name.upper()}": str(value) for name, value in settings.items()}
     data.mkdir(exist_ok=True)
     log = data / "serve.log"

@@ -11,6 +11,8 @@ from corehill.options import data_option, open_database, web_options
 @click.command("serve")
 @data_option
 @web_options
+@click.option("--no-evolver", "evolver", flag_value=False, default=None, help="Breed no challengers.")
+@click.option("--evolver-world", metavar="PRESET", help="Have the evolver run this world too.")
 def command(**settings: Any) -> None:
     """Start the server: site, API and workers."""
     with suppress(KeyboardInterrupt), open_database(**settings) as database:

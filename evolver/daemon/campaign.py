@@ -1,0 +1,146 @@
+"""The daemon's work on one hill. Start at Campaign."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from random import Random
+
+from evolver.arena import Arena
+from evolver.daemon import screening, sending
+from evolver.daemon.ledger import Attempt, Store
+from evolver.daemon.panel import Panel
+from evolver.daemon.screening import Candidate
+from evolver.daemon.standings import Standings
+from evolver.genome import Genome
+from evolver.run import Run
+from evolver.setup import new_state
+from hillclient import Client
+from mars import printable
+
+PROGRESS_POINTS = 0.5  # gains that add up to less do not put off a rest
+NAP_SECONDS = 3600  # after which a resting hill gets one more turn
+FIRST_PUSH_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+class Campaign:
+    def __init__(self, key: str, client: Client, store: Store, patience_seconds: float) -> None:
+        self.key = key
+        self.ledger, self.state = store.load(key)
+        self.hill: Standings | None = None
+        self.panel = Panel()
+        self.trouble: str | None = None
+        """Why the last visit came to nothing, if the hill's own standings do not say."""
+        self.next_visit = 0.0
+        self._client, self._store, self._patience_seconds = client, store, patience_seconds
+        self._run: Run | None = None
+        self._screened: object = None
+
+    @property
+    def why_waiting(self) -> str | None:
+        return self.trouble or (self.hill.why_closed if self.hill else "The hill has not been read yet.")
+
+    @property
+    def is_new(self) -> bool:
+        """A hill that has been sent nothing goes before the others, for a while."""
+        return not self.ledger.attempts and (not self.state or self.state.seconds < FIRST_PUSH_SECONDS)
+
+    @property
+    def pending(self) -> Attempt | None:
+        return next((attempt for attempt in self.ledger.attempts[-1:] if attempt.is_pending), None)
+
+    def is_resting(self, now: float) -> bool:
+        is_tired = 0 < self._patience_seconds <= self.ledger.fruitless_seconds
+        return is_tired and now < self.ledger.bred_at + NAP_SECONDS
+
+    def read_hill(self) -> Standings:
+        """New rules end the run, and a new rival ends a rest."""
+        hill = self.hill = Standings.model_validate(self._client.standings(self.key))
+        self.trouble = None
+        if self.state and self.state.rules != hill.terms.rules:
+            self.state, self._run, self.panel = None, None, Panel()
+            for attempt in self.ledger.attempts:
+                attempt.genome, attempt.results = None, {}
+            self._take_heart()
+        own = {row.warrior_id for row, _ in self.ledger.residents(hill)}
+        rivals = [row.warrior_id for row in hill.standings if row.warrior_id not in own]
+        if set(rivals) - set(self.ledger.rivals):
+            self._take_heart()
+        self.ledger.rivals = rivals
+        return hill
+
+    def prepare(self, hill: Standings) -> Run:
+        """The run, against the hill's present warriors."""
+        self.panel.fetch(self._client, hill)
+        opponents = self.panel.opponents(
+            hill, [each.results for each in self.ledger.attempts if each.results]
+        )
+        if not self.state:
+            self.state = new_state(self.key, hill.terms.rules, opponents, secrets.randbelow(10**6))
+        state = self.state
+        if state.opponents != opponents:
+            state.opponents, state.scores_are_stale, self._run = opponents, state.generation > 0, None
+        state.fights_own_champions = self.panel.is_thin
+        if state.past_champions and not self.panel.is_thin:
+            state.past_champions, state.scores_are_stale, self._run = [], True, None
+        self._run = self._run or Run(state, threads=1)
+        return self._run
+
+    def breed(self, run: Run, seconds: float, heartbeat: Callable[[], bool]) -> None:
+        """Whole generations for about that long. The heartbeat returns True to stop at once."""
+        state, ledger = run.state, self.ledger
+        began, spent_before = time.monotonic(), time.thread_time()
+        while True:
+            # Against its own champions it can gain for ever by going round in circles.
+            before = None if state.scores_are_stale or state.fights_own_champions else state.champion
+            run.until(heartbeat, state.generation + 1)
+            if before and state.champion:
+                ledger.gain += state.champion.individual.score - before.individual.score
+            if heartbeat() or time.monotonic() - began >= seconds:
+                break
+        ledger.fruitless_seconds += time.thread_time() - spent_before  # a busy machine is no sign of a stall
+        ledger.bred_at = time.time()
+        if ledger.gain >= PROGRESS_POINTS:
+            self._take_heart()
+        self._store.save_run(self.key, state)
+        self._store.save_ledger(self.key, ledger)
+
+    def offer(self, run: Run, hill: Standings, others: Sequence[Candidate], now: float) -> None:
+        """Begin an attempt with the champion or one of the others, if one is worth it."""
+        state, candidates = run.state, list(others)
+        if champion := state.champion:
+            candidates.append(
+                Candidate(champion.individual.genome, f"the {state.preset} method", champion.family)
+            )
+        situation = hill.number, [candidate.genome for candidate in candidates]
+        if situation == self._screened or not screening.is_time_to_try(self.ledger, now):
+            return
+        self._screened = situation
+        arena = Arena(state.rules, state.opponents, threads=1)
+
+        def score(genomes: list[Genome]) -> list[float]:
+            # A fresh sample: the champion was chosen for its luck on the run's own.
+            return arena.score(genomes, arena.sample(run.nursery.confirmation_rounds, Random()))
+
+        if chosen := screening.screen(candidates, hill, self.ledger, score, now):
+            self.ledger.attempts.append(screening.new_attempt(*chosen, self.key, state.rules, now))
+            self.ledger.forget_old(hill)
+            self._store.save_ledger(self.key, self.ledger)
+
+    def follow_up(self, attempt: Attempt) -> None:
+        before = attempt.outcome, attempt.challenge_id
+        sending.advance(attempt, self.ledger, self.key, self._client, self._store.password)
+        if (attempt.outcome, attempt.challenge_id) == before:
+            return
+        if attempt.outcome == "entered":
+            self._take_heart()
+        self._store.save_ledger(self.key, self.ledger)
+        if not attempt.is_pending:
+            logger.info("%s", printable(f"{attempt.name}: {attempt.outcome}. {attempt.note}".strip()))
+            self.next_visit = 0
+            self.hill = Standings.model_validate(self._client.standings(self.key))
+
+    def _take_heart(self) -> None:
+        self.ledger.fruitless_seconds = self.ledger.gain = 0

@@ -1,0 +1,68 @@
+"""Choose the opponents that stand for a hill. Start at Panel.opponents()."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from statistics import fmean
+
+import mars
+from evolver.daemon.standings import Standings
+from evolver.genome import Genome
+from evolver.tuning import shipped_templates
+from hillclient import Client, RefusedError
+
+PANEL_SIZE = 60  # a classic hill whole, and the top of a larger one
+FEW_OPPONENTS = 4
+TRIALS_FOR_A_LIKENESS = 2
+SPARRING_PARTNERS = ("mov 0, 1", "add #4, 3\nmov 2, @2\njmp -2\ndat #0, #0")
+
+
+class Panel:
+    def __init__(self) -> None:
+        self.published: dict[int, Genome] = {}
+
+    def fetch(self, client: Client, hill: Standings) -> None:
+        """Each warrior's code is asked for once."""
+        wanted = [row.warrior_id for row in hill.standings if row.is_open][:PANEL_SIZE]
+        self.published = {each: self.published[each] for each in wanted if each in self.published}
+        load_file_rules = replace(hill.terms.rules, dialect="94")
+        for warrior_id in sorted(set(wanted) - set(self.published)):
+            try:
+                warrior = mars.assemble(client.load_file(warrior_id), load_file_rules)
+            except mars.AssemblyError:  # the rules changed since the standings were read
+                continue
+            except RefusedError as error:
+                if error.is_passing:
+                    raise
+                continue
+            self.published[warrior_id] = Genome.of(warrior)
+
+    @property
+    def is_thin(self) -> bool:
+        return len(self.published) < FEW_OPPONENTS
+
+    def opponents(self, hill: Standings, trials: Sequence[Mapping[int, float]]) -> list[Genome]:
+        """The published warriors, a stand-in for each private one, and sparring partners if those are few."""
+        private = [row.warrior_id for row in hill.standings[:PANEL_SIZE] if not row.is_open]
+        stand_ins = (most_alike(each, sorted(self.published), trials) for each in private)
+        chosen = sorted([*self.published, *(each for each in stand_ins if each is not None)])
+        sparring = sparring_partners(hill.terms.rules) if self.is_thin else []
+        return [*(self.published[each] for each in chosen), *sparring]
+
+
+def most_alike(hidden: int, published: Sequence[int], trials: Sequence[Mapping[int, float]]) -> int | None:
+    """The published warrior against which our trials scored most as they did against the hidden one."""
+    distances = {}
+    for each in published:
+        gaps = [scores[hidden] - scores[each] for scores in trials if hidden in scores and each in scores]
+        if len(gaps) >= TRIALS_FOR_A_LIKENESS:
+            distances[each] = fmean(gap**2 for gap in gaps)
+    return min(distances, key=distances.__getitem__, default=None)
+
+
+def sparring_partners(rules: mars.Rules) -> list[Genome]:
+    partners = []
+    for source in (*SPARRING_PARTNERS, *shipped_templates(rules).values()):
+        with suppress(mars.AssemblyError):
+            partners.append(Genome.of(mars.assemble(source, rules)))
+    return partners

@@ -1,0 +1,54 @@
+"""A campaign, as the hill's evolver page wants it."""
+
+from evolver.daemon.campaign import Campaign
+from hillclient import Json
+
+CURVE_POINTS = 100
+SHOWN_ANCESTORS = 15
+SHOWN_ATTEMPTS = 15
+SHOWN_OF_AN_ATTEMPT = ("at", "name", "outcome", "expected", "score", "rank", "warrior_id", "note")
+
+
+def progress_of(campaign: Campaign, now: float) -> Json:
+    ledger, state, hill = campaign.ledger, campaign.state, campaign.hill
+    status, note = _status(campaign, now)
+    report: Json = {
+        "key": campaign.key,
+        "status": status,
+        "note": note,
+        "sent": [
+            {name: getattr(attempt, name) for name in SHOWN_OF_AN_ATTEMPT}
+            for attempt in reversed(ledger.attempts[-SHOWN_ATTEMPTS:])
+        ],
+    }
+    if hill and hill.takes_evolved:
+        report |= {"places": len(ledger.residents(hill)), "places_allowed": hill.evolved_places}
+    if state and state.champion:
+        points = state.history[:: -(len(state.history) // CURVE_POINTS + 1)][::-1]
+        report |= {
+            "opponents": len(state.opponents) + len(state.past_champions),
+            "generations": state.generation,
+            "seconds": state.seconds,
+            "curve": [
+                {
+                    "generation": each.generation,
+                    "champion": round(each.champion, 1),
+                    "mean": round(each.mean, 1),
+                }
+                for each in points
+            ],
+            "family": [birth._asdict() for birth in state.champion.family[:SHOWN_ANCESTORS]],
+        }
+    return report
+
+
+def _status(campaign: Campaign, now: float) -> tuple[str, str]:
+    if reason := campaign.why_waiting:
+        return "waiting", reason
+    if campaign.is_resting(now):
+        return "resting", "It has stopped improving. A new warrior on the hill wakes it."
+    if not campaign.state:
+        return "waiting", "Its first turn has not come yet."
+    if campaign.state.fights_own_champions:
+        return "breeding", "Little is published here, so it also spars with its own champions."
+    return "breeding", ""

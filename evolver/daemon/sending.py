@@ -1,0 +1,57 @@
+"""Take an attempt through its trial and its challenge, without ever waiting. Start at advance().
+
+A trial gives the real result and leaves no mark on the hill, so only a sure entrant becomes a challenger.
+"""
+
+from evolver.daemon.ledger import Attempt, Ledger
+from evolver.daemon.screening import score_to_beat
+from evolver.daemon.standings import Standings
+from hillclient import Client, Json, RefusedError
+
+KEPT_OPPONENTS = 200
+MAX_NOTE_CHARACTERS = 300
+
+
+def advance(attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str) -> None:
+    """Take the next step. After an error that passes, which is raised, the step can be repeated."""
+    try:
+        if attempt.challenge_id:
+            _collect(attempt, client.report(attempt.challenge_id))
+        elif attempt.outcome == "on trial":
+            attempt.challenge_id = client.submit(key, attempt.source, trial=True, evolved=True)["id"]
+        else:
+            _challenge(attempt, ledger, key, client, password)
+    except RefusedError as error:
+        if error.is_passing:
+            raise
+        attempt.outcome, attempt.note = "failed", str(error)[:MAX_NOTE_CHARACTERS]
+
+
+def _collect(attempt: Attempt, report: Json) -> None:
+    if report["status"] == "failed":
+        attempt.outcome, attempt.note = "failed", str(report["error"])[:MAX_NOTE_CHARACTERS]
+    elif report["status"] == "done":
+        attempt.challenge_id, attempt.score, attempt.rank = None, report["score"], report["rank"]
+        attempt.results = {each["warrior_id"]: each["score"] for each in report["opponents"][:KEPT_OPPONENTS]}
+        if attempt.outcome == "challenging":
+            attempt.outcome = "entered" if report["entered"] else "turned away"
+        elif report["entered"]:
+            attempt.outcome = "challenging"
+        else:
+            attempt.outcome, attempt.note = "held back", "Its trial won no place."
+
+
+def _challenge(attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str) -> None:
+    hill = Standings.model_validate(client.standings(key))
+    own = ledger.residents(hill)
+    for rank, row in enumerate(hill.standings, start=1):
+        if (row, attempt) in own:  # it was accepted, and the answer was lost
+            attempt.outcome, attempt.warrior_id, attempt.rank = "entered", row.warrior_id, rank
+            return
+    if (attempt.score or 0) < (bar := score_to_beat(hill, ledger)):
+        attempt.outcome, attempt.note = "held back", f"It needed {bar:.1f} points to be worth a place."
+        return
+    is_capped = hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter
+    replaces = [row.warrior_id for row, _ in own[-1:] if is_capped]
+    accepted = client.submit(key, attempt.source, evolved=True, replaces=replaces, password=password)
+    attempt.challenge_id, attempt.warrior_id = accepted["id"], accepted["warrior_id"]

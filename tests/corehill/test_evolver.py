@@ -1,0 +1,62 @@
+"""The evolver as the child of a real server."""
+
+import json
+from contextlib import closing
+
+from filelock import FileLock, Timeout
+from sqlalchemy import select
+
+from hill.database import Database
+from hill.models import Account
+from hill.settings import Settings
+from tests.servers import corehill, running_server, wait_until
+
+
+def is_free(path):
+    try:
+        with FileLock(path, timeout=0):
+            return True
+    except Timeout:
+        return False
+
+
+def nano_report(server):
+    return next(iter(server.http.get("/api/evolver").json().get("hills", [])), {"sent": []})
+
+
+def test_it_enters_a_new_nano_hill_dies_with_the_server_and_resumes(tmp_path):
+    lock = tmp_path / "evolver/lock"
+    with running_server(tmp_path, classic_hills="nano", evolver=True) as server:
+        [sent] = wait_until(
+            lambda: [each for each in nano_report(server)["sent"] if each["outcome"] == "entered"]
+        )
+        assert [row["name"] for row in server.standings("nano") if row["origin"] == "evolved"] == [
+            sent["name"]
+        ]
+        assert not is_free(lock)
+        server.process.kill()
+        wait_until(lambda: is_free(lock))
+        assert "Traceback" not in server.log.read_text()
+    generation = json.loads((tmp_path / "evolver/hills/run-nano.json").read_text())["generation"]
+    with running_server(tmp_path, classic_hills="nano", evolver=True) as server:
+        first = server.http.get("/api/evolver").json()["reported_at"]
+        wait_until(lambda: server.http.get("/api/evolver").json()["reported_at"] != first)
+        report = nano_report(server)
+        assert report["generations"] >= generation
+        assert (report["places"], report["sent"]) == (1, [sent])
+        server.process.terminate()
+        server.process.wait()
+        assert is_free(lock)
+
+
+def test_no_evolver_starts_none(tmp_path):
+    with running_server(tmp_path, "--no-evolver", evolver=True) as server:
+        assert "No evolver has reported" in server.http.get("/evolver").text
+        server.process.terminate()
+        server.process.wait()
+    with closing(Database.open(Settings(data=tmp_path))) as database, database.read() as session:
+        assert not session.scalars(select(Account)).all()
+
+
+def test_a_wrong_url_is_explained(tmp_path):
+    assert "is no server's address" in corehill("evolver", "--url", "nonsense", "--state", tmp_path).stderr

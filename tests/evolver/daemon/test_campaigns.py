@@ -1,0 +1,252 @@
+"""The daemon against a real web server. The test takes its turns, and fights what it sends."""
+
+import threading
+from contextlib import contextmanager
+
+import pytest
+from flask import request
+
+import mars
+from evolver.daemon import loop, screening
+from evolver.daemon.hosting import Host
+from evolver.daemon.ledger import Store
+from evolver.genome import Genome
+from hill import evolving
+from hill.hills import find_hill
+from hill.models import Origin
+from hill.operating import change_details, change_terms
+from hill.views.challenges import recent_challenges
+from hill.web.app import create_app
+from hillclient import Client
+from tests.browser import serving
+from tests.hills import bomber, configure, fill, imp, loser, make_hill, problems, table, work_off
+
+TOKEN = "a-token-for-these-tests"
+NANO = mars.Rules.named("nano")
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    for name in ("TURN", "VISIT", "OPENING", "CHORE", "REPORT", "WORLD_REPORT"):
+        monkeypatch.setattr(loop, f"{name}_SECONDS", 0)
+
+
+@pytest.fixture
+def app(database):
+    configure(database, evolver_token=TOKEN)
+    return create_app(database)
+
+
+@pytest.fixture
+def start(app, tmp_path):
+    @contextmanager
+    def started(token=TOKEN, patience_seconds=0, host=None):
+        with serving(app) as url, Client(url, token) as client:
+            yield loop.Daemon(client, Store(tmp_path), threading.Event(), patience_seconds, host, bool(token))
+
+    return started
+
+
+def play(daemon, database, turns=2):
+    """The first turn only reads the hill."""
+    for _ in range(turns):
+        daemon.take_turn()
+        while any(campaign.pending for campaign in daemon.campaigns.values()):
+            daemon.heartbeat()
+            work_off(database)
+    daemon.heartbeat()
+
+
+def evolved(database):
+    return [row for row in table(database) if row.origin is Origin.EVOLVED]
+
+
+def history(database):
+    with database.read() as session:
+        return recent_challenges(session, find_hill(session, "test"), 100)
+
+
+def shown(app):
+    return app.test_client().get("/api/evolver").json["hills"][0]
+
+
+def test_a_bred_warrior_enters_with_its_source_and_lineage_and_is_sent_once(database, app, start):
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(4)], publish=True)
+    with start() as daemon:
+        play(daemon, database, turns=4)
+    [row] = evolved(database)
+    source = app.test_client().get(f"/api/warriors/{row.warrior_id}/source").text
+    assert (row.rank, row.account) == (1, "Corehill evolver")
+    assert "Lineage, newest first: #" in source
+    assert len(history(database)) == 5
+    report = shown(app)
+    assert (report["places"], report["opponents"], report["sent"][0]["outcome"]) == (1, 5, "entered")
+    assert report["curve"] and report["family"]
+
+
+@pytest.mark.parametrize(
+    "terms", [{}, {"melee": True, "rounds": 20, "rules": "tiny"}], ids=["duels", "melee"]
+)
+def test_it_finds_a_place_where_nothing_is_published(database, app, start, terms):
+    make_hill(database, size=5, **terms)
+    fill(database, [loser(1), loser(2)])
+    with start() as daemon:
+        play(daemon, database)
+        assert not daemon.campaigns["test"].panel.published
+    assert len(evolved(database)) == 1
+    assert "own champions" in shown(app)["note"]
+
+
+def test_a_warrior_that_fails_its_trial_leaves_no_mark(database, app, start, monkeypatch):
+    make_hill(database, size=5)
+    fill(database, [bomber(number) for number in range(5)])
+    dud = screening.Candidate(Genome.of(mars.assemble(loser(), NANO)), "a test", [])
+    monkeypatch.setattr(screening, "screen", lambda *_: (dud, 300.0))
+    with start() as daemon:
+        play(daemon, database, turns=3)
+    assert len(history(database)) == 5
+    assert [(sent["outcome"], sent["score"]) for sent in shown(app)["sent"]] == [("held back", 0)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "note"),
+    [
+        ({"rules": "94b"}, "takes no evolved"),
+        ({"details": {"is_paused": True}}, "paused"),
+        ({"size": 4}, "less than one place"),
+    ],
+)
+def test_a_closed_hill_is_left_alone(database, app, start, settings, note):
+    make_hill(database, **settings)
+    with start() as daemon:
+        play(daemon, database)
+        assert daemon.campaigns["test"].state is None
+    assert note in shown(app)["note"]
+
+
+def test_a_hidden_hill_is_neither_bred_for_nor_shown(database, app, start):
+    make_hill(database, details={"is_public": False})
+    with start() as daemon:
+        play(daemon, database)
+        assert not daemon.campaigns
+
+
+def test_new_rules_begin_a_new_run(database, start):
+    make_hill(database, size=10)
+    fill(database, [imp(number) for number in range(4)], publish=True)
+    with start() as daemon:
+        play(daemon, database)
+        rules = mars.Rules(core_size=60, max_cycles=600, max_processes=60, max_length=6)
+        change_rules(database, rules)
+        play(daemon, database)
+        campaign = daemon.campaigns["test"]
+        assert (campaign.state.rules, campaign.state.generation, campaign.trouble) == (rules, 2, None)
+
+
+def change_rules(database, rules):
+    with database.write() as session:
+        hill = find_hill(session, "test")
+        change_terms(session, hill.id, hill.terms.changed(rules=rules))
+    work_off(database)
+
+
+def test_it_rests_when_it_stops_gaining_and_a_new_rival_wakes_it(database, app, start):
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(5)], publish=True)
+    with start(patience_seconds=1e-9) as daemon:
+        play(daemon, database, turns=12)
+        state = daemon.campaigns["test"].state
+        generation = state.generation
+        play(daemon, database)
+        assert (state.generation, shown(app)["status"]) == (generation, "resting")
+        fill(database, [imp()])
+        play(daemon, database, turns=1)
+        assert state.generation == generation + 1
+
+
+def test_a_guest_resumes_and_replaces_its_own_warrior_under_a_cap(database, start, monkeypatch):
+    make_hill(database, size=10)
+    fill(database, [bomber(number) for number in range(6)], publish=True)
+    with database.write() as session:
+        change_details(session, find_hill(session, "test").id, max_per_submitter=1)
+    monkeypatch.setattr(screening, "PAUSE_SECONDS", 0)
+    with start(token=None) as daemon:
+        while not evolved(database):
+            play(daemon, database, turns=1)
+        generation = daemon.campaigns["test"].state.generation
+    [first], ages = evolved(database), sorted(row.age for row in table(database))
+    monkeypatch.setattr(screening, "WORTHWHILE_POINTS", -300)
+    with start(token=None) as daemon:
+        daemon.take_turn()
+        assert daemon.campaigns["test"].state.generation == generation
+        while evolved(database)[0].name == first.name:
+            play(daemon, database, turns=1)
+    assert [each.reason for each in history(database)[0].departures] == ["replaced"]
+    assert sorted(row.age for row in table(database)) == ages
+    assert not problems(database)
+
+
+def test_it_stays_away_for_as_long_as_a_429_asks_and_then_goes_on(database, app, start):
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(4)], publish=True)
+    asked, refusals = [], [({}, 429, {"Retry-After": "900"})]
+
+    @app.before_request
+    def refuse_one_submission():
+        asked.append(request.path)
+        return refusals.pop() if refusals and request.method == "POST" else None
+
+    with start() as daemon:
+        while refusals:
+            daemon.take_turn()
+            daemon.heartbeat()
+        asked.clear()
+        assert not (daemon.take_turn() or daemon.heartbeat() or asked)
+        assert daemon._quiet_until - loop.time.monotonic() > 600
+        daemon._quiet_until = 0
+        play(daemon, database, turns=1)
+    assert len(evolved(database)) == 1
+
+
+class Aquarium:
+    key, rules = "test", NANO
+
+    def __init__(self):
+        self.slices, self.steered = 0, []
+
+    def advance(self, seconds):
+        self.slices += 1
+
+    def steer(self, levels):
+        self.steered.append(levels)
+
+    def view(self):
+        return {"slices": self.slices}
+
+    def champions(self):
+        return [(Genome.of(mars.assemble(bomber(1), NANO)), [])]
+
+    def save(self):
+        pass
+
+
+def test_controls_reach_the_world_once_and_its_champions_reach_the_hill(database, app, start, tmp_path):
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(4)], publish=True)
+    world = Aquarium()
+    with start(host=Host("test", world, tmp_path)) as daemon:
+        daemon.heartbeat()
+        with database.write() as session:
+            evolving.steer(session, paused=True, levels={"food": 0.25})
+        daemon.heartbeat()
+        slices = world.slices
+        play(daemon, database)
+    with start(host=Host("test", world, tmp_path)) as daemon:
+        assert (
+            world.slices == slices == app.test_client().get("/api/evolver/world").json["world"]["slices"] > 0
+        )
+        daemon.heartbeat()
+    assert world.steered == [{"food": 0.25}]
+    [row] = evolved(database)
+    assert "by the test world" in app.test_client().get(f"/api/warriors/{row.warrior_id}/source").text
