@@ -53,6 +53,18 @@ def seed_or_random(seed: int | None) -> int:
     return secrets.randbelow(10**6) if seed is None else seed
 
 
+def read_entries(path: Path, rules: mars.Rules, rounds: int = 1) -> list[mars.FolderEntry]:
+    """Names each broken file and goes on."""
+    try:
+        entries = mars.read_folder(path, rules, rounds=rounds)
+    except mars.FolderError as error:
+        raise click.ClickException(mars.printable(f"{path}: {error}")) from None
+    for entry in entries:
+        if entry.error:
+            click.echo(mars.printable(f"Skipped {entry.path} in {path}: {entry.error.errors[0]}"), err=True)
+    return entries
+
+
 def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> "list[Genome]":
     from evolver.genome import Genome
 
@@ -60,19 +72,10 @@ def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> "list[Genome]":
 
 
 def read_warriors(folders: Sequence[Path], rules: mars.Rules) -> list[mars.Warrior]:
-    """Names each broken file and goes on. A folder with nothing usable is an error."""
+    """A folder with nothing usable is an error."""
     warriors = []
     for path in folders:
-        try:
-            entries = mars.read_folder(path, rules)
-        except mars.FolderError as error:
-            raise click.ClickException(mars.printable(f"{path}: {error}")) from None
-        for entry in entries:
-            if entry.error:
-                click.echo(
-                    mars.printable(f"Skipped {entry.path} in {path}: {entry.error.errors[0]}"), err=True
-                )
-        found = [entry.warrior for entry in entries if entry.warrior]
+        found = [entry.warrior for entry in read_entries(path, rules) if entry.warrior]
         if not found:
             raise click.ClickException(mars.printable(f"{path} holds no warrior for these rules"))
         warriors += found

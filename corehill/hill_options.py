@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -60,20 +59,11 @@ def hill_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def apply_options(terms: Terms, options: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:
     """The terms with the options that were given, and the rest of those: the hill's details."""
+    from hill.terms import apply_changes
+
     given: dict[str, Any] = {
         name: None if value == NO_NUMBER.get(name) else value
         for name, value in options.items()
         if value is not None
     }
-    rule_changes: dict[str, Any] = {
-        each.name: given.pop(each.name) for each in fields(terms.rules) if each.name in given
-    }
-    # As in pMARS, these follow the core size and the length unless they are given.
-    derived = ["pspace_size", "read_limit", "write_limit"] if "core_size" in rule_changes else []
-    derived += ["min_distance"] if "max_length" in rule_changes else []
-    rule_changes = dict.fromkeys(derived, 0) | rule_changes
-    rules = replace(terms.rules, **rule_changes)
-    changes = {each.name: given.pop(each.name) for each in fields(terms) if each.name in given}
-    if "rounds" in changes and changes["rounds"] is None:
-        changes["permute"] = True
-    return terms.changed(rules=rules, **changes), given
+    return apply_changes(terms, given)

@@ -3,10 +3,9 @@
 import time
 from collections.abc import Sequence
 
-from rich.console import Console
-from rich.progress import Progress
 from sqlalchemy import func, select
 
+from corehill.progress import progress_bar
 from hill.database import Database
 from hill.jobs.work import Worker
 from hill.models import Challenge
@@ -21,11 +20,7 @@ def see_through(database: Database, challenges: Sequence[Challenge]) -> list[Cha
     if not challenges:
         return []
     ours = Challenge.id.in_([challenge.id for challenge in challenges])
-    console = Console(stderr=True)
-    with (
-        working(Worker(database)),
-        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
-    ):
+    with working(Worker(database)), progress_bar() as bar:
         task = bar.add_task("Ranking", total=len(challenges))
         while True:
             with database.read() as session:

@@ -1,6 +1,6 @@
 """What a hill's matches and ranking depend on, within stated limits. Start at Terms.named()."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, NamedTuple, Self, get_args
 
 import mars
@@ -103,6 +103,23 @@ class Terms:
         """Whether matches played under the one hold under the other."""
         names = ("rules", "rounds", "permute", "melee", "entrants", "self_fights")
         return all(getattr(self, name) == getattr(other, name) for name in names)
+
+
+def apply_changes(terms: Terms, given: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:
+    """Change whichever terms and rules are named. Also returns the names that are neither."""
+    given = dict(given)
+    rule_changes: dict[str, Any] = {
+        each.name: given.pop(each.name) for each in fields(terms.rules) if each.name in given
+    }
+    # As in pMARS, these follow the core size and the length unless they are given.
+    derived = ["pspace_size", "read_limit", "write_limit"] if "core_size" in rule_changes else []
+    derived += ["min_distance"] if "max_length" in rule_changes else []
+    rule_changes = dict.fromkeys(derived, 0) | rule_changes
+    rules = replace(terms.rules, **rule_changes)
+    changes = {each.name: given.pop(each.name) for each in fields(terms) if each.name in given}
+    if "rounds" in changes and changes["rounds"] is None:
+        changes["permute"] = True
+    return terms.changed(rules=rules, **changes), given
 
 
 def check_range(name: str, value: int | None, lowest: int, highest: int) -> None:

@@ -102,6 +102,11 @@ class Rules:
             options.append("-8")
         return " ".join(options).split()
 
+    def match_options(self, rounds: int, position: int, permute: bool) -> str:
+        """All the options that reproduce one match."""
+        match = ["-r", str(rounds), "-F", str(position), *(["-P"] if permute else [])]
+        return " ".join([*self.pmars_options(), *match])
+
 
 NAMED_RULES = {
     "nano": Rules(80, 800, 80, 5),

@@ -69,8 +69,7 @@ def match_detail(
 
 
 def pmars_options(job: Job, match: Match) -> str:
-    rounds = ["-r", str(job.rounds), "-F", str(match.position), *(["-P"] if job.permute else [])]
-    return " ".join([*job.rules.pmars_options(), *rounds])
+    return job.rules.match_options(job.rounds, match.position, job.permute)
 
 
 def opponents_in(session: Session, hill: Hill, warrior_id: int, matches: Select[Match]) -> list[Opponent]:

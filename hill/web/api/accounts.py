@@ -54,7 +54,7 @@ class Tokens(Paged):
 @blueprint.output(Holder, status_code=201)
 def register(given: Credentials) -> Holder:
     """Make an account."""
-    return _holder(
+    return Holder.model_validate(
         accounts.register(current_database(), given.name, given.password, api_identity().submitter)
     )
 
@@ -73,7 +73,7 @@ def issue_token(given: TokenRequest) -> NewToken:
 @blueprint.output(Holder)
 def me() -> Holder:
     """Your account."""
-    return _holder(require_account())
+    return Holder.model_validate(require_account())
 
 
 @blueprint.put("/me/password")
@@ -102,8 +102,7 @@ def my_tokens(paging: Paging) -> dict[str, Any]:
     """Your API tokens, without their secrets."""
     account = require_account()
     with current_database().read() as session:
-        tokens = accounts.list_tokens(session, account.id)[paging.offset :]
-    return paging.page([Token.model_validate(token, from_attributes=True) for token in tokens])
+        return paging.page(accounts.list_tokens(session, account.id)[paging.offset :])
 
 
 @blueprint.delete("/me/tokens/<int:token_id>")
@@ -117,7 +116,3 @@ def revoke_token(token_id: int) -> None:
 
 def _sign_in(name: str, password: str) -> Account:
     return accounts.sign_in(current_database(), name, password, api_identity().submitter)
-
-
-def _holder(account: Account) -> Holder:
-    return Holder.model_validate(account, from_attributes=True)

@@ -92,8 +92,7 @@ def index(paging: Paging) -> dict[str, Any]:
     database = current_database()
     with database.read() as session:
         hills = list_hills(session)[paging.offset :][: paging.probe]
-    summaries = [HillSummary.model_validate(hill, from_attributes=True) for hill in hills]
-    return paging.page(summaries) | {"default_hill": database.settings.default_hill}
+    return paging.page(hills) | {"default_hill": database.settings.default_hill}
 
 
 @blueprint.get("/<key>")

@@ -1,3 +1,160 @@
+from datetime import datetime
+from typing import Any
+
 from apiflask import APIBlueprint
 
+import mars
+from hill import accounts, operating
+from hill.access import find_warrior
+from hill.errors import ConflictError, InvalidError
+from hill.hills import create_hill, find_hill, lock_hill
+from hill.terms import Ranking, Terms, apply_changes
+from hill.views.base import Documented
+from hill.web.api.challenges import Queued, queued
+from hill.web.api.hills import HillSummary
+from hill.web.api.paging import Asked, Paged, Paging
+from hill.web.context import current_database, require_operator
+from mars.rules import Dialect
+
 blueprint = APIBlueprint("operating_api", __name__, url_prefix="/api", tag="Operating")
+blueprint.before_request(require_operator)
+
+
+class HillFields(Asked):
+    """What is left out stays as it is, so the defaults here mean nothing."""
+
+    title: str = ""
+    description: str = ""
+    is_paused: bool = False
+    takes_evolved: bool = True
+    max_per_submitter: int | None = None
+    size: int | None = None
+    """Null makes an infinite hill."""
+    rounds: int | None = None
+    """Null plays every placement."""
+    retire_age: int | None = None
+    ranking: Ranking = "plain"
+    melee: bool = False
+    self_fights: bool = False
+    sole_survivor: bool = False
+    core_size: int = 0
+    max_cycles: int = 0
+    max_processes: int = 0
+    max_length: int = 0
+    min_distance: int = 0
+    pspace_size: int = 0
+    read_limit: int = 0
+    write_limit: int = 0
+    dialect: Dialect = "94"
+
+    def applied_to(self, terms: Terms) -> tuple[Terms, dict[str, Any]]:
+        try:
+            return apply_changes(
+                terms, self.model_dump(include=set(HillFields.model_fields), exclude_unset=True)
+            )
+        except mars.RulesError as error:
+            raise InvalidError(f"{error}.") from None
+
+
+class NewHill(HillFields):
+    key: str
+    rules: str
+    """The classic hill that gives whatever is left out, such as `nano`."""
+
+
+class HillChange(HillFields):
+    fight_again: bool = False
+    """Agrees to a change of the matches, after which every warrior challenges afresh and loses its age."""
+
+
+class ChangedHill(HillSummary):
+    challenges: list[Queued]
+    """The new standings are in when these are done."""
+    dropped: list[int]
+    """Warriors that do not assemble under the new rules, or have become another's twin."""
+
+
+class AccountQuery(Paging):
+    name: str = ""
+    """A part of the name."""
+
+
+class AccountChange(Asked):
+    is_suspended: bool
+
+
+class AccountRow(Documented):
+    id: int
+    name: str
+    is_operator: bool
+    is_suspended: bool
+    created_at: datetime
+
+
+class Accounts(Paged):
+    items: list[AccountRow]
+
+
+@blueprint.post("/hills")
+@blueprint.input(NewHill, arg_name="given")
+@blueprint.output(HillSummary, status_code=201)
+def create(given: NewHill) -> HillSummary:
+    """Make an empty hill."""
+    terms, details = given.applied_to(Terms.named(given.rules))
+    with current_database().write() as session:
+        return HillSummary.model_validate(create_hill(session, given.key, terms, **details))
+
+
+@blueprint.patch("/hills/<key>")
+@blueprint.input(HillChange, arg_name="given")
+@blueprint.output(ChangedHill)
+def change(key: str, given: HillChange) -> ChangedHill:
+    """Change, pause or resume a hill."""
+    with current_database().write() as session:
+        hill = lock_hill(session, find_hill(session, key).id)
+        terms, details = given.applied_to(hill.terms)
+        if hill.population and not given.fight_again and not terms.fights_like(hill.terms):
+            raise ConflictError(
+                "That changes the matches, so every warrior loses its age. Add `fight_again`."
+            )
+        operating.change_details(session, hill.id, **details)
+        reentry = operating.change_terms(session, hill.id, terms)
+        return ChangedHill(
+            **dict(HillSummary.model_validate(hill)),
+            challenges=[queued(challenge) for challenge in reentry.challenges],
+            dropped=[warrior.id for warrior in reentry.dropped],
+        )
+
+
+@blueprint.post("/warriors/<int:warrior_id>/removal")
+@blueprint.output(Queued, status_code=202)
+def remove(warrior_id: int) -> Queued:
+    """Take a warrior off its hill."""
+    with current_database().write() as session:
+        return queued(operating.remove_warrior(session, find_warrior(session, warrior_id).id))
+
+
+@blueprint.post("/warriors/<int:warrior_id>/erasure")
+@blueprint.output({}, status_code=204)
+def erase(warrior_id: int) -> None:
+    """Take a warrior's name, author, strategy and source off every page. Its results stay."""
+    with current_database().write() as session:
+        operating.erase_texts(session, find_warrior(session, warrior_id).id)
+
+
+@blueprint.get("/accounts")
+@blueprint.input(AccountQuery, location="query", arg_name="query")
+@blueprint.output(Accounts)
+def list_accounts(query: AccountQuery) -> dict[str, Any]:
+    """Accounts, newest first."""
+    with current_database().read() as session:
+        return query.page(accounts.search_accounts(session, query.name, query.offset, query.probe))
+
+
+@blueprint.patch("/accounts/<int:account_id>")
+@blueprint.input(AccountChange, arg_name="given")
+@blueprint.output(AccountRow)
+def suspend(account_id: int, given: AccountChange) -> AccountRow:
+    """Suspend an account, or let it back in."""
+    with current_database().write() as session:
+        return AccountRow.model_validate(accounts.set_suspended(session, account_id, given.is_suspended))

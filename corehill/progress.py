@@ -1,0 +1,10 @@
+"""The progress bar of a command that waits."""
+
+from rich.console import Console
+from rich.progress import Progress
+
+
+def progress_bar() -> Progress:
+    """It shows only on a terminal, and leaves nothing behind."""
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)
