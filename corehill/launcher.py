@@ -1,5 +1,6 @@
 """Run a whole server in one process, or only its web part. Start at serve() and serve_web()."""
 
+import logging
 import signal
 import socket
 import uuid
@@ -11,6 +12,7 @@ import waitress
 from filelock import FileLock, Timeout
 
 from corehill.evolver_child import evolving
+from hill.accounts import has_operator
 from hill.database import Database
 from hill.errors import ConflictError
 from hill.jobs.connecting import connect_broker
@@ -24,6 +26,8 @@ from hill.web.api.limits import GATED_THREADS
 from hill.web.app import create_app
 from hill.web.setup import setup_link
 from worker.embedded import working
+
+log = logging.getLogger(__name__)
 
 WEB_THREADS = 8 + GATED_THREADS  # checks, replays and trials can never take the first eight
 MAX_CONNECTIONS = 500  # a class's browsers keep several open each
@@ -100,11 +104,23 @@ def _run(database: Database, services: list[Service]) -> None:
         )
         for service in services:
             stack.enter_context(service(database))
-        place = "" if settings.database_url else f" with its data in {settings.data}"
+        _announce(database)
+        server.run()
+
+
+def _announce(database: Database) -> None:
+    settings = database.settings
+    place = "" if settings.database_url else f" with its data in {settings.data}"
+    if settings.log_format == "text":
         click.echo(f"Corehill is serving {settings.base_url}{place} until Ctrl-C stops it.")
         if link := setup_link(database):
             click.echo(f"To make the operator's account, open this one-time link: {link}")
-        server.run()
+        return
+    # This output is collected and kept, so it must not hold the link.
+    log.info("Corehill is serving %s%s", settings.base_url, place, extra={"fields": {"port": settings.port}})
+    with database.read() as session:
+        if not has_operator(session):
+            log.warning("There is no operator yet. `corehill invite` prints a link that makes one.")
 
 
 def _proxy_options(settings: Settings) -> dict[str, object]:
