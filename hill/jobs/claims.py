@@ -10,7 +10,7 @@ from sqlalchemy import Boolean, ColumnElement, and_, bindparam, delete, insert, 
 from sqlalchemy.orm import Session
 
 from hill.database import NEW_WORK, rows_changed
-from hill.jobs.queue import Pairing, abandon
+from hill.jobs.queue import SEE_THE_LOG, Pairing, abandon
 from hill.models import Batch, Job, Match
 
 log = logging.getLogger(__name__)
@@ -95,7 +95,7 @@ def record_failures(session: Session, batches: ColumnElement[bool]) -> None:
             "A batch of job %d was lost with its worker, or failed (%d of %d)", job_id, failures, MAX_FAILURES
         )
     for job_id in {job_id for job_id, failures in failed if failures >= MAX_FAILURES}:
-        abandon(session, job_id, f"Its matches failed on {MAX_FAILURES} attempts. The server's log says why.")
+        abandon(session, job_id, f"Its matches failed on {MAX_FAILURES} attempts. {SEE_THE_LOG}")
     if failed:
         session.info[NEW_WORK] = True
 

@@ -15,6 +15,9 @@ from hill.models import Batch, Job
 BATCH_TURNS = 8 * 10**7  # if every round ran to a tie; in practice some tenths of a second
 MAX_BATCH_MATCHES = 2000
 
+SEE_THE_LOG = "The server's log says why."
+"""Ends the error of a job that the server failed, as opposed to one that someone called off."""
+
 WAITING = select(Batch.id).where(Batch.leased_until.is_(None)).limit(bindparam("at_most"))
 TURNS = (
     select(func.min(Batch.turn), func.max(case((Job.submitter == bindparam("submitter"), Batch.turn))))

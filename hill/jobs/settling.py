@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from hill.database import Database
 from hill.jobs.claims import MAX_FAILURES
-from hill.jobs.queue import abandon
+from hill.jobs.queue import SEE_THE_LOG, abandon
 from hill.models import Job
 
 log = logging.getLogger(__name__)
@@ -70,4 +70,4 @@ def _count_failure(database: Database, job_id: int) -> None:
     with database.write() as session:
         counted = update(Job).where(Job.id == job_id).values(settling_failures=Job.settling_failures + 1)
         if session.scalar(counted.returning(Job.settling_failures)) == MAX_FAILURES:
-            abandon(session, job_id, "Its results could not be ranked. The server's log says why.")
+            abandon(session, job_id, f"Its results could not be ranked. {SEE_THE_LOG}")

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from hill.database import Database
 from hill.models import Challenge, Job, Status
 from hill.models.base import utc_now
-from hill.monitoring.status import WorkerStatus, queue_status, worker_statuses
+from hill.monitoring.status import HAS_FAILED, WorkerStatus, queue_status, worker_statuses
 
 WORKER_STATES = get_args(WorkerStatus.model_fields["state"].annotation)
 
@@ -29,7 +29,7 @@ class ServerCollector(Collector):
             by_status = session.execute(select(Challenge.status, func.count()).group_by(Challenge.status))
             challenges = dict.fromkeys(Status, 0) | dict(by_status.all())
             failed = session.scalar(
-                select(func.count()).where(Job.error.is_not(None), Job.created_at > now - timedelta(days=1))
+                select(func.count()).where(HAS_FAILED, Job.created_at > now - timedelta(days=1))
             )
         states = Counter(worker.state for worker in workers)
         batches = {"waiting": queue.waiting_batches, "leased": queue.leased_batches}
@@ -39,7 +39,7 @@ class ServerCollector(Collector):
         yield _gauges("queue_batches", "Batches of matches in the queue.", "state", batches)
         yield _gauges("workers", "Worker processes.", "state", {each: states[each] for each in WORKER_STATES})
         yield _gauges("challenges", "Stored challenges.", "status", challenges)
-        yield _gauge("failed_jobs", "Jobs of the last day that failed or were called off.", failed or 0)
+        yield _gauge("failed_jobs", "Jobs of the last day that failed.", failed or 0)
         fought = CounterMetricFamily("corehill_worker_matches", "Matches fought.", labels=["worker"])
         for worker in workers:
             fought.add_metric([worker.name], worker.matches_fought)

@@ -7,11 +7,13 @@ from pydantic import BaseModel
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
+from hill.jobs.queue import SEE_THE_LOG
 from hill.models import Batch, Challenge, Hill, Job, WorkerReport
 from hill.monitoring.presence import SILENT_AFTER
 
 MAX_LISTED = 50
 FAILURES_SHOWN_FOR = timedelta(days=7)
+HAS_FAILED = Job.error.endswith(SEE_THE_LOG)
 
 
 class QueueStatus(BaseModel):
@@ -51,12 +53,12 @@ class ServerStatus(BaseModel):
     jobs: list[JobStatus]
     """The first of the unfinished, by priority and age."""
     failed_jobs: list[JobStatus]
-    """The latest that failed, or were called off, in the last seven days."""
+    """The latest that failed in the last seven days."""
 
 
 def status_of(session: Session, stuck_seconds: float, now: datetime) -> ServerStatus:
     unfinished = _jobs().where(Job.is_settled.is_(False)).order_by(Job.priority, Job.id)
-    failed = _jobs().where(Job.error.is_not(None), Job.created_at > now - FAILURES_SHOWN_FOR)
+    failed = _jobs().where(HAS_FAILED, Job.created_at > now - FAILURES_SHOWN_FOR)
     return ServerStatus(
         queue=queue_status(session, stuck_seconds, now),
         workers=worker_statuses(session, now),

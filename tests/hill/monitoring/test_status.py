@@ -4,8 +4,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import select, update
 
+import mars
 from hill import accounts
 from hill.jobs.claims import MAX_FAILURES, claim_next, record_failures
+from hill.jobs.queue import abandon, create_job
 from hill.jobs.work import Worker
 from hill.models import Batch, Job, WorkerReport
 from hill.models.base import utc_now
@@ -88,6 +90,10 @@ def test_only_an_operator_sees_the_queue_and_why_a_job_failed(database, client, 
             record_failures(session, claim_next(session, "doomed", utc_now()).still_holds)
     work_off(database)
     send(database, bomber(3))
+    with database.write() as session:
+        called_off = create_job(session, "challenge", mars.Rules(), 1, False, 0, "someone")
+        abandon(session, called_off.id, "It was killed before its turn came.")
+        called_off.is_settled = True
     operator, operator_token = bearer(database, "Operator", operator=True)
     member, member_token = bearer(database, "Member", operator=False)
 
