@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from corehill.commands.evolver import FAREWELL_SECONDS
+from corehill.commands.evolver import FAREWELL_SECONDS, check_world
 from hill.database import Database
 from hill.evolving import enrol
 from hill.hashing import new_secret
@@ -16,7 +16,7 @@ from hill.settings import ENV_PREFIX, Settings
 
 WATCH_SECONDS = 1
 RESTART_SECONDS = 60
-MISUSED = 2  # click's status for a wrong option, which no restart cures
+CHILDS_SETTINGS = ("evolver_world", "evolver_patience_minutes", "log_format", "log_level")
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +27,7 @@ def evolving(database: Database) -> Iterator[None]:
     if not settings.evolver:
         yield
         return
+    check_world(settings)
     token = settings.evolver_token or new_secret()
     with database.write() as session:
         enrol(session, token)
@@ -50,23 +51,22 @@ def _keep_running(settings: Settings, token: str, stop: threading.Event) -> None
             except subprocess.TimeoutExpired:
                 child.kill()
         # Ctrl-C reaches the child first, so its end is no news for a moment.
-        if stop.wait(FAREWELL_SECONDS) or child.returncode == MISUSED:
+        if stop.wait(FAREWELL_SECONDS):
             return
         logger.warning("The evolver ended with status %d. It starts again in a minute.", child.returncode)
         stop.wait(RESTART_SECONDS)
 
 
 def _start(settings: Settings, token: str) -> "subprocess.Popen[bytes]":
-    """The child gets none of the server's settings, which hold the keys to private source."""
+    """The child gets only its own settings: the others hold the keys to private source."""
     environment = {
         name: value for name, value in os.environ.items() if not name.upper().startswith(ENV_PREFIX)
     }
-    environment[f"{ENV_PREFIX}EVOLVER_TOKEN"] = token
+    given = settings.model_dump(include=set(CHILDS_SETTINGS), exclude_none=True) | {"evolver_token": token}
+    environment |= {f"{ENV_PREFIX}{name.upper()}": str(value) for name, value in given.items()}
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     url = settings.model_copy(update={"public_url": None, "host": host}).base_url
     options = ["--url", url, "--state", str(settings.data / "evolver")]
-    options += ["--patience-minutes", str(settings.evolver_patience_minutes)]
-    options += ["--world", settings.evolver_world] if settings.evolver_world else []
     environment["no_proxy"] = "*"  # the token must not leave this machine
     # -P: the folder that the server was started in may hold anyone's Python files.
     command = [sys.executable, "-P", "-m", "corehill", "evolver", "--child", *options]

@@ -61,7 +61,7 @@ class Settings(BaseSettings):
 
     evolver: bool = True
     """Whether `corehill serve` runs the evolver."""
-    evolver_token: str | None = Field(default=None, pattern=r"^[\w.~+/-]{20,}$", repr=False)
+    evolver_token: str | None = Field(default=None, min_length=20, repr=False)
     """Makes a separate `corehill evolver` this server's own. Unset: `corehill serve` draws one."""
     evolver_world: str | None = None
     """The preset of a world for the evolver to run."""

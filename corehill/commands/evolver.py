@@ -1,15 +1,18 @@
 """`corehill evolver`: the daemon that breeds for a server's hills."""
 
-import logging
 import os
 import re
 import sys
 import threading
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import mars
+
+if TYPE_CHECKING:
+    from hill.settings import Settings
 
 FAREWELL_SECONDS = 3  # to save, once the server is gone
 LOCK_SECONDS = 2 * FAREWELL_SECONDS  # the child of a killed server may still be leaving
@@ -18,7 +21,12 @@ LOWEST_PRIORITY = 19
 
 @click.command("evolver")
 @click.option(
-    "--url", envvar="COREHILL_EVOLVER_URL", default="http://localhost:8000", show_default=True, metavar="URL"
+    "--url",
+    envvar="COREHILL_EVOLVER_URL",
+    default="http://localhost:8000",
+    show_default=True,
+    metavar="URL",
+    help="The server.",
 )
 @click.option(
     "--state",
@@ -28,17 +36,16 @@ LOWEST_PRIORITY = 19
     metavar="DIR",
     help="Where it keeps its runs and its password.  [default: one for each URL, in your user data folder]",
 )
-@click.option("--world", envvar="COREHILL_EVOLVER_WORLD", metavar="PRESET", help="Also run this world.")
+@click.option("--world", "evolver_world", metavar="PRESET", help="Also run this world.")
 @click.option(
     "--patience-minutes",
-    envvar="COREHILL_EVOLVER_PATIENCE_MINUTES",
+    "evolver_patience_minutes",
     type=click.FloatRange(0),
-    default=5,
-    show_default=True,
-    help="Rest a hill after breeding this long without a gain. 0 never rests.",
+    metavar="M",
+    help="Rest a hill after breeding this long without a gain. 0 never rests.  [default: 5]",
 )
 @click.option("--child", is_flag=True, hidden=True, help="Log only trouble, and end when stdin closes.")
-def command(url: str, folder: Path | None, world: str | None, patience_minutes: float, child: bool) -> None:
+def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
     """Keep breeding challengers for a server's hills, on one core.
 
     COREHILL_EVOLVER_TOKEN may hold an API token. With the server's own, it also reports to the evolver page.
@@ -51,34 +58,51 @@ def command(url: str, folder: Path | None, world: str | None, patience_minutes: 
     import platformdirs
     from filelock import FileLock, Timeout
 
-    from evolver.daemon.hosting import open_host
-    from evolver.daemon.ledger import Store
-    from evolver.daemon.loop import Daemon
     from evolver.terminal import stop_requests
-    from hillclient import Client, ClientError
+    from hill.errors import HillError
+    from hill.monitoring.logs import configure_logging
+    from hill.settings import load_settings
+    from hillclient import ClientError
 
-    if hasattr(os, "nice"):
-        os.nice(LOWEST_PRIORITY)
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s evolver: %(message)s")
-    logging.getLogger("evolver").setLevel(logging.WARNING if child else logging.INFO)
-    token = os.environ.get("COREHILL_EVOLVER_TOKEN")
     own_folders = platformdirs.user_data_path("corehill-evolver", appauthor=False)
     folder = folder or own_folders / re.sub(r"\W+", "-", url.rstrip("/").rpartition("@")[2])
     try:
-        with Client(url, token) as client:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(folder / "lock", timeout=LOCK_SECONDS), stop_requests(stop):
-                try:
-                    host = open_host(world, folder / "world") if world else None
-                except ValueError as error:
-                    raise click.BadParameter(mars.printable(str(error)), param_hint="--world") from None
-                if not child:
-                    click.echo(f"Breeding for {client.url} with its state in {folder}. Ctrl-C stops it.")
-                Daemon(client, Store(folder), stop, 60 * patience_minutes, host, reports=bool(token)).run()
+        settings = load_settings(**options)
+        configure_logging(settings, default_level="warning" if child else "info")
+        check_world(settings)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(folder / "lock", timeout=LOCK_SECONDS), stop_requests(stop):
+            _breed(url, folder, settings, stop)
     except Timeout:
         raise click.ClickException(f"Another evolver is using {folder}. Give another --state.") from None
-    except (ClientError, OSError) as error:
+    except (ClientError, HillError, OSError) as error:
         raise click.ClickException(mars.printable(str(error))) from None
+
+
+def check_world(settings: "Settings") -> None:
+    if settings.evolver_world:
+        from evolver.world.hosted import HostedWorld
+        from evolver.world.plan import make_plan
+        from evolver.world.settings import WorldError
+
+        try:
+            make_plan(settings.evolver_world, HostedWorld.key)
+        except WorldError as error:
+            raise click.ClickException(mars.printable(f"The evolver's world: {error}")) from None
+
+
+def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) -> None:
+    from evolver.daemon.hosting import open_host
+    from evolver.daemon.ledger import Store
+    from evolver.daemon.loop import Daemon
+    from hillclient import Client
+
+    if hasattr(os, "nice"):
+        os.nice(LOWEST_PRIORITY)
+    token, patience_seconds = settings.evolver_token, 60 * settings.evolver_patience_minutes
+    with Client(url, token) as client:
+        host = open_host(settings.evolver_world, folder / "world") if settings.evolver_world else None
+        Daemon(client, Store(folder), stop, patience_seconds, host, reports=bool(token)).run()
 
 
 def _end_with_parent(stop: threading.Event) -> None:

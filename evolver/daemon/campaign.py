@@ -115,7 +115,7 @@ class Campaign:
                 Candidate(champion.individual.genome, f"the {state.preset} method", champion.family)
             )
         situation = hill.number, [candidate.genome for candidate in candidates]
-        if situation == self._screened or not screening.is_time_to_try(self.ledger, now):
+        if situation == self._screened:
             return
         self._screened = situation
         arena = Arena(state.rules, state.opponents, threads=1)

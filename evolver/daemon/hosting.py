@@ -2,7 +2,6 @@
 
 import time
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, Protocol
 
 from evolver.daemon.screening import Candidate
@@ -63,6 +62,7 @@ class Host:
 
 
 def open_host(preset: str, folder: Path) -> Host:
-    """Raises ValueError for an unknown preset."""
+    from evolver.world.hosted import HostedWorld  # it loads numba, which nothing else here needs
+
     folder.mkdir(exist_ok=True)
-    return Host(preset, resolve_name("evolver.world.hosted:HostedWorld")(preset, folder), folder)
+    return Host(preset, HostedWorld(preset, folder), folder)

@@ -36,7 +36,6 @@ class Attempt:
     outcome: Outcome = "on trial"
     challenge_id: str | None = None
     """What is being waited for. None while the present step has not been accepted."""
-    warrior_id: int | None = None
     score: float | None = None
     rank: int | None = None
     note: str = ""

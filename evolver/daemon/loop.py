@@ -12,6 +12,7 @@ from evolver.daemon.campaign import Campaign
 from evolver.daemon.hosting import Host
 from evolver.daemon.ledger import Store
 from evolver.daemon.reporting import progress_of
+from evolver.daemon.screening import is_time_to_try
 from hillclient import Client, ClientError, RefusedError
 from mars import printable
 
@@ -47,6 +48,7 @@ class Daemon:
 
     def run(self) -> None:
         """Returns once `stop` is set. Nothing that the server says or fails to say ends it."""
+        logger.info("Breeding for %s, with its state in %s.", self._client.url, self._store.folder)
         while not self.heartbeat():
             if not self.take_turn():
                 self._stop.wait(IDLE_SECONDS)
@@ -117,7 +119,7 @@ class Daemon:
         run = campaign.prepare(hill)
         if not campaign.is_resting(time.time()):
             campaign.breed(run, TURN_SECONDS, self.heartbeat)
-        if not self._stop.is_set():
+        if not self._stop.is_set() and is_time_to_try(campaign.ledger, time.time()):
             others = self._host.candidates(campaign.key, hill.terms.rules) if self._host else []
             campaign.offer(run, hill, others, time.time())
         return VISIT_SECONDS if campaign.is_resting(time.time()) else 0

@@ -6,23 +6,25 @@ from hillclient import Json
 CURVE_POINTS = 100
 SHOWN_ANCESTORS = 15
 SHOWN_ATTEMPTS = 15
-SHOWN_OF_AN_ATTEMPT = ("at", "name", "outcome", "expected", "score", "rank", "warrior_id", "note")
+SHOWN_OF_AN_ATTEMPT = ("at", "name", "outcome", "expected", "score", "rank", "note")
 
 
 def progress_of(campaign: Campaign, now: float) -> Json:
     ledger, state, hill = campaign.ledger, campaign.state, campaign.hill
     status, note = _status(campaign, now)
+    residents = {own.name: row.warrior_id for row, own in ledger.residents(hill)} if hill else {}
     report: Json = {
         "key": campaign.key,
         "status": status,
         "note": note,
         "sent": [
             {name: getattr(attempt, name) for name in SHOWN_OF_AN_ATTEMPT}
+            | {"warrior_id": residents.get(attempt.name)}
             for attempt in reversed(ledger.attempts[-SHOWN_ATTEMPTS:])
         ],
     }
     if hill and hill.takes_evolved:
-        report |= {"places": len(ledger.residents(hill)), "places_allowed": hill.evolved_places}
+        report |= {"places": len(residents), "places_allowed": hill.evolved_places}
     if state and state.champion:
         points = state.history[:: -(len(state.history) // CURVE_POINTS + 1)][::-1]
         report |= {

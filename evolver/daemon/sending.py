@@ -46,7 +46,7 @@ def _challenge(attempt: Attempt, ledger: Ledger, key: str, client: Client, passw
     own = ledger.residents(hill)
     for rank, row in enumerate(hill.standings, start=1):
         if (row, attempt) in own:  # it was accepted, and the answer was lost
-            attempt.outcome, attempt.warrior_id, attempt.rank = "entered", row.warrior_id, rank
+            attempt.outcome, attempt.rank = "entered", rank
             return
     if (attempt.score or 0) < (bar := score_to_beat(hill, ledger)):
         attempt.outcome, attempt.note = "held back", f"It needed {bar:.1f} points to be worth a place."
@@ -54,4 +54,4 @@ def _challenge(attempt: Attempt, ledger: Ledger, key: str, client: Client, passw
     is_capped = hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter
     replaces = [row.warrior_id for row, _ in own[-1:] if is_capped]
     accepted = client.submit(key, attempt.source, evolved=True, replaces=replaces, password=password)
-    attempt.challenge_id, attempt.warrior_id = accepted["id"], accepted["warrior_id"]
+    attempt.challenge_id = accepted["id"]

@@ -31,6 +31,7 @@ class Sent(BaseModel):
     score: FiniteFloat | None = None
     rank: int | None = None
     warrior_id: int | None = Field(default=None, gt=0)
+    """While it is resident."""
     note: Text = ""
 
 
