@@ -128,7 +128,7 @@ class Daemon:
         if not self._reports:
             return
         try:
-            if self._is_due("report", REPORT_SECONDS):
+            if self._has_read_the_hills() and self._is_due("report", REPORT_SECONDS):
                 self._report_progress()
             if self._host and self._is_due("world", WORLD_REPORT_SECONDS):
                 self._host.report(self._client)
@@ -138,11 +138,13 @@ class Daemon:
             self._reports = error.status != HTTPStatus.FORBIDDEN
             logger.warning("The report was refused: %s", printable(str(error)))
 
+    def _has_read_the_hills(self) -> bool:
+        """Until then, the report of its last life is the better one."""
+        return bool(self._next_listing) and all(each.hill or each.trouble for each in self.campaigns.values())
+
     def _report_progress(self) -> None:
         hills = [progress_of(each, time.time()) for each in list(self.campaigns.values())[:REPORTED_HILLS]]
         report = {"hills": hills, "world": self._host and self._host.preset}
-        if hills and not all(each.hill or each.trouble for each in self.campaigns.values()):
-            return
         if self._is_due("sign of life", VISIT_SECONDS) or report != self._reported:
             self._client.request("PUT", "/api/evolver", json=report)
             self._reported = report
