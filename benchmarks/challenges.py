@@ -20,7 +20,7 @@ from hill.database import Database
 from hill.hills import create_hill
 from hill.jobs.work import Worker
 from hill.models import Challenge, Match
-from hill.programs import digest, load_programs, to_warrior
+from hill.programs import load_programs, to_warrior
 from hill.settings import Settings
 from hill.submitting import Channel, Submission, submit
 from hill.terms import Terms
@@ -85,7 +85,7 @@ def full_hill(key: str, terms: Terms, sources: list[str]) -> Iterator[Database]:
 
 def measure(key: str, archive: Path, challenges: int, size: int | None) -> None:
     terms = Terms.named(key, **({"size": size} if size else {}))
-    distinct = {digest(warrior): warrior for warrior in measuring_half(archive, key)}
+    distinct = {warrior.digest: warrior for warrior in measuring_half(archive, key)}
     sources = [warrior.load_file() for warrior in distinct.values()]
     whole, bare, trips = [], [], []
     with full_hill(key, terms, sources[: terms.places]) as database:

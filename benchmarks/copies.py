@@ -11,7 +11,6 @@ import click
 
 import mars
 from hill.tournaments.copies import find_copies
-from hill.tournaments.model import code_digest
 from hill.tournaments.roster import fold
 from mars import Instruction, Mode, Modifier, Opcode, Warrior
 from mars.instruction import signed
@@ -109,7 +108,7 @@ def main(archive: Path, classes: int, seed: int) -> None:
     print(f"{'rules':7}" + "".join(f"{name:>13}" for name in DISGUISES) + "   alarms among different authors")
     for name in ("94nop", "88", "tiny", "nano"):
         files = mars.read_folder(archive / name, mars.Rules.named(name))
-        warriors = list({code_digest(file.warrior): file.warrior for file in files if file.warrior}.values())
+        warriors = list({file.warrior.digest: file.warrior for file in files if file.warrior}.values())
         hits, alarms, pairs = measure(warriors, classes, random.Random(seed))
         rates = "".join(f"{hits[disguise] / (classes * COPIES_IN_CLASS):13.0%}" for disguise in DISGUISES)
         print(f"{name:7}{rates}   {alarms} of {pairs:,} pairs ({alarms / pairs:.2%})")

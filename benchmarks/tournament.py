@@ -14,7 +14,6 @@ import click
 
 import mars
 from benchmarks.exhaust import seconds_for
-from hill.tournaments.model import code_digest
 
 THREADS = 2
 
@@ -24,14 +23,14 @@ def entrants(folder: Path, rules: mars.Rules, count: int) -> list[mars.Warrior]:
     rng = random.Random(count)
     archive = [file.warrior for file in mars.read_folder(folder, rules) if file.warrior]
     rng.shuffle(archive)
-    distinct = {code_digest(warrior): warrior for warrior in archive}
+    distinct = {warrior.digest: warrior for warrior in archive}
     while len(distinct) < count:
         parent = rng.choice(archive)
         code = list(parent.code)
         line = rng.randrange(len(code))
         code[line] = code[line]._replace(b=rng.randrange(rules.core_size))
         child = replace(parent, code=tuple(code))
-        distinct[code_digest(child)] = child
+        distinct[child.digest] = child
     return list(distinct.values())[:count]
 
 

@@ -17,7 +17,6 @@ from hill.models import Challenge, Hill, Kind, Priority, State, Status, Warrior
 from hill.models.base import utc_now
 from hill.models.challenges import UNFINISHED
 from hill.models.warriors import ALIVE
-from hill.programs import digest
 from hill.scheduling import enqueue
 from hill.terms import Terms
 from hill.warriors import assemble_for, store_warrior
@@ -106,10 +105,10 @@ def _reenter(session: Session, hill: Hill, warriors: list[Warrior]) -> Reentry:
     reentry, digests = Reentry(), set()
     for warrior in warriors:
         assembled = _assemble_again(hill, warrior)
-        if assembled is None or (hill.is_public and digest(assembled) in digests):
+        if assembled is None or (hill.is_public and assembled.digest in digests):
             reentry.dropped.append(warrior)
             continue
-        digests.add(digest(assembled))
+        digests.add(assembled.digest)
         inherited = {name: getattr(warrior, name) for name in INHERITED}
         publish = warrior.published_source is not None
         successor = store_warrior(

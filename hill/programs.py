@@ -1,6 +1,5 @@
 """Assembled code, to and from the database."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -30,11 +29,6 @@ def store_program(session: Session, warrior: mars.Warrior) -> int:
 
 def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Program]:
     return {program.id: program for program in session.scalars(LOAD, {"ids": list(ids)})}
-
-
-def digest(warrior: mars.Warrior) -> str:
-    """Equal for exact twins, whatever their names, labels and comments."""
-    return hashlib.sha256(b"%d:%b" % (warrior.start, _pack(warrior))).hexdigest()
 
 
 def cells(program: Program) -> NDArray[np.uint16]:

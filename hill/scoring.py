@@ -1,12 +1,14 @@
 """Turn results into a ranked table. Pure functions: start at Duels.table() and Melee.table()."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hill.terms import Terms
+from mars import survivor_points
 
 CONFIDENCE_95 = 1.96
 KOENIGSTUHL_SMALLEST_GROUP = 50
@@ -28,10 +30,11 @@ class Row(NamedTuple):
     """The score's sampling error at 95%. It is 0 where every placement is played."""
 
 
-def points_by_survivors(warriors: int, sole_survivor: bool = False) -> list[int]:
+@cache  # a report asks once for each match, and the formula is parsed each time
+def points_by_survivors(warriors: int, sole_survivor: bool = False) -> tuple[int, ...]:
     """What a survivor earns in a round that 1, 2, ... survive. For two warriors that is 3 and 1."""
-    points = [(warriors**2 - 1) // survivors for survivors in range(1, warriors + 1)]
-    return points[:1] + [0] * (warriors - 1) if sole_survivor else points
+    alone, *shared = survivor_points(warriors)
+    return alone, *(0 if sole_survivor else points for points in shared)
 
 
 def score_of(tally: Sequence[int], sole_survivor: bool = False) -> float:

@@ -18,7 +18,6 @@ from hill.kills import victims_by_id, victims_by_name, withdraw
 from hill.models import Challenge, Hill, Kind, Origin, Priority, State, Warrior
 from hill.models.base import utc_now
 from hill.models.warriors import ALIVE
-from hill.programs import digest
 from hill.quotas import admit
 from hill.scheduling import enqueue
 from hill.settings import Settings
@@ -209,7 +208,7 @@ def _check_welcome(hill: Hill, submission: Submission) -> None:
 def _check_no_twin(session: Session, hill: Hill, warrior: mars.Warrior, kills: Sequence[int]) -> None:
     if not hill.is_public:
         return
-    for twin in session.connection().execute(TWINS, {"hill_id": hill.id, "digest": digest(warrior)}).all():
+    for twin in session.connection().execute(TWINS, {"hill_id": hill.id, "digest": warrior.digest}).all():
         if twin.id not in kills:
             where = "on" if twin.state is State.RESIDENT else "waiting for"
             raise TwinError(

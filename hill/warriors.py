@@ -8,7 +8,7 @@ import mars
 from hill.directives import shown_part
 from hill.errors import BadWarriorError
 from hill.models import Hill, Warrior
-from hill.programs import digest, store_program
+from hill.programs import store_program
 from hill.terms import Terms
 
 MAX_NAME_CHARACTERS = 100
@@ -45,7 +45,7 @@ def store_warrior(
         url=_line(assembled.url, MAX_URL_CHARACTERS),
         strategy=mars.printable(assembled.strategy)[:MAX_STRATEGY_CHARACTERS],
         length=len(assembled.code),
-        digest=digest(assembled),
+        digest=assembled.digest,
         source=source,
         published_source=published,
         is_open=published == source,

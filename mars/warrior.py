@@ -1,5 +1,6 @@
 """An assembled warrior."""
 
+import hashlib
 from dataclasses import dataclass, field
 
 from mars.diagnostic import Diagnostic
@@ -26,6 +27,13 @@ class Warrior:
     @property
     def uses_pspace(self) -> bool:
         return any(instruction.opcode in (Opcode.LDP, Opcode.STP) for instruction in self.code)
+
+    @property
+    def digest(self) -> str:
+        """Equal for exact twins. Names, labels, comments and PIN have no part in it."""
+        size = self.core_size
+        cells = ";".join(f"{cell.form},{cell.a % size},{cell.b % size}" for cell in self.code)
+        return hashlib.sha256(f"{self.start}:{cells}".encode()).hexdigest()
 
     def listing(self) -> str:
         """The ORG line and the instructions."""

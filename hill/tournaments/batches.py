@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from hill.tournaments.model import Entry, RuleSet, code_digest
+from hill.tournaments.model import Entry, RuleSet
 from hill.tournaments.seeds import draw, positions
 from mars import Rules, Warrior
 
@@ -55,7 +55,7 @@ class Field:
     @staticmethod
     def of(entries: Sequence[Entry], rule_set: RuleSet, seed: str) -> "Field":
         warriors = [entry.warriors.get(rule_set.name) for entry in entries]
-        digest_of = [code_digest(warrior) if warrior else "" for warrior in warriors]
+        digest_of = [warrior.digest if warrior else "" for warrior in warriors]
         # Without their PINs, two students cannot agree to share P-space.
         by_digest = {d: replace(w, pin=None) for d, w in zip(digest_of, warriors, strict=True) if w}
         digests = sorted(by_digest, key=lambda digest: (draw(seed, "order", rule_set.name, digest), digest))

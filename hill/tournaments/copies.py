@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hill.tournaments.alignment import Match, Row, align, shape, side_by_side, working_lines
-from hill.tournaments.model import Entry, code_digest
+from hill.tournaments.model import Entry
 from mars import Warrior
 from mars.instruction import signed
 
@@ -70,11 +70,11 @@ def find_copies(
     Of several with identical code, each is paired with one of them, not with all.
     """
     given = [Sample.of("", True, starter) for starter in starters]
-    handed_out = set(map(code_digest, starters))
+    handed_out = {starter.digest for starter in starters}
     groups: dict[str, list[Sample]] = {}
     for is_known, warriors in ((True, known or {}), (False, entries)):
         for label, warrior in sorted(warriors.items()):
-            if (digest := code_digest(warrior)) not in handed_out:
+            if (digest := warrior.digest) not in handed_out:
                 groups.setdefault(digest, []).append(Sample.of(label, is_known, warrior, given))
 
     suspects = []

@@ -1,6 +1,5 @@
 """What a tournament is made of. Start at Tournament."""
 
-import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -142,9 +141,3 @@ class Tournament:
         for threshold in self.setup.marking.thresholds:
             if threshold.opponent not in known:
                 raise TournamentError(f"a threshold names {threshold.opponent!r}, which is no opponent")
-
-
-def code_digest(warrior: Warrior) -> str:
-    """Equal for warriors that play alike by construction: names, comments and PIN have no part in it."""
-    cells = ";".join(f"{cell.form},{cell.a},{cell.b}" for cell in warrior.code)
-    return hashlib.sha256(f"{warrior.start}:{cells}".encode()).hexdigest()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from hill.spreadsheet import Cell, csv_bytes
 from hill.tournaments.batches import Results
-from hill.tournaments.model import Tournament, code_digest
+from hill.tournaments.model import Tournament
 from hill.tournaments.roster import Student
 from hill.tournaments.stages import Outcome, planned
 
@@ -61,11 +61,11 @@ def matches_csv(tournament: Tournament, results: Results) -> bytes:
     senders: dict[tuple[int, str], dict[str, None]] = {}
     for entry in tournament.entries + tournament.opponents:
         for warrior in entry.warriors.values():
-            senders.setdefault((warrior.core_size, code_digest(warrior)), {})[entry.entrant] = None
+            senders.setdefault((warrior.core_size, warrior.digest), {})[entry.entrant] = None
 
     def rows() -> Iterator[list[Cell]]:
         for batch in planned(tournament, results):
-            labels = [" = ".join(senders[each.core_size, code_digest(each)]) for each in batch.warriors]
+            labels = [" = ".join(senders[each.core_size, each.digest]) for each in batch.warriors]
             options = (
                 f"pmars {' '.join(replace(batch.rules, dialect='94').pmars_options())} -r {batch.rounds}"
             )

@@ -58,7 +58,7 @@ def test_scores_equal_the_rule_written_out(count, ranking):
 
 
 def test_a_melee_pays_by_the_number_of_survivors():
-    assert points_by_survivors(4) == [15, 7, 5, 3]
+    assert points_by_survivors(4) == (15, 7, 5, 3)
     tallies = [[2, 0, 3, 5], [0, 5, 3, 2], [0, 5, 3, 2]]
     shared, sole = (
         Melee(Terms.named("94m", rounds=10, sole_survivor=sole), [1, 2, 3], tallies).table([1, 2, 3])
