@@ -18,6 +18,7 @@ from hill.errors import ConflictError
 from hill.jobs.connecting import connect_broker
 from hill.jobs.dispatcher import dispatching
 from hill.jobs.work import Worker
+from hill.mail.service import running_mail
 from hill.monitoring.logs import configure_logging
 from hill.monitoring.presence import reporting
 from hill.opening import open_classic_hills
@@ -57,9 +58,18 @@ def fighting(database: Database) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def taking_mail(database: Database) -> Iterator[None]:
+    with ExitStack() as stack:
+        if database.settings.mail:
+            click.echo(stack.enter_context(running_mail(database)))
+        yield
+
+
 SERVICES: list[Service] = [
     fighting,
     evolving,
+    taking_mail,
 ]
 """Started in this order and stopped in reverse. By then the settings hold the real web port."""
 

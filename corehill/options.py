@@ -18,6 +18,12 @@ data_option = click.option(
     metavar="DIR",
     help="The server's data folder.  [default: your user data folder]",
 )
+smtp_port_option = click.option(
+    "--smtp-port",
+    type=click.IntRange(0, 65_535),
+    metavar="N",
+    help="Where mail is taken. 0 picks a free one.  [default: 8025, if it is free]",
+)
 
 
 def web_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -44,7 +44,7 @@ def read_directives(text: str) -> Directives:
     secrets = {word.lower(): value.strip() for _, word, value in SECRET_LINE.findall(split_programs(text)[0])}
     return Directives(
         hill_key=header[1].lower() if header and header[1] else None,
-        verbosity=next((word for word in words if word in ("verbose", "quiet")), "normal"),
+        verbosity=verbosity_in(header[2] if header else ""),
         trial="test" in words,
         assemble_only=bool(TEST.search(program)),
         kills=[name.strip() for name in KILL.findall(program)],
@@ -52,6 +52,10 @@ def read_directives(text: str) -> Directives:
         password=secrets.get("password") or None,
         new_password=secrets.get("newpasswd") or secrets.get("newpassword") or None,
     )
+
+
+def verbosity_in(options: str) -> str:
+    return next((word for word in options.lower().split() if word in ("verbose", "quiet")), "normal")
 
 
 def without_passwords(text: str) -> str:

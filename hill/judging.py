@@ -21,7 +21,7 @@ from hill.scheduling import pairings_for, start_next
 from hill.scoring import DUEL, Duels, Melee
 from hill.terms import Terms
 
-LISTENERS: list[str] = []
+LISTENERS: list[str] = ["hill.mail.follow_ups:announce"]
 """Functions `(session, challenge)`, as "module:name", that hear of every challenge that ends.
 
 They run inside the ranking transaction, so what they write, such as outgoing mail, commits with it.

@@ -68,6 +68,31 @@ class Settings(BaseSettings):
     evolver_patience_minutes: float = Field(default=5, ge=0)
     """The evolver rests a hill after breeding this long without a gain. 0 never rests."""
 
+    mail: bool = True
+    """Whether `corehill serve` runs the mail gateway."""
+    mail_address: str = Field(default="hill@localhost", pattern=r"^[A-Za-z0-9._+-]+@[A-Za-z0-9.-]+$")
+    """The one recipient that is accepted, and the sender of replies."""
+    mail_answers_per_hour: PositiveInt = 50
+    """The messages that are answered for an address that has not been confirmed."""
+    smtp_host: str = "127.0.0.1"
+    smtp_port: int | None = Field(default=None, ge=0, le=65_535)
+    """Unset: 8025, or any free port if that is taken."""
+    imap_host: str | None = None
+    """Unset: no mailbox is polled."""
+    imap_port: int = Field(default=993, ge=1, le=65_535)
+    imap_user: str | None = None
+    """Unset: the mail address."""
+    imap_password: str = Field(default="", repr=False)
+    imap_folder: str = "INBOX"
+    imap_poll_seconds: PositiveFloat = 15
+    relay_host: str | None = None
+    """Unset: replies go to a Maildir in the data folder."""
+    relay_port: int = Field(default=587, ge=1, le=65_535)
+    relay_tls: Literal["starttls", "tls", "none"] = "starttls"
+    relay_user: str | None = None
+    """Unset: no login."""
+    relay_password: str = Field(default="", repr=False)
+
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] | None = None
     """Unset: warning for `corehill serve`, and info for the separate processes."""

@@ -39,8 +39,8 @@ def store_warrior(
     warrior = Warrior(
         id=store_program(session, assembled),
         hill=hill,
-        name=_line(assembled.name, MAX_NAME_CHARACTERS),
-        author=_line(assembled.author, MAX_NAME_CHARACTERS),
+        name=stored_name(assembled.name),
+        author=stored_name(assembled.author),
         date=_line(assembled.date, MAX_NAME_CHARACTERS),
         url=_line(assembled.url, MAX_URL_CHARACTERS),
         strategy=mars.printable(assembled.strategy)[:MAX_STRATEGY_CHARACTERS],
@@ -53,6 +53,10 @@ def store_warrior(
     )
     session.add(warrior)
     return warrior
+
+
+def stored_name(name: str) -> str:
+    return _line(name, MAX_NAME_CHARACTERS)
 
 
 def _line(text: str, limit: int) -> str:

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from hill import accounts, evolving
 from hill.access import Identity
+from hill.mail import subscribers
 from hill.models import Account, Match, Warrior
 from hill.models.base import utc_now
 from hill.submitting import Channel
@@ -85,7 +86,17 @@ def evolver_reports(database, scene):
     scene.secrets.append("private-evolver-token")
 
 
+def mail_links(database, scene):
+    with database.write() as session:
+        subscribers.offer(session, "private@example.org", utc_now())
+        subscriber = subscribers.subscriber_at(session, "private@example.org")
+        scene.values["mail.token"] += [
+            subscribers.token_for(session, subscriber, wish) for wish in subscribers.Wish
+        ]
+
+
 PARTS = [
     public_hill,
     evolver_reports,
+    mail_links,
 ]

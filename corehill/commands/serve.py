@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from corehill.options import data_option, open_database, web_options
+from corehill.options import data_option, open_database, smtp_port_option, web_options
 
 
 @click.command("serve")
@@ -13,6 +13,7 @@ from corehill.options import data_option, open_database, web_options
 @web_options
 @click.option("--no-evolver", "evolver", flag_value=False, default=None, help="Breed no challengers.")
 @click.option("--evolver-world", metavar="PRESET", help="Have the evolver run this world too.")
+@smtp_port_option
 def command(**settings: Any) -> None:
     """Start the server: site, API and workers."""
     with suppress(KeyboardInterrupt), open_database(**settings) as database:

@@ -13,6 +13,7 @@ from hill.web.pages import challenges as challenges_pages
 from hill.web.pages import evolver as evolver_pages
 from hill.web.pages import hills as hills_pages
 from hill.web.pages import learn as learn_pages
+from hill.web.pages import mail as mail_pages
 from hill.web.pages import matches as matches_pages
 from hill.web.pages import me as me_pages
 from hill.web.pages import monitoring as monitoring_pages
@@ -31,6 +32,7 @@ BLUEPRINTS = [
     me_pages.blueprint,
     operator_pages.blueprint,
     warriors_pages.blueprint,
+    mail_pages.blueprint,
 ]
 
 MAX_BODY_BYTES = 8 * mars.MAX_SOURCE_BYTES  # JSON may spend six bytes on one; a route can allow itself more

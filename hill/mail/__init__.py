@@ -1,0 +1,1 @@
+"""The mail gateway. A message's way: smtp or imap, gateway, reader, commands, outbox, sending."""

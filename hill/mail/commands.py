@@ -1,0 +1,170 @@
+"""Work out what a message asks for. Start at plan()."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import update
+from sqlalchemy.orm import Session
+
+from hill.access import Identity
+from hill.database import Database
+from hill.directives import FLAGS, HEADER, SPACE, Directives, read_directives, verbosity_in
+from hill.errors import BadWarriorError, ForbiddenError, InvalidError
+from hill.hashing import hash_password
+from hill.hills import find_hill
+from hill.kills import enqueue_kill, victims_by_name
+from hill.mail import subscribers, wording
+from hill.mail.reader import Content
+from hill.mail.subscribers import Wish
+from hill.models import Challenge, Hill, Priority, Warrior
+from hill.models.base import utc_now
+from hill.quotas import admit
+from hill.submitting import Channel, Prepared, Submission, accept, prepare
+from hill.warriors import assemble_for, stored_name
+
+HELP = re.compile(rf"^{SPACE}*+;help{SPACE}*+$", FLAGS)
+STATUS = re.compile(rf"^{SPACE}*+;status(?:{SPACE}++([\w-]++))?{SPACE}*+$", FLAGS)
+NEW_REDCODE = re.compile(rf"^{SPACE}*+;newredcode(?:-(\S*+))?(?!\S)(.*)", FLAGS)
+NAME = re.compile(rf"^{SPACE}*+;{SPACE}*+name\b(.*)", FLAGS)
+WISH = re.compile(rf"^{SPACE}*+;(confirm|unsubscribe){SPACE}++(\S++){SPACE}*+$", FLAGS)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    challenge: Challenge | None = None
+    """Its result follows in a second message."""
+
+
+Step = Callable[[Session], Answer]
+"""The quick end of a command, which runs in the transaction that also records the message and the reply."""
+
+
+def plan(database: Database, sender: str, content: Content) -> list[Step]:
+    """Does what is slow, such as assembling and checking passwords. A HillError refuses the whole message."""
+    if content.problem:
+        raise InvalidError(content.problem)
+    text, directives = content.text, read_directives(content.text)
+    identity = Identity(password=directives.password, mail_address=sender)
+    changes = bool(directives.new_password or NEW_REDCODE.search(text))
+    status = STATUS.search(text)
+    steps: list[Step] = []
+    if content.has_code:
+        steps.append(_challenge(database, identity, content, changes))
+    elif changes or directives.kills:
+        steps += _upkeep(database, identity, text, directives)
+    elif wish := WISH.search(text):
+        steps.append(partial(_grant, Wish(wish[1].lower()), wish[2]))
+    if status and not (content.has_code and status[1]):  # a warrior's comment may say ";status unfinished"
+        key = status[1] or directives.hill_key or database.settings.default_hill
+        with database.read() as session:
+            steps.append(_say(wording.status(session, database.settings, find_hill(session, key))))
+    if HELP.search(text) or not steps:
+        with database.read() as session:
+            if directives.hill_key:
+                find_hill(session, directives.hill_key)
+            write = wording.full_help if HELP.search(text) else wording.short_help
+            steps.append(_say(write(session, database.settings)))
+    return steps
+
+
+def _say(text: str) -> Step:
+    return lambda _: Answer(text)
+
+
+def _grant(wish: Wish, token: str, session: Session) -> Answer:
+    subscribers.grant(session, token, wish, utc_now())
+    return Answer(wording.GRANTED[wish])
+
+
+def _challenge(database: Database, identity: Identity, content: Content, asks_for_changes: bool) -> Step:
+    try:
+        prepared = prepare(database, Submission(content.text, None, identity, Channel.MAIL))
+    except BadWarriorError as error:
+        raise InvalidError(wording.not_assembled(error, content)) from None
+    if _wrapping_changed(prepared, content.wrapped):
+        raise InvalidError(wording.wrapped_comment(content.wrapped[0]))
+    notes = [f"Warning: {warning}" for warning in prepared.warnings[: wording.MAX_DIAGNOSTICS]]
+    if asks_for_changes:
+        notes.append("Warning: ;newpasswd and ;newredcode act only in a message without code.")
+    assembled = wording.assembled(prepared.warrior, prepared.hill)
+    if prepared.directives.assemble_only:
+        return _say("\n".join([assembled, "As ;test asks, it fights nobody.", *notes]))
+
+    def enter(session: Session) -> Answer:
+        receipt = accept(session, database.settings, prepared)
+        queued = wording.queued(database.settings, receipt.challenge, prepared)
+        return Answer("\n".join([assembled, queued, *notes]), receipt.challenge)
+
+    return enter
+
+
+def _wrapping_changed(prepared: Prepared, wrapped: tuple[int, ...]) -> bool:
+    """Stray words often assemble, as labels or even as END. That matters if the code differs for it."""
+    if not wrapped:
+        return False
+    numbers, lines = set(wrapped), enumerate(str(prepared.submission.source).split("\n"), 1)
+    try:
+        mended = assemble_for(
+            prepared.hill.terms, "\n".join("" if n in numbers else line for n, line in lines)
+        )
+    except BadWarriorError:
+        return False
+    return mended.load_file() != prepared.warrior.load_file()
+
+
+def _upkeep(database: Database, identity: Identity, text: str, directives: Directives) -> list[Step]:
+    """Kills and changes in a message without code."""
+    new_redcode = NEW_REDCODE.search(text)
+    if not (HEADER.search(text) or new_redcode):
+        raise InvalidError("Name the hill first, with a line such as ;redcode-KEY.")
+    key = directives.hill_key or (new_redcode and new_redcode[1]) or database.settings.default_hill
+    with database.read() as session:
+        hill = find_hill(session, key)
+    if not identity.password:
+        raise ForbiddenError("That needs a line ;password with the password that the warrior was sent with.")
+    if directives.trial or directives.assemble_only:
+        return [_say("This is a test, so nothing has changed.")]
+    steps: list[Step] = []
+    if directives.new_password or new_redcode:
+        named = _named(database, identity, hill, text)
+        if directives.new_password:
+            hashed = hash_password(directives.new_password, salt_from=identity.mailbox)
+            steps.append(partial(_change, named, "has its new password", {"password_hash": hashed}))
+        if new_redcode:
+            verbosity = verbosity_in(new_redcode[2])
+            steps.append(partial(_change, named, f"is now {verbosity}", {"verbosity": verbosity}))
+    if directives.kills:
+        victims = _some(victims_by_name(database, identity, hill, directives.kills), hill)
+        steps.append(partial(_kill, database, identity, victims))
+    return steps
+
+
+def _named(database: Database, identity: Identity, hill: Hill, text: str) -> list[Warrior]:
+    names = NAME.findall(text)
+    if not names:
+        raise InvalidError("Say which warrior to change, with a ;name line.")
+    name = stored_name(names[-1])
+    return _some(
+        [each for each in victims_by_name(database, identity, hill, [name]) if each.name == name], hill
+    )
+
+
+def _some(warriors: list[Warrior], hill: Hill) -> list[Warrior]:
+    """One refusal for every cause, so that it tells a forger nothing."""
+    if not warriors:
+        raise ForbiddenError(f"No warrior on {hill.key} with that name and password came from your address.")
+    return warriors
+
+
+def _change(warriors: list[Warrior], outcome: str, columns: dict[str, str], session: Session) -> Answer:
+    session.execute(update(Warrior).where(Warrior.id.in_([each.id for each in warriors])).values(columns))
+    return Answer(f'"{warriors[0].name}" {outcome}.')
+
+
+def _kill(database: Database, identity: Identity, victims: list[Warrior], session: Session) -> Answer:
+    admit(session, database.settings, identity.submitter, Priority.PERSON, utc_now())
+    challenge = enqueue_kill(session, victims[0].hill_id, [each.id for each in victims], identity.submitter)
+    return Answer(f"{wording.names(victims)} will be killed. The new standings follow.", challenge)

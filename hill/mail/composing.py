@@ -1,0 +1,59 @@
+"""Turn a row of the outbox into a message. Start at compose()."""
+
+from email import policy
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from sqlalchemy.orm import Session
+
+import mars
+from hill.mail.mime import header_safe
+from hill.mail.reports import report_text
+from hill.mail.subscribers import Wish, subscriber_at, token_for
+from hill.models import OutgoingMail
+from hill.settings import Settings
+
+MAX_LINE_BYTES = 998
+# At the usual width the library would turn a long id or link into encoded words, which no client follows.
+POLICY = policy.default.clone(max_line_length=MAX_LINE_BYTES, cte_type="7bit")
+
+
+def invitation(session: Session, recipient: str) -> tuple[Wish, str] | None:
+    """What the recipient may want to do next, and the token for it."""
+    subscriber = subscriber_at(session, recipient)
+    if subscriber is None:
+        return None
+    wish = Wish.UNSUBSCRIBE if subscriber.is_confirmed else Wish.CONFIRM
+    return wish, token_for(session, subscriber, wish)
+
+
+def compose(
+    session: Session, settings: Settings, mail: OutgoingMail, invited: tuple[Wish, str] | None
+) -> EmailMessage:
+    message = EmailMessage(POLICY)
+    message["From"] = f"Corehill <{settings.mail_address}>"
+    message["To"] = mail.recipient
+    message["Subject"] = header_safe(mail.subject)
+    message["Date"] = format_datetime(mail.created_at)
+    message["Message-ID"] = f"<{mail.public_id}@{settings.mail_address.partition('@')[2]}>"
+    if mail.thread:
+        message["In-Reply-To"] = mail.thread.split()[-1]
+        message["References"] = mail.thread
+    message["Auto-Submitted"] = "auto-generated" if mail.is_follow_up else "auto-replied"
+    message["X-Auto-Response-Suppress"] = "All"  # Exchange heeds only this
+
+    text = mail.text
+    if mail.challenge:
+        text += report_text(session, settings, mail.challenge, with_matches=not mail.is_follow_up)
+    if invited:
+        wish, token = invited
+        link = f"{settings.base_url}/mail/{wish}/{token}"
+        # Readers forward and post their results, and a link in them would let others act on it.
+        if mail.is_follow_up or (wish is Wish.CONFIRM and not mail.challenge):
+            purpose = "To hear how your warriors fare" if wish is Wish.CONFIRM else "To stop these follow-ups"
+            text += f"\n\n{purpose}, open\n{link}\nor send the line\n;{wish} {token}"
+        if mail.is_follow_up and wish is Wish.UNSUBSCRIBE:
+            message["List-Unsubscribe"] = f"<{link}>"
+            message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    message.set_content(mars.printable(text), cte=None if text.isascii() else "base64")
+    return message

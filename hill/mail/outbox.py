@@ -1,0 +1,94 @@
+"""Mail that is yet to be sent. It is written in the transaction that gives rise to it."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, or_, select, update
+from sqlalchemy.orm import Session
+
+from hill.database import rows_changed
+from hill.mail.mime import Heading
+from hill.models import Challenge, OutgoingMail, ReceivedMail, Subscriber
+from hill.models.base import utc_now
+from hill.models.challenges import UNFINISHED
+
+FIRST_RETRY = timedelta(seconds=5)
+SLOWEST_RETRY = timedelta(hours=1)
+MAX_ATTEMPTS = 130  # five days, as RFC 5321 advises
+LEASE = timedelta(minutes=5)  # above what one exchange with a slow relay can take
+KEEP = timedelta(days=30)  # well above the days for which a mail server delivers again
+MAX_FINGERPRINTS = 500_000
+MAX_ERROR_CHARACTERS = 300
+
+HAS_FAILED = OutgoingMail.due_at.is_(None)
+
+
+class Backlog(NamedTuple):
+    waiting: int
+    failed: int
+
+
+def answer(session: Session, heading: Heading, text: str, challenge: Challenge | None = None) -> None:
+    subject = heading.subject or "your message to the hill"
+    session.add(
+        OutgoingMail(
+            recipient=heading.sender,
+            subject=subject if subject.lower().startswith("re:") else f"Re: {subject}",
+            thread=heading.thread,
+            text=text,
+            challenge=challenge,
+            due_at=utc_now(),
+        )
+    )
+
+
+def due_ids(session: Session, now: datetime, limit: int) -> list[int]:
+    """Answers go before follow-ups, and each kind in order."""
+    is_ready = or_(Challenge.id.is_(None), Challenge.status.not_in(UNFINISHED))
+    due = select(OutgoingMail.id).outerjoin(Challenge).where(OutgoingMail.due_at <= now, is_ready)
+    return list(session.scalars(due.order_by(OutgoingMail.is_follow_up, OutgoingMail.id).limit(limit)))
+
+
+def claim(session: Session, mail_id: int, now: datetime) -> OutgoingMail | None:
+    """None if another sender was quicker. If this one dies, the message is due again after the lease."""
+    lease = update(OutgoingMail).where(OutgoingMail.id == mail_id, OutgoingMail.due_at <= now)
+    is_ours = rows_changed(session, lease.values(due_at=now + LEASE))
+    return session.get(OutgoingMail, mail_id) if is_ours else None
+
+
+def record_sent(session: Session, mail_id: int) -> None:
+    session.execute(delete(OutgoingMail).where(OutgoingMail.id == mail_id))
+
+
+def record_failure(session: Session, mail_id: int, error: str, now: datetime, is_final: bool = False) -> None:
+    if mail := session.get(OutgoingMail, mail_id):
+        pause = min(FIRST_RETRY * 2 ** min(mail.attempts, 20), SLOWEST_RETRY)
+        mail.attempts, mail.error = mail.attempts + 1, error[:MAX_ERROR_CHARACTERS]
+        mail.due_at = None if is_final or mail.attempts >= MAX_ATTEMPTS else now + pause
+
+
+def retry(session: Session, now: datetime) -> int:
+    """Make everything that has met an error due now, with all its attempts before it."""
+    troubled = update(OutgoingMail).where(OutgoingMail.error.is_not(None))
+    return rows_changed(session, troubled.values(due_at=now, attempts=0))
+
+
+def backlog(session: Session) -> Backlog:
+    in_all, waiting = session.execute(select(func.count(), func.count(OutgoingMail.due_at))).one()
+    return Backlog(waiting, in_all - waiting)
+
+
+def undelivered(session: Session, limit: int = 200) -> list[OutgoingMail]:
+    """The dead ends first, then the oldest."""
+    return list(
+        session.scalars(select(OutgoingMail).order_by(HAS_FAILED.desc(), OutgoingMail.id).limit(limit))
+    )
+
+
+def prune(session: Session, now: datetime) -> None:
+    """Forget old fingerprints, dead ends, and addresses that never confirmed or have unsubscribed."""
+    cutoff, newest = now - KEEP, session.scalar(select(func.max(ReceivedMail.id))) or 0
+    stale = or_(ReceivedMail.received_at < cutoff, ReceivedMail.id <= newest - MAX_FINGERPRINTS)
+    session.execute(delete(ReceivedMail).where(stale))
+    session.execute(delete(OutgoingMail).where(HAS_FAILED, OutgoingMail.created_at < cutoff))
+    session.execute(delete(Subscriber).where(~Subscriber.is_confirmed, Subscriber.offered_at < cutoff))

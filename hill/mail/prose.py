@@ -1,0 +1,116 @@
+"""Tell Redcode from the prose that mail mixes into it. Start at without_signature() and wrapped_lines()."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import takewhile
+
+from mars.assembler.syntax import OPCODES, WORD
+
+NARROWEST_WRAP = 64  # clients wrap at 72 to 78 columns, and a few lower
+MAX_CODE_CHARACTERS = 400  # of a line, this much shows what it is
+
+_LABELS = r"\s*+(?:[\w&]++(?:\s*+:\s*+|\s++)){0,3}?"
+_INSTRUCTION = re.compile(rf"{_LABELS}(?:{'|'.join(OPCODES)})\b(.*)", re.IGNORECASE)
+_DIRECTIVE = re.compile(rf"{_LABELS}(?:equ\b.*|rof\s*)", re.IGNORECASE)
+_END = re.compile(r"\s*+(?:\w++[:\s]++)??end\b(.*)", re.IGNORECASE)
+_MISSPELT = re.compile(rf"{_LABELS}[a-z]{{2,4}}(?:\s*\.\s*[abfxi]{{1,2}})?\s++(\S.*)", re.IGNORECASE)
+_OPERANDS = re.compile(r"[\w\s#$@*<>{}()+\-/%,.&|!=\\]*", re.ASCII)
+_TWO_WORDS = re.compile(r"\w\s++\w")
+_SENTENCE = re.compile(r"[a-z]{2} [a-z]{2,} [a-z]{2}|[a-z][.!?]\s*$")
+_MODIFIER = re.compile(r"^\s*\.\s*\w+")
+
+
+def has_code(lines: Iterable[str]) -> bool:
+    """For lines without a signature. A misspelt program counts, lest a kill go ahead without its challenge."""
+    codes = (_code(line) for line in lines)
+    return any(code.strip() for code in takewhile(lambda code: not _is_end(code), codes))
+
+
+def end_index(lines: list[str]) -> int | None:
+    """The first END below the first instruction."""
+    first = next((index for index, line in enumerate(lines) if _is_instruction(_code(line))), len(lines))
+    return next((index for index in range(first, len(lines)) if _is_end(_code(lines[index]))), None)
+
+
+def without_signature(lines: list[str]) -> tuple[list[str], int | None]:
+    """A program's lines without what is signed below them, and the first line that took a guess to drop."""
+    mark = next((index for index, line in enumerate(lines) if line.rstrip() == "--"), None)
+    lines = lines[:mark]
+    if end_index(lines) is not None:
+        return lines, None
+    last = max((index for index, line in enumerate(lines) if _is_certain(_code(line))), default=-1)
+    names = set(_words(lines[: last + 1]))
+    prose = (index for index in range(last + 1, len(lines)) if not _may_be_code(_code(lines[index]), names))
+    first = next(prose, None)
+    if first is None:
+        return lines, None
+    return [*lines[:first], *(line if line.lstrip().startswith(";") else "" for line in lines[first:])], first
+
+
+def wrapped_lines(lines: list[str]) -> list[int]:
+    """The indexes of lines that look like the rest of the comment above, moved down for want of room."""
+    counts = Counter(_words(lines))
+    names = {word for word, count in counts.items() if count > 1}
+    last = max((index for index, line in enumerate(lines) if _is_instruction(_code(line))), default=-1)
+    found: list[int] = []
+    for index in range(1, len(lines)):
+        above, code = lines[index - 1], _code(lines[index])
+        if not ((";" in above or found[-1:] == [index - 1]) and _found_no_room(above, code)):
+            continue
+        if index < last if _is_end(code) else not (_is_certain(code) or _may_be_code(code, names)):
+            found.append(index)
+    return found
+
+
+def may_be_wrapped(lines: list[str], index: int) -> bool:
+    """A laxer test, for a line that is known to be wrong: words such as `to add 5` look like an instruction."""
+    if not (0 < index < len(lines) and ";" in lines[index - 1]):
+        return False
+    return _found_no_room(lines[index - 1], lines[index]) and not re.search(r"[;#$@<>{}]|\w\.\w", lines[index])
+
+
+def _found_no_room(above: str, line: str) -> bool:
+    return bool(line[:1].strip()) and len(above) + len(line.split()[0]) >= NARROWEST_WRAP
+
+
+def _code(line: str) -> str:
+    return line.partition(";")[0][:MAX_CODE_CHARACTERS]
+
+
+def _words(lines: Iterable[str]) -> list[str]:
+    return [word for line in lines for word in re.findall(WORD, _code(line))]
+
+
+def _are_operands(text: str) -> bool:
+    return bool(_OPERANDS.fullmatch(text)) and not _TWO_WORDS.search(_MODIFIER.sub("", text))
+
+
+def _is_instruction(code: str) -> bool:
+    """Also one with a mistake in it, unless it reads like `Please add me to the list`."""
+    found = _INSTRUCTION.fullmatch(code)
+    return found is not None and not _SENTENCE.search(found[1])
+
+
+def _is_end(code: str) -> bool:
+    found = _END.fullmatch(code)
+    return found is not None and _are_operands(found[1])
+
+
+def _is_certain(code: str) -> bool:
+    return _is_instruction(code) or bool(_DIRECTIVE.fullmatch(code))
+
+
+def _may_be_code(code: str, names: set[str]) -> bool:
+    """Labels, macros, ORG, or a misspelt instruction: something for the assembler to judge."""
+    if not code.strip():
+        return True
+    words = re.findall(WORD, code)
+    if words and names.issuperset(words):
+        return True
+    found = _MISSPELT.fullmatch(code)
+    if found is None or not _are_operands(found[1]):
+        return False
+    if "," in found[1] and re.search(r"[#$@<>{}]|^-?\d+\s*,|,\s*-?\d{1,2}\s*$", found[1]):
+        return True
+    return all(word in names or word.isupper() for word in re.findall(WORD, found[1]))

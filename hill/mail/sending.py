@@ -1,0 +1,124 @@
+"""Empty the outbox into the relay, or into a Maildir if there is none. Start at send_due()."""
+
+import logging
+import mailbox
+import smtplib
+import ssl
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+from email.message import EmailMessage
+from pathlib import Path
+
+from hill.database import Database
+from hill.mail import outbox
+from hill.mail.composing import compose, invitation
+from hill.models import OutgoingMail
+from hill.settings import Settings
+
+log = logging.getLogger(__name__)
+
+MESSAGES_PER_CONNECTION = 50
+RELAY_TIMEOUT_SECONDS = 30
+MAX_MAILDIR_MESSAGES = 10_000
+
+Send = Callable[[EmailMessage, str], object]
+
+
+def send_due(database: Database, now: datetime, stopping: threading.Event | None = None) -> int:
+    """Try one batch, and say how large it was. A crash can send a message twice, but never loses one."""
+    with database.read() as session:
+        batch = outbox.due_ids(session, now, MESSAGES_PER_CONNECTION)
+    if not batch:
+        return 0
+    untried = list(batch)
+    try:
+        with _way_out(database.settings) as send:
+            while untried and not (stopping and stopping.is_set()):
+                _send_one(database, send, untried[0], now)
+                untried.pop(0)
+    except OSError as error:  # which SMTP's and TLS's errors are too
+        log.warning("Mail cannot go out, and will be tried again: %s", _describe(error))
+        with database.write() as session:
+            for mail_id in untried:
+                outbox.record_failure(session, mail_id, _describe(error), now)
+    return len(batch)
+
+
+def maildir_of(settings: Settings) -> Path:
+    return settings.data / "maildir"
+
+
+def prune(database: Database, now: datetime) -> None:
+    with database.write() as session:
+        outbox.prune(session, now)
+    files = sorted((path.stat().st_mtime, path) for path in maildir_of(database.settings).glob("*/*"))
+    for index, (written_at, path) in enumerate(files):
+        if index < len(files) - MAX_MAILDIR_MESSAGES or written_at < (now - outbox.KEEP).timestamp():
+            path.unlink(missing_ok=True)
+
+
+def _send_one(database: Database, send: Send, mail_id: int, now: datetime) -> None:
+    """Raises OSError for trouble with the relay, and records trouble with this message."""
+    with database.write() as session:
+        claimed = outbox.claim(session, mail_id, now)
+        if claimed is None:
+            return
+        invited = invitation(session, claimed.recipient)
+    try:
+        with database.read() as session:
+            message = compose(session, database.settings, session.get_one(OutgoingMail, mail_id), invited)
+        send(message, claimed.recipient)
+    except smtplib.SMTPRecipientsRefused as error:
+        _record_refusal(database, mail_id, *error.recipients[claimed.recipient], now)
+    except smtplib.SMTPDataError as error:
+        _record_refusal(database, mail_id, error.smtp_code, error.smtp_error, now)
+    except OSError:
+        raise
+    except Exception as error:
+        log.exception("Message %d could not be written, and will be tried again", mail_id)
+        with database.write() as session:
+            outbox.record_failure(session, mail_id, type(error).__name__, now)
+    else:
+        with database.write() as session:
+            outbox.record_sent(session, mail_id)
+
+
+def _record_refusal(database: Database, mail_id: int, code: int, reason: bytes | str, now: datetime) -> None:
+    # The reason tends to repeat the address, so it stays out of the log.
+    log.warning("The relay refused message %d with %d. See `corehill mail outbox`.", mail_id, code)
+    with database.write() as session:
+        error = _describe(smtplib.SMTPResponseException(code, reason))
+        outbox.record_failure(session, mail_id, error, now, is_final=code >= 500)
+
+
+def _describe(error: OSError) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        reason = error.smtp_error
+        return f"{error.smtp_code} {reason if isinstance(reason, str) else reason.decode(errors='replace')}"
+    return str(error) or type(error).__name__
+
+
+@contextmanager
+def _way_out(settings: Settings) -> Iterator[Send]:
+    if not settings.relay_host:
+        maildir = mailbox.Maildir(maildir_of(settings))
+        yield lambda message, _: maildir.add(message.as_bytes())
+        return
+    address, trust = (settings.relay_host, settings.relay_port), ssl.create_default_context()
+    name = settings.mail_address.partition("@")[2]
+    with ExitStack() as stack:
+        relay = (
+            smtplib.SMTP_SSL(*address, name, timeout=RELAY_TIMEOUT_SECONDS, context=trust)
+            if settings.relay_tls == "tls"
+            else smtplib.SMTP(*address, name, timeout=RELAY_TIMEOUT_SECONDS)
+        )
+        stack.callback(relay.close)
+        if settings.relay_tls == "starttls":
+            relay.starttls(context=trust)
+        if settings.relay_user:
+            relay.login(settings.relay_user, settings.relay_password)
+        yield lambda message, recipient: relay.send_message(message, settings.mail_address, [recipient])
+        with suppress(OSError):
+            relay.quit()

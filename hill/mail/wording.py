@@ -1,0 +1,120 @@
+"""What the first reply says. It never quotes a line of source, since it goes to whoever From names."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm import Session
+
+import mars
+from hill.errors import BadWarriorError
+from hill.hills import list_hills
+from hill.mail.prose import may_be_wrapped
+from hill.mail.reader import Content
+from hill.mail.reports import table
+from hill.mail.subscribers import Wish
+from hill.models import Challenge, Hill, Kind, Warrior
+from hill.settings import Settings
+from hill.submitting import Prepared
+from hill.warriors import stored_name
+
+MAX_DIAGNOSTICS = 20
+GRANTED = {
+    Wish.CONFIRM: "Your address is confirmed. You will hear how your warriors fare.",
+    Wish.UNSUBSCRIBE: "You will get no more follow-ups, only answers to your own messages.",
+}
+LAST_ANSWER = (
+    "This is the last answer to your address for up to an hour. Until then your messages are still "
+    "acted on, but not answered."
+)
+EXAMPLE = """\
+    ;redcode-{key}
+    ;name Imp
+    ;author Your Name
+    ;password choose-one
+    ;assert 1
+    mov.i 0, 1
+    end"""
+COMMANDS = """\
+;redcode-KEY        Picks the hill, and begins the program. After it may come:
+    verbose           follow-up mail after every challenge
+    (nothing)         after successful challenges
+    quiet             only when your warrior leaves the hill
+    test              fight the hill, and change nothing
+;test               Only assemble
+;name ;author ;strategy ;url ;date
+                    Public facts about the warrior
+;assert EXPR        Refuse the warrior where this is false
+;password X         Ties a secret to the warrior. Kills and changes need it
+;kill NAME          Removes your warriors whose names start so; alone, all yours.
+                    With code below it, the kill and the challenge are one step
+;newpasswd X        Changes the secret. Give ;redcode-KEY, ;name and ;password
+;newredcode WORD    Changes to verbose, quiet or (no word) normal. Give the same
+;show source        Publishes the source, except from ;show off to ;show on
+;status [KEY]       The standings
+;help               This text"""
+
+
+def short_help(session: Session, settings: Settings) -> str:
+    return "\n\n".join(
+        [
+            "There is no warrior in your message. Attach a .red file, or write one like this:",
+            EXAMPLE.format(key=settings.default_hill),
+            f"Hills: {', '.join(hill.key for hill in list_hills(session))}\nSend ;help for all commands.",
+        ]
+    )
+
+
+def full_help(session: Session, settings: Settings) -> str:
+    hills = "\n".join(f"{hill.key:<19} {hill.title}" for hill in list_hills(session))
+    return "\n\n".join(
+        [
+            "Send one warrior in a message, as its text or as an attached .red file.",
+            COMMANDS,
+            f"The hills' keys (a bare ;redcode means {settings.default_hill}):\n{hills}",
+            f"Rules and standings: {settings.base_url}/",
+        ]
+    )
+
+
+def status(session: Session, settings: Settings, hill: Hill) -> str:
+    return f"The current {hill.title} hill:\n\n{table(session, settings, hill)}"
+
+
+def assembled(warrior: mars.Warrior, hill: Hill) -> str:
+    return (
+        f'Program "{stored_name(warrior.name)}" (length {len(warrior.code)}) '
+        f'by "{stored_name(warrior.author)}" has assembled for the {hill.key} hill.'
+    )
+
+
+def queued(settings: Settings, challenge: Challenge, prepared: Prepared) -> str:
+    is_trial = challenge.kind is Kind.TRIAL
+    lines = [
+        f"Its {'test, which changes nothing,' if is_trial else 'challenge'} is queued. The result follows.",
+        f"{settings.base_url}/challenges/{challenge.public_id}",
+    ]
+    if prepared.victims:
+        lines.append(f"It {'fights without' if is_trial else 'kills'} {names(prepared.victims)}.")
+    if not (prepared.directives.password or is_trial):
+        lines.append("Warning: it has no ;password line, so you cannot kill or change it.")
+    return "\n".join(lines)
+
+
+def not_assembled(error: BadWarriorError, content: Content) -> str:
+    lines = [str(error), *(f"Error: {each}" for each in error.errors[:MAX_DIAGNOSTICS])]
+    lines += [f"Warning: {each}" for each in error.warnings[:MAX_DIAGNOSTICS]]
+    source = content.text.split("\n")
+    blamed = {each.line for each in (*error.errors, *error.warnings) if each.line}
+    if suspects := [line for line in blamed if line in content.wrapped or may_be_wrapped(source, line - 1)]:
+        lines += ["", wrapped_comment(min(suspects))]
+    return "\n".join(lines)
+
+
+def wrapped_comment(line: int) -> str:
+    return (
+        f"Line {line} looks like the rest of the comment above it, wrapped by your mail program.\n"
+        "Send the warrior as an attachment, or shorten its comments."
+    )
+
+
+def names(warriors: Sequence[Warrior]) -> str:
+    return ", ".join(f'"{warrior.name}"' for warrior in warriors)
