@@ -18,11 +18,12 @@ _MISSPELT = re.compile(rf"{_LABELS}[a-z]{{2,4}}(?:\s*\.\s*[abfxi]{{1,2}})?\s++(\
 _OPERANDS = re.compile(r"[\w\s#$@*<>{}()+\-/%,.&|!=\\]*", re.ASCII)
 _TWO_WORDS = re.compile(r"\w\s++\w")
 _SENTENCE = re.compile(r"[a-z]{2} [a-z]{2,} [a-z]{2}|[a-z][.!?]\s*$")
+_PLAINLY_OPERANDS = re.compile(r"^[#$@<>{}].*,|,\s*+[#$@<>{}]|^-?\d++\s*+,|,\s*+-?\d{1,2}\s*+$")
 _MODIFIER = re.compile(r"^\s*\.\s*\w+")
 
 
 def has_code(lines: Iterable[str]) -> bool:
-    """For lines without a signature. A misspelt program counts, lest a kill go ahead without its challenge."""
+    """For lines without a signature. Misspelt code counts, lest a kill go ahead without its challenge."""
     codes = (_code(line) for line in lines)
     return any(code.strip() for code in takewhile(lambda code: not _is_end(code), codes))
 
@@ -52,22 +53,32 @@ def wrapped_lines(lines: list[str]) -> list[int]:
     """The indexes of lines that look like the rest of the comment above, moved down for want of room."""
     counts = Counter(_words(lines))
     names = {word for word, count in counts.items() if count > 1}
-    last = max((index for index, line in enumerate(lines) if _is_instruction(_code(line))), default=-1)
+    instructions = [index for index, line in enumerate(lines) if _is_instruction(_code(line))]
+    last, labels = (
+        max(instructions, default=-1),
+        {word for index in instructions for word in _words([lines[index]])[:1]},
+    )
     found: list[int] = []
     for index in range(1, len(lines)):
         above, code = lines[index - 1], _code(lines[index])
         if not ((";" in above or found[-1:] == [index - 1]) and _found_no_room(above, code)):
             continue
-        if index < last if _is_end(code) else not (_is_certain(code) or _may_be_code(code, names)):
+        if _is_end(code):
+            is_stray = index < last
+        else:  # one word that is a label elsewhere too would take that label's place
+            is_stray = not _is_certain(code) and (code.strip() in labels or not _may_be_code(code, names))
+        if is_stray:
             found.append(index)
     return found
 
 
 def may_be_wrapped(lines: list[str], index: int) -> bool:
-    """A laxer test, for a line that is known to be wrong: words such as `to add 5` look like an instruction."""
+    """A laxer test, for a line that is known to be wrong: `to add 5` looks like an instruction."""
     if not (0 < index < len(lines) and ";" in lines[index - 1]):
         return False
-    return _found_no_room(lines[index - 1], lines[index]) and not re.search(r"[;#$@<>{}]|\w\.\w", lines[index])
+    return _found_no_room(lines[index - 1], lines[index]) and not re.search(
+        r"[;#$@<>{}]|\w\.\w", lines[index]
+    )
 
 
 def _found_no_room(above: str, line: str) -> bool:
@@ -111,6 +122,6 @@ def _may_be_code(code: str, names: set[str]) -> bool:
     found = _MISSPELT.fullmatch(code)
     if found is None or not _are_operands(found[1]):
         return False
-    if "," in found[1] and re.search(r"[#$@<>{}]|^-?\d+\s*,|,\s*-?\d{1,2}\s*$", found[1]):
+    if _PLAINLY_OPERANDS.search(found[1]) and not re.search(r"\w@", code):
         return True
     return all(word in names or word.isupper() for word in re.findall(WORD, found[1]))

@@ -39,7 +39,7 @@ def send_due(database: Database, now: datetime, stopping: threading.Event | None
                 _send_one(database, send, untried[0], now)
                 untried.pop(0)
     except OSError as error:  # which SMTP's and TLS's errors are too
-        log.warning("Mail cannot go out, and will be tried again: %s", _describe(error))
+        log.warning("Mail cannot go out, and will be tried again: %s", error)
         with database.write() as session:
             for mail_id in untried:
                 outbox.record_failure(session, mail_id, _describe(error), now)

@@ -27,7 +27,6 @@ HANDLERS = 2  # threads, so that one slow message does not hold up the next
 @contextmanager
 def listening(database: Database) -> Iterator[int]:
     """Gives the port."""
-    logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd logs addresses and whole messages
     loop, connections = asyncio.new_event_loop(), set[_Connection]()
     with _bind(database.settings) as listener, ThreadPoolExecutor(HANDLERS, "smtp") as pool:
         handler = _Handler(database, pool)

@@ -1,32 +1,50 @@
-"""Confirm an address, or stop its follow-up mail. Only POST acts, since mail scanners fetch every link."""
+"""The pages behind the links in mail, and the operator's view of the outbox."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
+from flask.typing import ResponseReturnValue
 
+from hill.mail import outbox
 from hill.mail.subscribers import Wish, grant, subscriber_for
 from hill.models.base import utc_now
+from hill.monitoring.redaction import redact
 from hill.web.context import current_database
+from hill.web.login import operator_required
 
-blueprint = Blueprint("mail", __name__, url_prefix="/mail")
+blueprint = Blueprint("mail", __name__)
 
 
 @blueprint.record
 def _needs_no_csrf_token(state: BlueprintSetupState) -> None:
     """The link is the proof, and a mail client's one-click POST (RFC 8058) carries nothing else."""
-    state.app.extensions["csrf"].exempt(blueprint)
+    for view in (confirm, unsubscribe):
+        state.app.extensions["csrf"].exempt(view)
 
 
-@blueprint.route("/confirm/<token>", methods=["GET", "POST"])
+@blueprint.route("/mail/confirm/<token>", methods=["GET", "POST"])
 def confirm(token: str) -> str:
     return _page(token, Wish.CONFIRM)
 
 
-@blueprint.route("/unsubscribe/<token>", methods=["GET", "POST"])
+@blueprint.route("/mail/unsubscribe/<token>", methods=["GET", "POST"])
 def unsubscribe(token: str) -> str:
     return _page(token, Wish.UNSUBSCRIBE)
 
 
+@blueprint.route("/operator/mail", methods=["GET", "POST"])
+@operator_required
+def undelivered() -> ResponseReturnValue:
+    if request.method == "POST":
+        with current_database().write() as session:
+            flash(f"{outbox.retry(session, utc_now())} will be tried again.", "success")
+        return redirect(url_for(".undelivered"), 303)
+    with current_database().read() as session:
+        backlog, mails = outbox.backlog(session), outbox.undelivered(session)
+    return render_template("mail/outbox.html", backlog=backlog, mails=mails, redact=redact)
+
+
 def _page(token: str, wish: Wish) -> str:
+    """Only POST acts, since mail scanners fetch every link."""
     is_done = request.method == "POST"
     with current_database().write() as session:
         subscriber_for(session, token, wish)

@@ -94,6 +94,11 @@ def test_a_wrapped_comment_is_named(database, rest):
     assert stored(database, Warrior) == []
 
 
+def test_a_wrapped_word_does_not_steal_a_label(database):
+    (reply,) = order(database, "spl step ; " + "a long comment " * 4, "step", "jmp -1", "step dat 1, 1")
+    assert "Line 3 looks like the rest of the comment" in reply
+
+
 def test_a_wrapped_comment_that_changes_no_code_is_let_through(database):
     order(database, "spl 0 ; " + "a long comment " * 4, "going on here", "jmp -1")
     assert stored(database, Warrior.length) == [2]

@@ -50,7 +50,7 @@ def content(built):
 def flowed(text, delsp=False):
     lines = []
     for line in text.split("\n"):
-        pieces = re.findall(".{1,30}" if delsp else r".{1,30}\S* ?", line.rstrip()) or [""]
+        pieces = re.findall(".{1,30}" if delsp else r".{1,30}[^ ]* ?", line.rstrip()) or [""]
         pieces = [piece + " " * delsp for piece in pieces[:-1]] + pieces[-1:]
         lines += [" " + piece if piece.startswith((" ", ">")) else piece for piece in pieces]
     return message("\n".join(lines), params={"format": "flowed", "delsp": "yes" if delsp else "no"})

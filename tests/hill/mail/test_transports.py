@@ -23,6 +23,8 @@ from hill.models.base import utc_now
 from tests import mail
 from tests.hills import configure, imp, make_hill, names
 from tests.mail import ANN, BOB, HILL, LOGIN, PASSWORD, for_hill, message, sent
+from tests.processes import running
+from tests.routes import browser_of, make_account
 from tests.servers import running_server, wait_until
 
 TOO_DEEP = f"From: {ANN}\r\n".encode() + b"Content-Type: message/rfc822\r\n\r\n" * 50
@@ -190,6 +192,17 @@ def test_a_permanent_failure_is_a_visible_dead_end(database, relay, caplog):
     assert (len(relay.messages), waiting(database)) == (3, [])
 
 
+def test_operators_see_dead_ends_on_the_site_without_addresses(database, client):
+    receive(database, message().as_bytes())
+    with database.write() as session:
+        outbox.record_failure(session, 1, f"550 <{ANN}> is <b>unknown", utc_now(), is_final=True)
+    assert "550" not in client.get("/operator/mail").text
+    operator = browser_of(database, make_account(database, "Op", operator=True))
+    assert "550 &lt;***&gt; is &lt;b&gt;unknown" in operator.get("/operator/mail").text
+    operator.post("/operator/mail")
+    assert len(sent(database)) == 1
+
+
 def test_a_message_claimed_by_a_sender_that_died_goes_out_after_the_lease(database):
     receive(database, message().as_bytes())
     now = utc_now()
@@ -264,6 +277,21 @@ def test_a_mailbox_with_an_untrusted_certificate_is_not_read(database, inbox, ca
     put(inbox, message().as_bytes())
     imap.poll(database)
     assert (unread(inbox), "certificate" in caplog.text) == (1, True)
+
+
+def test_the_gateway_runs_as_its_own_process(database, inbox, relay, trusted, tmp_path):
+    put(inbox, message(";status test").as_bytes())
+    settings = (
+        inbox.settings | relay.settings | WITH_LOGIN | {"data": database.settings.data, "log_level": "debug"}
+    )
+    with relay.up(trusted), running(tmp_path, "mail", "--smtp-port", 0, **settings) as gateway:
+        port = gateway.says(r"port (\d+) and from the mailbox")[1]
+        with closing(connect(port)) as client:
+            client.sendmail(BOB, [HILL], message(";password sesame\n;help", sender=BOB).as_bytes())
+            wait_until(lambda: len(relay.messages) == 2 and not unread(inbox))
+            assert gateway.stop() == 0
+    assert {each["To"] for each in relay.messages} == {ANN, BOB}
+    assert not re.search(f"example.org|sesame|{PASSWORD}|Traceback", gateway.log.read_text())
 
 
 CRASH_AFTER_COMMIT = """
