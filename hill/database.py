@@ -94,6 +94,7 @@ def _engine(settings: Settings) -> Engine:
     url = _url(settings)
     # Statement parameters hold private source, so they stay out of error messages.
     options = {"hide_parameters": True, "pool_size": 8, "max_overflow": -1}
+    options["pool_use_lifo"] = True  # the connection used last has its pages and statements cached
     if url.get_backend_name() != "sqlite":
         return _postgresql_engine(url, options)
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, **options)

@@ -17,7 +17,7 @@ from hill.jobs.queue import abandon, add_matches
 from hill.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, State, Status, Warrior
 from hill.models.base import utc_now
 from hill.ranking import Member, Verdict, decide
-from hill.scheduling import pairings_for, start_next
+from hill.scheduling import entrants_for, place_all, start_next
 from hill.scoring import DUEL, Duels, Melee
 from hill.terms import Terms
 
@@ -191,11 +191,11 @@ def _complete_matches(
 ) -> list[Fought] | None:
     """Exactly the matches against the present residents, or None if some had to be queued."""
     fought = {match.entrants: match for match in fought_in(session, job.id)}
-    needed = pairings_for(terms, challenge, opponents)
-    if missing := [pairing for pairing in needed if tuple(pairing.entrants) not in fought]:
-        add_matches(session, job, missing)
+    needed = entrants_for(terms, challenge, opponents)
+    if missing := [entrants for entrants in needed if entrants not in fought]:
+        add_matches(session, job, place_all(terms, challenge, missing))
         return None
-    matches = [fought.pop(tuple(pairing.entrants)) for pairing in needed]
+    matches = [fought.pop(entrants) for entrants in needed]
     if fought:  # against warriors that have left since, or never entered
         session.execute(delete(Match).where(Match.id.in_([match.id for match in fought.values()])))
     return matches

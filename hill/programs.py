@@ -1,6 +1,7 @@
 """Assembled code, to and from the database."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,19 @@ from hill.models import Program
 
 CELL_FIELD = np.dtype("<u2")  # a stored instruction is three of these: form, A and B
 
+
+class Code(NamedTuple):
+    """A Program's row. A batch loads many, and tuples cost far less than mapped objects."""
+
+    id: int
+    core_size: int
+    start: int
+    pin: int | None
+    code: bytes
+
+
 STORE = insert(Program).returning(Program.id)
-LOAD = select(Program).where(Program.id.in_(bindparam("ids")))
+LOAD = select(*(getattr(Program, name) for name in Code._fields)).where(Program.id.in_(bindparam("ids")))
 
 
 def store_program(session: Session, warrior: mars.Warrior) -> int:
@@ -27,20 +39,21 @@ def store_program(session: Session, warrior: mars.Warrior) -> int:
     return session.connection().execute(STORE, columns).scalar_one()
 
 
-def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Program]:
-    return {program.id: program for program in session.scalars(LOAD, {"ids": list(ids)})}
+def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Code]:
+    rows = session.connection().execute(LOAD, {"ids": list(ids)}).all()
+    return {program.id: program for program in map(Code._make, rows)}
 
 
-def cells(program: Program) -> NDArray[np.uint16]:
+def cells(program: Code) -> NDArray[np.uint16]:
     return np.frombuffer(program.code, CELL_FIELD).reshape(-1, 3)
 
 
-def to_warrior(program: Program) -> mars.Warrior:
+def to_warrior(program: Code) -> mars.Warrior:
     code = tuple(mars.Instruction.from_form(*cell) for cell in cells(program).tolist())
     return mars.Warrior(code, program.core_size, program.start, program.pin)
 
 
-def to_fighters(programs: Sequence[Program]) -> list[mars.Warrior]:
+def to_fighters(programs: Sequence[Code]) -> list[mars.Warrior]:
     """A match's entrants as they fight. Against collusion, P-space is shared only in a self-fight."""
     warriors = [to_warrior(program) for program in programs]
     if len({program.id for program in programs}) == 1:

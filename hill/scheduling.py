@@ -33,6 +33,7 @@ RUNNING = (
     .where(in_line(HILL_ID, Status.RUNNING))
     .order_by(Challenge.number)
     .options(joinedload(Challenge.job))
+    .execution_options(autoflush=False)  # whoever starts or ends a challenge has flushed by now
 )
 QUEUED = (
     select(Challenge).where(in_line(HILL_ID, Status.QUEUED)).order_by(*QUEUE_ORDER).limit(RUNNING_PER_HILL)
@@ -71,14 +72,27 @@ def start_next(session: Session, hill: Hill) -> None:
 
 def pairings_for(terms: Terms, challenge: Challenge, opponents: Sequence[int]) -> list[Pairing]:
     """The matches that a challenge needs against these warriors."""
+    return place_all(terms, challenge, entrants_for(terms, challenge, opponents))
+
+
+def entrants_for(terms: Terms, challenge: Challenge, opponents: Sequence[int]) -> list[tuple[int, ...]]:
     challenger = [challenge.warrior_id] if challenge.warrior_id else []
     if terms.melee:
-        entrants = [*challenger, *sorted(opponents)]
-        return [Pairing(entrants, draw_position(terms.rules, challenge.seed))] if len(entrants) > 1 else []
+        entrants = (*challenger, *sorted(opponents))
+        return [entrants] if len(entrants) > 1 else []
     return [
-        Pairing([first, second], draw_position(terms.rules, challenge.seed, second))
+        (first, second)
         for first in challenger
         for second in ([*opponents, first] if terms.self_fights else opponents)
+    ]
+
+
+def place_all(terms: Terms, challenge: Challenge, matches: Sequence[tuple[int, ...]]) -> list[Pairing]:
+    """A duel's position depends on the opponent, and a melee's on the seed alone."""
+    rules, seed = terms.rules, challenge.seed
+    return [
+        Pairing(list(each), draw_position(rules, seed, *(() if terms.melee else each[1:])))
+        for each in matches
     ]
 
 

@@ -4,12 +4,13 @@ import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Boolean, ColumnElement, and_, bindparam, delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
-from hill.database import NEW_WORK, rows_changed
+from hill.database import NEW_WORK
 from hill.jobs.queue import SEE_THE_LOG, Pairing, abandon
 from hill.models import Batch, Job, Match
 
@@ -19,6 +20,11 @@ MAX_FAILURES = 5  # enough that a few unlucky crashes fail no sound job
 SUSPECT_FAILURES = 2  # from here on a batch is fought alone, so that its crashes count against no other
 
 Tallies = list[list[int]]
+
+
+def _is_held(batch_id: object, attempt: object) -> ColumnElement[bool]:
+    return and_(Batch.id == batch_id, Batch.attempt == attempt, Batch.leased_until.is_not(None))
+
 
 WAITS = Batch.leased_until.is_(None)
 FIRST_IN_LINE = select(Batch.id).where(WAITS).order_by(Batch.priority, Batch.turn, Batch.id).limit(1)
@@ -30,6 +36,8 @@ CLAIM = (
     .values(attempt=Batch.attempt + 1, worker=bindparam("claimant"), leased_until=bindparam("until"))
     .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings, Batch.failures)
 )
+HAND_IN = delete(Batch).where(_is_held(bindparam("batch_id"), bindparam("claimed_attempt")))
+STORE = insert(Match)
 COUNT_DOWN = (
     update(Job)
     .where(Job.id == bindparam("job_id"))
@@ -48,7 +56,7 @@ class Claim:
 
     @property
     def still_holds(self) -> ColumnElement[bool]:
-        return and_(Batch.id == self.batch_id, Batch.attempt == self.attempt, Batch.leased_until.is_not(None))
+        return _is_held(self.batch_id, self.attempt)
 
 
 def claim_next(session: Session, worker: str, until: datetime, *, is_idle: bool = True) -> Claim | None:
@@ -69,11 +77,15 @@ def renew(session: Session, claims: Collection[Claim], until: datetime) -> set[i
 
 def store_results(session: Session, claim: Claim, results: Sequence[Tallies]) -> bool:
     """Store a whole batch, unless the claim has lapsed. Returns whether that completed the job."""
-    if not rows_changed(session, delete(Batch).where(claim.still_holds)):
+    connection = session.connection()
+    if not connection.execute(
+        HAND_IN, {"batch_id": claim.batch_id, "claimed_attempt": claim.attempt}
+    ).rowcount:
         return False
     rows = [_match_row(claim.job_id, *fought) for fought in zip(claim.pairings, results, strict=True)]
-    session.connection().execute(insert(Match), rows)
-    left = session.connection().scalar(COUNT_DOWN, {"job_id": claim.job_id, "fought": len(rows)})
+    for _, alike in groupby(rows, key=len):  # one statement takes rows with the same columns
+        connection.execute(STORE, list(alike))
+    left = connection.scalar(COUNT_DOWN, {"job_id": claim.job_id, "fought": len(rows)})
     return left == 0
 
 
@@ -102,7 +114,7 @@ def record_failures(session: Session, batches: ColumnElement[bool]) -> None:
 
 def _match_row(job_id: int, pairing: Pairing, tallies: Tallies) -> dict[str, Any]:
     wins, *ties, losses = tallies[0]
-    is_melee = len(pairing.entrants) > 2
+    melee = {"melee_entrants": pairing.entrants, "melee_tallies": tallies} if len(tallies) > 2 else {}
     return {
         "job_id": job_id,
         "first_id": pairing.entrants[0],
@@ -111,6 +123,5 @@ def _match_row(job_id: int, pairing: Pairing, tallies: Tallies) -> dict[str, Any
         "wins": wins,
         "ties": sum(ties),
         "losses": losses,
-        "melee_entrants": pairing.entrants if is_melee else None,
-        "melee_tallies": tallies if is_melee else None,
+        **melee,
     }

@@ -19,7 +19,7 @@ from hill.forgetting import forget_evolved
 from hill.jobs.broker import MAX_MESSAGES, Broker
 from hill.jobs.claims import record_failures
 from hill.jobs.queue import count_waiting
-from hill.jobs.settling import settle_complete_jobs
+from hill.jobs.settling import complete_jobs, settle_complete_jobs
 from hill.models import Batch
 from hill.models.base import utc_now
 from hill.pruning import prune
@@ -63,8 +63,7 @@ def _loop(database: Database, broker: Broker, stopping: threading.Event) -> None
     last_run = {chore: -math.inf for chore, _ in CHORES}
     while not stopping.is_set():
         database.new_work.clear()
-        _survive(partial(_wake_workers, database, broker))
-        _survive(partial(settle_complete_jobs, database))
+        _survive(partial(_hand_out, database, broker))
         for chore, seconds in CHORES:
             if time.monotonic() - last_run[chore] >= seconds:
                 last_run[chore] = time.monotonic()
@@ -72,11 +71,14 @@ def _loop(database: Database, broker: Broker, stopping: threading.Event) -> None
         database.new_work.wait(SWEEP_SECONDS)
 
 
-def _wake_workers(database: Database, broker: Broker) -> None:
+def _hand_out(database: Database, broker: Broker) -> None:
+    """One look serves both steps, so that this thread is out of the way when a worker starts."""
     with database.read() as session:
-        waiting = count_waiting(session, MAX_MESSAGES)
+        waiting, complete = count_waiting(session, MAX_MESSAGES), complete_jobs(session)
     if waiting:
-        broker.wake(waiting)
+        _survive(partial(broker.wake, waiting))
+    if complete:
+        settle_complete_jobs(database)
 
 
 def _survive(step: Callable[[], None]) -> None:

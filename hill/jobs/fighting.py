@@ -7,15 +7,15 @@ import numpy as np
 import mars
 from hill.jobs.claims import Tallies
 from hill.jobs.queue import Pairing
-from hill.models import Job, Program
-from hill.programs import cells, to_fighters
+from hill.models import Job
+from hill.programs import Code, cells, to_fighters
 from mars.batch import Roster, fight_pairs
 
 
 def fight_batch(
     job: Job,
     pairings: Sequence[Pairing],
-    programs: Mapping[int, Program],
+    programs: Mapping[int, Code],
     threads: int,
     progress: Callable[[int], None],
 ) -> list[Tallies]:
@@ -39,13 +39,13 @@ def fight_batch(
     return [results[index] for index in range(len(pairings))]
 
 
-def _is_duel(pairing: Pairing, programs: Mapping[int, Program]) -> bool:
+def _is_duel(pairing: Pairing, programs: Mapping[int, Code]) -> bool:
     """Two entrants that share no P-space."""
     first, second, *others = pairing.entrants
     return not others and (first != second or programs[first].pin is None)
 
 
-def _roster(rules: mars.Rules, programs: Sequence[Program]) -> Roster:
+def _roster(rules: mars.Rules, programs: Sequence[Code]) -> Roster:
     codes = [cells(program) for program in programs]
     lengths = np.array([len(code) for code in codes])
     padded = np.zeros((len(codes), lengths.max(), 3), np.int64)

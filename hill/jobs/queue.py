@@ -18,6 +18,8 @@ MAX_BATCH_MATCHES = 2000
 SEE_THE_LOG = "The server's log says why."
 """Ends the error of a job that the server failed, as opposed to one that someone called off."""
 
+JOB = select(Job).where(Job.id == bindparam("job_id"))
+ADD_BATCHES = insert(Batch)
 WAITING = select(Batch.id).where(Batch.leased_until.is_(None)).limit(bindparam("at_most"))
 TURNS = (
     select(func.min(Batch.turn), func.max(case((Job.submitter == bindparam("submitter"), Batch.turn))))
@@ -60,6 +62,11 @@ def create_job(
     session.flush()
     _insert_batches(session, job, pairings)
     return job
+
+
+def load_job(session: Session, job_id: int) -> Job | None:
+    """Session.get() would build its statement anew each time."""
+    return session.scalar(JOB, {"job_id": job_id})
 
 
 def add_matches(session: Session, job: Job, pairings: Sequence[Pairing]) -> None:
@@ -120,4 +127,4 @@ def _insert_batches(session: Session, job: Job, pairings: Sequence[Pairing]) -> 
         }
         for index in range(count)
     ]
-    session.connection().execute(insert(Batch), batches)
+    session.connection().execute(ADD_BATCHES, batches)

@@ -1,14 +1,16 @@
 """Hand each complete job back to its owner, once. Start at settle_complete_jobs()."""
 
 import logging
+from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
 
 from hill.database import Database
 from hill.jobs.claims import MAX_FAILURES
-from hill.jobs.queue import SEE_THE_LOG, abandon
+from hill.jobs.queue import SEE_THE_LOG, abandon, load_job
 from hill.models import Job
 
 log = logging.getLogger(__name__)
@@ -33,20 +35,27 @@ class SettledElsewhereError(Exception):
     """Rolls back the slower of two processes that settle one job."""
 
 
-def settle_complete_jobs(database: Database) -> None:
-    """Safe to call at any time, from any process."""
+def settle_complete_jobs(database: Database, first: int | None = None) -> None:
+    """Safe to call at any time, from any process. A job known to be complete need not be looked for."""
+    if first is not None and not _settle(database, first):
+        return  # nor has it made way for another
     while True:
         with database.read() as session:
-            job_ids = session.connection().scalars(COMPLETE).all()
+            job_ids = complete_jobs(session)
         # One job's end can be another's turn.
         if not sum(_settle(database, job_id) for job_id in job_ids):
             return
 
 
+def complete_jobs(session: Session) -> Sequence[int]:
+    return session.connection().scalars(COMPLETE).all()
+
+
 def _settle(database: Database, job_id: int) -> bool:
     try:
-        with database.write() as session:
-            job = session.get(Job, job_id)
+        # Settling again gives the same outcome, and the next commit that waits for the disk takes this along.
+        with database.write(redoable=True) as session:
+            job = load_job(session, job_id)
             if job is None or job.is_settled or job.matches_left:
                 return False
             if not resolve_name(OWNERS[job.owner])(session, job):

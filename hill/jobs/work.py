@@ -13,9 +13,9 @@ from sqlalchemy.exc import OperationalError
 from hill.database import Database
 from hill.jobs.claims import Claim, Tallies, claim_next, give_back, record_failures, renew, store_results
 from hill.jobs.fighting import fight_batch
-from hill.jobs.queue import count_waiting
+from hill.jobs.queue import count_waiting, load_job
 from hill.jobs.settling import settle_complete_jobs
-from hill.models import Batch, Job
+from hill.models import Batch
 from hill.models.base import utc_now
 from hill.programs import load_programs
 
@@ -103,7 +103,7 @@ class Worker:
             self.matches_fought += len(results)
             self.worked_at = utc_now()
             if job_is_complete:
-                settle_complete_jobs(self.database)
+                settle_complete_jobs(self.database, first=claim.job_id)
 
     def _fight(self, claim: Claim) -> list[Tallies]:
         def check_still_wanted(_rounds_done: int) -> None:
@@ -112,7 +112,7 @@ class Worker:
                 raise CalledOffError
 
         with self.database.read() as session:
-            job = session.get(Job, claim.job_id)
+            job = load_job(session, claim.job_id)
             programs = load_programs(session, {each for entrants, _ in claim.pairings for each in entrants})
             # The last batches spread their rounds, so that no core idles while a long match ends.
             is_among_last = count_waiting(session, self.cores) < self.cores

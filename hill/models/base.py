@@ -1,15 +1,20 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
 import enum
+import json
 import re
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 from pydantic import TypeAdapter
 from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Enum, Integer, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
+from hill.terms import Terms
+from mars import Rules
+
+SHARED_SHAPES = (Rules, Terms)  # frozen all through, so one object can serve every reader
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -58,7 +63,17 @@ class JsonOf(TypeDecorator[Any]):
         return None if value is None else _adapter(self.shape).dump_python(value, mode="json")
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else _adapter(self.shape).validate_python(value)
+        if value is None:
+            return None
+        if self.shape in SHARED_SHAPES:
+            return _frozen(self.shape, json.dumps(value))
+        return _adapter(self.shape).validate_python(value)
+
+
+@lru_cache(maxsize=256)
+def _frozen(shape: Any, text: str) -> Any:
+    """Every challenge reads its hill's terms several times, and checking them is slow."""
+    return _adapter(shape).validate_json(text)
 
 
 class Base(DeclarativeBase):
