@@ -54,3 +54,5 @@ def work(database: Database, broker: Broker) -> None:
         controller.start()
     if problems:
         raise StorageError(problems[0])
+    if controller.exitcode:
+        raise StorageError("The worker lost its broker for good. Start it again.")

@@ -17,7 +17,12 @@ def celery_app(broker_url: str, **settings: Any) -> Celery:
         broker_url=broker_url,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={"socket_timeout": SOCKET_SECONDS, "socket_connect_timeout": SOCKET_SECONDS},
+        broker_transport_options={
+            "socket_timeout": SOCKET_SECONDS,
+            "socket_connect_timeout": SOCKET_SECONDS,
+            # Acknowledge in memory. One that Redis fails to take would hold its worker's slot for good.
+            "ack_emulation": False,
+        },
         task_default_queue=QUEUE,
         task_ignore_result=True,
         task_publish_retry=False,

@@ -56,7 +56,7 @@ def init_app(app: APIFlask) -> None:
 
     @app.errorhandler(OperationalError)
     def database_is_out(error: OperationalError) -> Response:
-        app.logger.error("The database failed: %s", error.orig)
+        app.logger.error("The database failed: %s", error)
         response = refusal(StorageError.status, str(explain_outage(error)))
         response.retry_after = OUTAGE_RETRY_SECONDS
         return response
