@@ -65,6 +65,7 @@ def test_a_warrior_is_read_however_it_is_sent(database, client, body):
         ({"json": {"source": 5}}, 422, "valid"),
         ({"json": {}}, 422, "required"),
         ({"json": {"source": SOURCE, "trail": True}}, 422, "Extra"),
+        ({"json": {"source": SOURCE, "trial": False}, "query_string": {"trial": "true"}}, 422, "disagree"),
         ({"json": {"source": SOURCE, "replaces": [10**30]}}, 404, "no such warrior"),
         ({"data": SOURCE, "query_string": {"password": "x"}}, 422, "logs"),
         ({"data": SOURCE, "headers": {"Authorization": "Bearer wrong"}}, 401, "revoked"),

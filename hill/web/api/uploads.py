@@ -38,11 +38,15 @@ class Upload(Asked):
 def read_upload() -> Upload:
     if "password" in request.args:
         raise InvalidError("A password in a URL ends up in logs. Use a ;password line or X-Warrior-Password.")
+    query, body = _fields(request.args), _body()
     try:
-        return Upload.model_validate(_fields(request.args) | _body())
+        upload, if_query_won = Upload.model_validate(query | body), Upload.model_validate(body | query)
     except ValidationError as error:
         problems = {str(each["loc"][0]) if each["loc"] else "body": [each["msg"]] for each in error.errors()}
         raise HTTPError(422, "The request has a missing or wrong field.", problems) from None
+    if disputed := [name for name, value in upload if value != getattr(if_query_won, name)]:
+        raise InvalidError(f"The URL and the body disagree about `{disputed[0]}`. Give it once.")
+    return upload
 
 
 def may_have_lost_line_ends(source: str | bytes) -> bool:
