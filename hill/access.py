@@ -24,8 +24,8 @@ class Identity:
     """A warrior's `;password`, or the secret that was shown for it."""
     mail_address: str | None = field(default=None, repr=False)
     network_address: str | None = field(default=None, repr=False)
-    proven_warriors: frozenset[int] = frozenset()
-    """Those that this browser sent or gave the password of, as its signed cookie says."""
+    proofs: frozenset[str] = field(default=frozenset(), repr=False)
+    """From a signed cookie: proof_of() each warrior that this browser sent or gave the password of."""
 
     @property
     def mailbox(self) -> str | None:
@@ -42,7 +42,12 @@ class Identity:
     def holds(self, warrior: Warrior) -> bool:
         """Whether it is known to own the warrior, with no password checked."""
         by_account = self.account_id is not None and warrior.account_id == self.account_id
-        return by_account or warrior.id in self.proven_warriors
+        return by_account or (warrior.password_hash is not None and proof_of(warrior) in self.proofs)
+
+
+def proof_of(warrior: Warrior) -> str:
+    """Not its id: a new password must end the proof, and a restored backup gives ids out again."""
+    return hashlib.sha256(f"proof {warrior.password_hash}".encode()).hexdigest()[:16]
 
 
 def find_warrior(session: Session, warrior_id: int, *, private_too: bool = False) -> Warrior:

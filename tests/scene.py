@@ -70,9 +70,12 @@ def public_hill(database, scene):
     scene.secrets += [receipt.secret for receipt in receipts if receipt.secret]
     scene.values["key"].append("test")
     scene.values["hills_api.kind"] += ["txt", "csv", "json"]
-    scene.values["number"].append(3)
     scene.values["account_id"].append(scene.owner.id)
     scene.values["warrior_id"] += [receipt.warrior.id for receipt in receipts]
+    ids = [receipt.warrior.id for receipt in receipts]
+    scene.values["?challenges.submit"] += [{name: each} for name in ("copy", "replaces") for each in ids]
+    scene.values["?learn.playground"] += [{side: each} for side in ("first", "second") for each in ids]
+    scene.values["?hills.standings"].append({"after": 3})
     scene.values["challenge_id"] += [receipt.challenge.public_id for receipt in receipts]
 
 

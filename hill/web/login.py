@@ -7,17 +7,17 @@ from typing import ParamSpec, TypeVar
 from flask import Flask, current_app, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
-from hill.access import Identity
+from hill.access import Identity, proof_of
 from hill.accounts import account_for_login
 from hill.database import Database
 from hill.errors import ForbiddenError
-from hill.models import Account
+from hill.models import Account, Warrior
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 PROVEN = "warriors"
-MAX_PROVEN = 200  # keeps the cookie well under the 4 KB that browsers store
+MAX_PROVEN = 100  # keeps the cookie well under the 4 KB that browsers store
 
 
 class Visitor(UserMixin):  # type: ignore[misc]
@@ -32,7 +32,7 @@ def init_app(app: Flask, database: Database) -> None:
             account = account_for_login(stored, login_id)
         return Visitor(account) if account else None
 
-    manager = LoginManager(app)
+    manager = LoginManager(app, add_context_processor=False)  # an error page must not need the database
     manager.user_loader(load)
     manager.login_view = "accounts.sign_in"
     manager.login_message, manager.login_message_category = "Sign in to go on.", "info"
@@ -56,14 +56,19 @@ def browser_identity(password: str | None = None) -> Identity:
         account.id if account else None,
         password or None,
         network_address=request.remote_addr,
-        proven_warriors=frozenset(session.get(PROVEN, ())),
+        proofs=frozenset(proof for _, proof in session.get(PROVEN, ())),
     )
 
 
-def remember_warrior(warrior_id: int) -> None:
+def remember_warrior(warrior: Warrior) -> None:
     """This browser sent the warrior or gave its password, so it need not prove that again."""
-    others = [each for each in session.get(PROVEN, ()) if each != warrior_id]
-    session[PROVEN] = [*others, warrior_id][-MAX_PROVEN:]
+    others = [each for each in session.get(PROVEN, ()) if each[0] != warrior.id]
+    session[PROVEN] = [*others, [warrior.id, proof_of(warrior)]][-MAX_PROVEN:]
+
+
+def remembered_ids() -> set[int]:
+    """For marking rows. It proves nothing."""
+    return {warrior_id for warrior_id, _ in session.get(PROVEN, ())}
 
 
 def start_session(account: Account) -> None:

@@ -5,11 +5,9 @@ from datetime import datetime
 from flask import Flask
 from markupsafe import Markup
 
-import mars
-
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.filters.update(moment=moment, score=score, grouped=grouped, printable=mars.printable)
+    app.jinja_env.filters.update(moment=moment, score=score, grouped=grouped)
 
 
 def moment(at: datetime) -> Markup:

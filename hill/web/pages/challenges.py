@@ -1,6 +1,7 @@
 """Sending a warrior, and following it to its result."""
 
 from contextlib import nullcontext
+from random import Random
 
 from flask import Blueprint, Response, flash, make_response, redirect, render_template, request, url_for
 from flask import session as cookie
@@ -9,7 +10,9 @@ from wtforms import BooleanField, TextAreaField
 
 from hill import submitting
 from hill.access import find_shown, source_for
+from hill.directives import SHOW_SOURCE
 from hill.errors import BadWarriorError
+from hill.first_warrior import first_warrior, hill_for_newcomers
 from hill.hills import find_hill
 from hill.kills import victims_by_id
 from hill.models import Kind, Warrior
@@ -48,10 +51,16 @@ def submit(key: str) -> ResponseReturnValue:
     victim = None
     with form.catching():
         victim = next(iter(victims_by_id(database, identity, replaces)), None)
-    if not form.is_submitted() and (original := victim or _to_copy()):
-        form.source.data = source_for(database, identity, original)
+    has_example = hill_for_newcomers([hill]) is not None
+    if not form.is_submitted():
+        if original := victim or _to_copy():
+            form.source.data = _editable_source(original)
+        elif has_example and "example" in request.args:
+            form.source.data = first_warrior(hill, Random())
     errors = form.refusal.errors if isinstance(form.refusal, BadWarriorError) else ()
-    return form.render("challenges/submit.html", hill=hill, victim=victim, errors=errors)
+    return form.render(
+        "challenges/submit.html", hill=hill, victim=victim, errors=errors, has_example=has_example
+    )
 
 
 @blueprint.get("/challenges/<challenge_id>")
@@ -83,9 +92,16 @@ def _to_copy() -> Warrior | None:
         return find_shown(session, browser_identity(), warrior_id)
 
 
+def _editable_source(warrior: Warrior) -> str:
+    identity = browser_identity()
+    source = source_for(current_database(), identity, warrior) or ""
+    # Another author's choice to publish must not publish what the visitor makes of it.
+    return source if identity.holds(warrior) else SHOW_SOURCE.sub("", source)
+
+
 def _to_report(receipt: submitting.Receipt) -> ResponseReturnValue:
     if receipt.warrior.account_id is None:
-        remember_warrior(receipt.warrior.id)
+        remember_warrior(receipt.warrior)
     if receipt.secret and receipt.challenge.kind is not Kind.TRIAL:
         cookie["secret"] = receipt.challenge.public_id, receipt.secret
     for warning in receipt.warnings[:MAX_WARNINGS]:

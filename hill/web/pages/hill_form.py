@@ -1,7 +1,7 @@
 """The form that describes a hill, for creating one and for changing it."""
 
 from dataclasses import asdict, fields, replace
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from wtforms import BooleanField, IntegerField, SelectField, StringField, TextAreaField
 from wtforms.validators import InputRequired, Optional
@@ -9,9 +9,9 @@ from wtforms.validators import InputRequired, Optional
 import mars
 from hill.errors import InvalidError
 from hill.models import Hill
-from hill.terms import MAX_ROUNDS, MAX_SIZE, Terms
+from hill.terms import MAX_ROUNDS, MAX_SIZE, Ranking, Terms
 from hill.web.forms import Form
-from mars.rules import MAX_CORE_SIZE, MAX_LENGTH
+from mars.rules import MAX_CORE_SIZE, MAX_LENGTH, Dialect
 
 DETAILS = ("title", "description", "takes_evolved", "max_per_submitter")
 DERIVED_RULES = ("min_distance", "pspace_size", "read_limit", "write_limit")
@@ -34,11 +34,11 @@ class HillForm(Form):
 
     size = _optional_number("Size", f"Up to {MAX_SIZE:,}. Empty: an infinite hill.")
     retire_age = _optional_number("Retire at age", "Empty: never.")
-    ranking = SelectField("Ranking", choices=[("plain", "Plain"), ("koenigstuhl", "Koenigstuhl-style")])
+    ranking = SelectField("Ranking", choices=get_args(Ranking))
     sole_survivor = BooleanField("Pay only a sole survivor")
 
     rounds = _optional_number("Rounds", f"Up to {MAX_ROUNDS:,}. Empty: every placement.")
-    dialect = SelectField("Redcode", choices=[("94", "'94"), ("94nop", "'94 without P-space"), ("88", "'88")])
+    dialect = SelectField("Redcode", choices=get_args(Dialect), description="94nop is 94 without P-space.")
     core_size = _number("Core size", f"Up to {MAX_CORE_SIZE:,}.")
     max_cycles = _number("Cycles")
     max_processes = _number("Processes")

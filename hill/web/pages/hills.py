@@ -1,5 +1,6 @@
 """The home page, and the pages that follow one hill."""
 
+import re
 from random import Random
 from typing import Any, Literal
 
@@ -14,13 +15,14 @@ from hill.views.kings import kings
 from hill.views.matches import score_matrix
 from hill.views.standings import standings_of
 from hill.web.context import current_database
-from hill.web.login import browser_identity
+from hill.web.login import remembered_ids
 from hill.web.pages.paging import PAGE_ROWS, requested_page
 
 blueprint = Blueprint("hills", __name__)
 
 NEWS_ITEMS = 5
 FEED_ENTRIES = 30
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # even escaped, one would break the feed
 
 
 @blueprint.get("/")
@@ -44,7 +46,7 @@ def standings(key: str) -> str:
         table = standings_of(session, hill, after=after, **page.rows)
         before = None if after is None else after + 1
         news = recent_challenges(session, hill, NEWS_ITEMS, before, changes_only=True)
-    own = browser_identity().proven_warriors
+    own = remembered_ids()
     return render_template(
         "hills/standings.html", hill=hill, table=table, page=page, after=after, news=news, own=own
     )
@@ -109,4 +111,4 @@ def feed(key: str) -> Response:
         return origin + url_for(endpoint, **values).removeprefix(request.script_root)
 
     document = render_template("hills/feed.xml", hill=hill, steps=steps, absolute=absolute)
-    return Response(document, mimetype="application/atom+xml")
+    return Response(NOT_XML.sub("", document), mimetype="application/atom+xml")

@@ -49,7 +49,7 @@ def claim(warrior_id: int) -> ResponseReturnValue:
     with database.read() as session:
         warrior = find_warrior(session, warrior_id)
     if owned_by(database, browser_identity(request.form.get("password", "").strip()), [warrior]):
-        remember_warrior(warrior.id)
+        remember_warrior(warrior)
         flash("It is yours. This browser remembers that until you close it or sign out.", "success")
     else:
         flash("That is not this warrior's password or secret.", "error")

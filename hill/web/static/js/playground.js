@@ -34,3 +34,5 @@ for (const side of sides) {
 
 form.elements.hill.addEventListener("change", followHill);
 followHill();
+// By "load", the viewer's script listens to the form too.
+addEventListener("load", () => location.hash === "#fight" && form.elements.first.value.trim() && form.requestSubmit());

@@ -2,7 +2,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>{{ absolute("hills.standings", key=hill.key) }}</id>
-  <title>{{ hill.title|printable }} · Corehill</title>
+  <title>{{ hill.title }} · Corehill</title>
   <updated>{{ (steps[0].finished_at if steps else hill.created_at).isoformat() }}</updated>
   <author><name>Corehill</name></author>
   <link rel="self" href="{{ absolute('hills.feed', key=hill.key) }}"/>
