@@ -20,7 +20,6 @@ from mars import printable
 
 PROGRESS_POINTS = 0.5  # gains that add up to less do not put off a rest
 NAP_SECONDS = 3600  # after which a resting hill gets one more turn
-FIRST_PUSH_SECONDS = 60
 
 logger = logging.getLogger(__name__)
 
@@ -43,11 +42,6 @@ class Campaign:
         return self.trouble or (self.hill.why_closed if self.hill else "The hill has not been read yet.")
 
     @property
-    def is_new(self) -> bool:
-        """A hill that has been sent nothing goes before the others, for a while."""
-        return not self.ledger.attempts and (not self.state or self.state.seconds < FIRST_PUSH_SECONDS)
-
-    @property
     def pending(self) -> Attempt | None:
         return next((attempt for attempt in self.ledger.attempts[-1:] if attempt.is_pending), None)
 
@@ -64,7 +58,10 @@ class Campaign:
             for attempt in self.ledger.attempts:
                 attempt.genome, attempt.results = None, {}
             self._take_heart()
-        own = {row.warrior_id for row, _ in self.ledger.residents(hill)}
+        own = {row.warrior_id: attempt for row, attempt in self.ledger.residents(hill)}
+        for attempt in own.values():
+            if attempt.outcome == "failed":  # sent twice after a lost answer, and refused as its own twin
+                attempt.outcome, attempt.note = "entered", ""
         rivals = [row.warrior_id for row in hill.standings if row.warrior_id not in own]
         if set(rivals) - set(self.ledger.rivals):
             self._take_heart()

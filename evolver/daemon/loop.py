@@ -176,12 +176,9 @@ class Daemon:
         return True
 
 
-def _place_in_line(campaign: Campaign) -> tuple[int, float, int]:
-    """Unread hills, then new ones from the quickest rules up, then the one that has waited longest."""
-    if not campaign.hill:
-        return 0, 0, 0
-    cycles = campaign.hill.terms.rules.max_cycles
-    return (1, 0, cycles) if campaign.is_new else (2, campaign.ledger.bred_at, cycles)
+def _place_in_line(campaign: Campaign) -> tuple[float, int]:
+    """Unread hills, then the one that has waited longest. Of new hills, the quickest rules go first."""
+    return (campaign.ledger.bred_at, campaign.hill.terms.rules.max_cycles) if campaign.hill else (-1, 0)
 
 
 def _is_unauthorized(error: ClientError) -> bool:

@@ -20,6 +20,7 @@ from hill.web.app import create_app
 from hillclient import Client
 from tests.browser import serving
 from tests.hills import bomber, configure, fill, imp, loser, make_hill, problems, table, work_off
+from tests.servers import wait_until
 
 TOKEN = "a-token-for-these-tests"
 NANO = mars.Rules.named("nano")
@@ -55,6 +56,10 @@ def play(daemon, database, turns=2):
             daemon.heartbeat()
             work_off(database)
     daemon.heartbeat()
+
+
+def play_until(daemon, database, condition):
+    wait_until(lambda: condition() or play(daemon, database, turns=1))
 
 
 def evolved(database):
@@ -155,7 +160,8 @@ def test_it_rests_when_it_stops_gaining_and_a_new_rival_wakes_it(database, app, 
     make_hill(database, size=10)
     fill(database, [loser(number) for number in range(5)], publish=True)
     with start(patience_seconds=1e-9) as daemon:
-        play(daemon, database, turns=12)
+        play(daemon, database)
+        play_until(daemon, database, lambda: shown(app)["status"] == "resting")
         state = daemon.campaigns["test"].state
         generation = state.generation
         play(daemon, database)
@@ -172,16 +178,14 @@ def test_a_guest_resumes_and_replaces_its_own_warrior_under_a_cap(database, star
         change_details(session, find_hill(session, "test").id, max_per_submitter=1)
     monkeypatch.setattr(screening, "PAUSE_SECONDS", 0)
     with start(token=None) as daemon:
-        while not evolved(database):
-            play(daemon, database, turns=1)
+        play_until(daemon, database, lambda: evolved(database))
         generation = daemon.campaigns["test"].state.generation
     [first], ages = evolved(database), sorted(row.age for row in table(database))
     monkeypatch.setattr(screening, "WORTHWHILE_POINTS", -300)
     with start(token=None) as daemon:
         daemon.take_turn()
         assert daemon.campaigns["test"].state.generation == generation
-        while evolved(database)[0].name == first.name:
-            play(daemon, database, turns=1)
+        play_until(daemon, database, lambda: evolved(database)[0].name != first.name)
     assert [each.reason for each in history(database)[0].departures] == ["replaced"]
     assert sorted(row.age for row in table(database)) == ages
     assert not problems(database)
@@ -207,6 +211,24 @@ def test_it_stays_away_for_as_long_as_a_429_asks_and_then_goes_on(database, app,
         daemon._quiet_until = 0
         play(daemon, database, turns=1)
     assert len(evolved(database)) == 1
+
+
+def test_a_challenge_whose_answer_is_lost_enters_once(database, app, start):
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(4)], publish=True)
+    fates = [503, 202]  # the trial's answer arrives
+
+    @app.after_request
+    def lose_an_answer(response):
+        if request.method == "POST" and fates:
+            response.status_code = fates.pop()
+        return response
+
+    with start() as daemon:
+        play(daemon, database, turns=3)
+    assert not fates
+    assert [sent["outcome"] for sent in shown(app)["sent"]] == ["entered"]
+    assert len(history(database)) == 5
 
 
 class Aquarium:
