@@ -64,9 +64,7 @@ def _start(settings: Settings, token: str) -> "subprocess.Popen[bytes]":
     }
     given = settings.model_dump(include=set(CHILDS_SETTINGS), exclude_none=True) | {"evolver_token": token}
     environment |= {f"{ENV_PREFIX}{name.upper()}": str(value) for name, value in given.items()}
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    url = settings.model_copy(update={"public_url": None, "host": host}).base_url
-    options = ["--url", url, "--state", str(settings.data / "evolver")]
+    options = ["--url", settings.local_url, "--state", str(settings.data / "evolver")]
     environment["no_proxy"] = "*"  # the token must not leave this machine
     # -P: the folder that the server was started in may hold anyone's Python files.
     command = [sys.executable, "-P", "-m", "corehill", "evolver", "--child", *options]

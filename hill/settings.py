@@ -150,7 +150,20 @@ class Settings(BaseSettings):
         if self.public_url:
             return str(self.public_url).rstrip("/")
         host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
-        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+        return _http_url(host, self.port)
+
+    @property
+    def local_url(self) -> str:
+        """How a process on this machine reaches the site, past any proxy."""
+        return _http_url(reachable_host(self.host), self.port)
+
+
+def reachable_host(listening_on: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(listening_on, listening_on)
+
+
+def _http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def load_settings(**options: Any) -> Settings:

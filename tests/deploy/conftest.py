@@ -1,0 +1,9 @@
+import pytest
+
+from tests.installing import ROOT, installed
+
+
+@pytest.fixture(scope="session")
+def from_wheel():
+    with installed(ROOT) as installation:
+        yield installation
