@@ -82,7 +82,7 @@ def _link(source, target):
     try:
         os.link(source, target)
     except OSError:
-        shutil.copy(source, target)
+        shutil.copy2(source, target)
 
 
 def _reachable_python(installation):

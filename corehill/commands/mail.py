@@ -1,5 +1,6 @@
 """`corehill mail`: the mail gateway as its own process, its pipe, and its outbox."""
 
+import logging
 import signal
 import sys
 import threading
@@ -33,7 +34,8 @@ def command(context: click.Context, /, **settings: Any) -> None:
 
         configure_logging(database.settings)
         with running_mail(database) as summary:
-            click.echo(summary)
+            say = click.echo if database.settings.log_format == "text" else logging.getLogger(__name__).info
+            say(summary)
             threading.Event().wait()
 
 
