@@ -17,7 +17,7 @@ def web(settings: Settings) -> bool:
 
 
 def worker(settings: Settings) -> bool:
-    from hill.database import Database  # slow to import, and only this probe needs them
+    from hill.database import Database  # each probe imports only what it needs
     from hill.models.base import utc_now
     from hill.monitoring.status import worker_statuses
 
@@ -31,9 +31,10 @@ def worker(settings: Settings) -> bool:
 
 
 def mail(settings: Settings) -> bool:
-    with smtplib.SMTP(
-        reachable_host(settings.smtp_host), settings.smtp_port, "localhost", TIMEOUT_SECONDS
-    ) as smtp:
+    from hill.mail.smtp import DEFAULT_PORT
+
+    host, port = reachable_host(settings.smtp_host), settings.smtp_port or DEFAULT_PORT
+    with smtplib.SMTP(host, port, "localhost", TIMEOUT_SECONDS) as smtp:
         return smtp.noop()[0] == 250
 
 
