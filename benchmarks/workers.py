@@ -13,7 +13,6 @@ from benchmarks.archive import measuring_half, options_parser
 from hill.jobs.broker import Broker, celery_app
 from hill.models import Challenge, Job, Status
 from hill.models.base import utc_now
-from hill.programs import digest
 from hill.submitting import Channel, Submission, accept, prepare
 from tests.cluster import BACKLOG, WORKER_IS_READY, Cluster, running_cluster
 from tests.hills import make_hill
@@ -69,7 +68,7 @@ def main() -> None:
         sys.exit("This needs two cores.")
     sources = {}
     for rules, count in CHALLENGES.items():
-        distinct = {digest(warrior): warrior for warrior in measuring_half(options.archive, rules)}
+        distinct = {warrior.digest: warrior for warrior in measuring_half(options.archive, rules)}
         sources[rules] = [warrior.load_file() for warrior in distinct.values()][: options.challenges or count]
 
     runs: dict[str, list[Run]] = {rules: [] for rules in sources}

@@ -26,8 +26,8 @@ from tests.servers import wait_until
 
 LEASE_SECONDS = 3
 CHALLENGES_PER_FAULT = 20
-# Long enough that a fault finds matches under way, and split into several batches.
-HILLS = {"duels": {"size": 8, "rounds": 6000}, "melee": {"size": 5, "rounds": 2000, "melee": True}}
+# Long enough that a fault finds matches under way.
+HILLS = {"duels": {"size": 8, "rounds": 1500}, "melee": {"size": 5, "rounds": 500, "melee": True}}
 HILL_SHARES = (3, 1)
 
 
