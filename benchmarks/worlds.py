@@ -25,7 +25,7 @@ SAMPLE_TICKS = 50
 SMALL = "width=32 height=32"
 BOOM_AND_CRASH = (
     "hunter_share=0 grazer_share=0.02 density=0.1 nutrients=8 prey_each=0 appetite=1 meet_chance=0 "
-    "breath=1 choking_cost=1"
+    "breath=1 choking_cost=1 ambush_chance=0"
 )
 Rows = Iterator[Sequence[object]]
 
@@ -112,8 +112,12 @@ def ales(seeds: Sequence[int], ticks: int = 100_000, changes: str = "") -> Rows:
         yield seed, world.annals.tick, *spans, generation
 
 
+def no_ambush(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
+    return ales(seeds, ticks, "ambush_chance=0")
+
+
 def unchecked(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
-    return ales(seeds, ticks, "prey_each=0")
+    return ales(seeds, ticks, "ambush_chance=0 prey_each=0")
 
 
 def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
@@ -170,7 +174,7 @@ def _resident_bytes() -> int:
 
 EXPERIMENTS: dict[str, Callable[..., Rows]] = {
     experiment.__name__: experiment
-    for experiment in (speed, apilar, organisms, crash, ales, unchecked, champions)
+    for experiment in (speed, apilar, organisms, crash, ales, no_ambush, unchecked, champions)
 }
 
 
@@ -179,7 +183,7 @@ def main() -> None:
     parser.add_argument("experiment", nargs="?", choices=list(EXPERIMENTS), default="speed")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--ticks", type=int, help="in place of the experiment's own length")
-    parser.add_argument("--turns", type=float, default=1e9, help="the budget of each run in `champions`")
+    parser.add_argument("--turns", type=float, default=5e8, help="the budget of each run in `champions`")
     options = parser.parse_args()
     extra = [options.ticks] if options.ticks else []
     if options.experiment == "champions":

@@ -222,7 +222,8 @@ def meetings(grid: Grid) -> NDArray[np.int64]:
 def settle(grid: Grid, pairs: NDArray[np.int64], leads: NDArray[np.int64]) -> None:
     """Winners eat losers. `leads` are the attackers' wins less their losses.
 
-    A draw between equals harms neither. Prey must win to get away, and never eats its predator.
+    A draw between equals harms neither. Prey gets away if it wins and is not ambushed, and never eats
+    its predator.
     """
     creatures, ground, islands = grid.creatures, grid.ground, grid.islands
     for index in range(len(pairs)):
@@ -230,8 +231,10 @@ def settle(grid: Grid, pairs: NDArray[np.int64], leads: NDArray[np.int64]) -> No
         is_hunt = creatures[cell]["level"] > creatures[target]["level"]
         if leads[index] == 0 and not is_hunt:
             continue
-        won, lost = (target, cell) if leads[index] < 0 else (cell, target)
-        winner, loser, island = creatures[won], creatures[lost], islands[ground[cell]["island"]]
+        island = islands[ground[cell]["island"]]
+        is_ambush = is_hunt and chance(island["ambush_chance"])
+        won, lost = (target, cell) if leads[index] < 0 and not is_ambush else (cell, target)
+        winner, loser = creatures[won], creatures[lost]
         winner["wins"] += 1
         if winner["level"] >= loser["level"]:
             _feed(winner, loser, island)

@@ -80,7 +80,7 @@ class HostedWorld:
             "legends": legends,
             "ground": (ground["food"] + ground["nutrients"]).tolist(),
             "ticks": [point.tick for point in history],
-            "plots": {title: [point.plots[title] for point in history] for title in titles},
+            "plots": [[title, [point.plots[title] for point in history]] for title in titles],
             **_inhabitants(world),
         }
 

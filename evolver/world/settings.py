@@ -51,6 +51,7 @@ class Island(BaseModel):
     breath: Amount = 0
     choking_cost: Amount = 0
     appetite: Chance = 0
+    ambush_chance: Chance = 0
     prey_each: Amount = 0
     grazer_share: Chance = 0
     hunter_share: Chance = 0

@@ -34,5 +34,5 @@ PRESETS = {
         organisms.live,
         ("food",),
     ),
-    "ales": Preset(ales.SETTINGS, 8, ales.LEVELS, ales.begin, ales.live, ("oxygen", "nutrients"), "", True),
+    "ales": Preset(ales.SETTINGS, 20, ales.LEVELS, ales.begin, ales.live, ("oxygen", "nutrients"), "", True),
 }

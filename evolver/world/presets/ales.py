@@ -21,7 +21,7 @@ SETTINGS = {
     "width": 48, "height": 48, "density": 0.4, "max_energy": 1000, "stay_cost": 1, "move_cost": 1,
     "split_cost": 10, "digestion": 0.6, "meet_chance": 0.05, "kin_lines": 1, "mutation_chance": 0.05,
     "death_chance": 0.0015, "sunlight": 11, "nutrients": 4, "oxygen": 20, "breath": 3, "choking_cost": 7,
-    "appetite": 0.6, "prey_each": 3, "grazer_share": 0.2, "hunter_share": 0.04,
+    "appetite": 0.6, "ambush_chance": 0.1, "prey_each": 3, "grazer_share": 0.2, "hunter_share": 0.04,
     "algae_birth": 0.15, "grazer_birth": 0.15, "hunter_birth": 0.03,
 }  # fmt: skip
 LEVELS = ("algae", "grazers", "hunters")

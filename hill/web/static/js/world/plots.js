@@ -13,7 +13,7 @@ export class Plots {
   }
 
   show({ plots, ticks, legends }, grouping) {
-    const shown = Object.entries(plots)
+    const shown = plots
       .map(([title, rows]) => ({ title, rows, kind: title.split(" ").at(-1) }))
       .filter(({ rows, kind }) => kind === "resources" || (kind === grouping && rows.some((row) => row.some(Boolean))))
       .map(({ title, rows, kind }) => ({
