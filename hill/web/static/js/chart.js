@@ -6,6 +6,7 @@ import { seriesColour } from "./palette.js";
 const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((power) => [power, 2 * power, 5 * power]);
 const DASHES = [[], [], [8, 4], [2, 3]];
 const FONT = '11px "JetBrains Mono", monospace';
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 }); // fits the axis
 const allWhole = (values) => values.every((value) => value === null || Number.isInteger(value));
 
 /**
@@ -27,6 +28,7 @@ export function lineChart(box, { x, series, xLabel, yLabel, time = false, ranks,
   const yAxis = {
     ...axis(yLabel, series.every(({ values }) => allWhole(values))),
     size: 56,
+    values: (_, splits) => splits.map((value) => value && (value < 1e5 ? uPlot.fmtNum : COMPACT.format)(value)),
     ...(ranks && { splits: (_, index, low, high, step) => [1, ...multiples(step, high).filter((rank) => rank > 1)] }),
     ...(log && { splits: () => [0, 1, 10, 100, 1e3, 1e4, 1e5, 1e6], filter: (_, splits) => splits }),
   };
