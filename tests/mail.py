@@ -25,6 +25,7 @@ from hill.mail.gateway import receive
 from hill.mail.sending import maildir_of, send_due
 from hill.models.base import utc_now
 from tests import needs
+from tests.backends import free_port
 from tests.hills import work_off
 from tests.servers import wait_until
 
@@ -79,11 +80,6 @@ def exchange(database, text, **options):
     """Mail a text to the hill, and return the texts of all that goes out."""
     receive(database, message(text, **options).as_bytes())
     return [each.get_content() for each in sent(database)]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def make_certificate(folder):

@@ -15,7 +15,7 @@ from hill.models.challenges import UNFINISHED
 FIRST_RETRY = timedelta(seconds=5)
 SLOWEST_RETRY = timedelta(hours=1)
 MAX_ATTEMPTS = 130  # five days, as RFC 5321 advises
-LEASE = timedelta(minutes=5)  # above what one exchange with a slow relay can take
+LEASE = timedelta(minutes=2)  # four time-outs of the relay: one for each step of a message
 KEEP = timedelta(days=30)  # well above the days for which a mail server delivers again
 MAX_FINGERPRINTS = 500_000
 MAX_ERROR_CHARACTERS = 300

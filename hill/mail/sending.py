@@ -15,6 +15,7 @@ from hill.database import Database
 from hill.mail import outbox
 from hill.mail.composing import compose, invitation
 from hill.models import OutgoingMail
+from hill.models.base import utc_now
 from hill.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -62,7 +63,7 @@ def prune(database: Database, now: datetime) -> None:
 def _send_one(database: Database, send: Send, mail_id: int, now: datetime) -> None:
     """Raises OSError for trouble with the relay, and records trouble with this message."""
     with database.write() as session:
-        claimed = outbox.claim(session, mail_id, now)
+        claimed = outbox.claim(session, mail_id, max(now, utc_now()))  # a slow batch must not eat the lease
         if claimed is None:
             return
         invited = invitation(session, claimed.recipient)
@@ -118,6 +119,8 @@ def _way_out(settings: Settings) -> Iterator[Send]:
         if settings.relay_tls == "starttls":
             relay.starttls(context=trust)
         if settings.relay_user:
+            if not (settings.relay_user + settings.relay_password).isascii():
+                raise smtplib.SMTPException("The relay's login and password must be ASCII.")
             relay.login(settings.relay_user, settings.relay_password)
         yield lambda message, recipient: relay.send_message(message, settings.mail_address, [recipient])
         with suppress(OSError):

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
-from hill.mail import gateway, outbox
+from hill.mail import follow_ups, gateway, outbox
 from hill.mail.gateway import receive
 from hill.mail.sending import maildir_of, prune, send_due
 from hill.models import Base, Challenge, Origin, ReceivedMail, Subscriber
@@ -50,6 +50,7 @@ def test_replies_thread_under_the_original_and_say_they_are_automatic(database):
         assert BOB not in reply.as_string()
 
 
+@pytest.mark.both_databases
 def test_a_message_delivered_twice_counts_once(database):
     raw = message(for_hill(imp(), "test")).as_bytes()
     receive(database, raw)
@@ -113,6 +114,7 @@ def test_all_unconfirmed_addresses_share_a_limit(database, monkeypatch):
     assert [len(exchange(database, "", sender=f"n{number}@example.org")) for number in range(3)] == [1, 1, 0]
 
 
+@pytest.mark.both_databases
 def test_follow_ups_start_on_confirming_and_end_with_one_click(database, client):
     first, result = exchange(database, for_hill(bomber(1), "verbose"))
     confirm = link_in(first)
@@ -156,6 +158,12 @@ def test_verbosity_picks_the_follow_ups(database, client, verbosity, expected):
     assert [len(entered), len(turned_away), len(pushed_off)] == expected
 
 
+def test_follow_ups_are_limited_but_a_departure_is_always_told(database, client, monkeypatch):
+    monkeypatch.setattr(follow_ups, "NEWS", Quota("follow-ups", 1))
+    client.post(link_in(exchange(database, for_hill(loser(1), "verbose"))[0]))
+    assert [after(database, source) for source in (imp(1), loser(2), imp(2))] == [[ANN], [], [ANN]]
+
+
 def test_no_password_or_letter_is_stored(database):
     text = "Dear diary\n" + for_hill(imp(1, ";password sesame")) + "Yours truly"
     receive(database, message(text).as_bytes())
@@ -165,6 +173,7 @@ def test_no_password_or_letter_is_stored(database):
     assert not any(text in stored for text in ("sesame", "diary", "truly"))
 
 
+@pytest.mark.both_databases
 def test_storage_is_bounded(database, client, monkeypatch):
     client.post(link_in(exchange(database, "")[0]))
     for _ in range(3):

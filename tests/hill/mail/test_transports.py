@@ -174,6 +174,7 @@ def test_attempts_run_out(database, relay, monkeypatch):
     assert "0 waiting, 1 failed" in run(database, "outbox").output
 
 
+@pytest.mark.both_databases
 def test_a_permanent_failure_is_a_visible_dead_end(database, relay, caplog):
     relay.refusals = {ANN: f"550 {ANN} is unknown", "slow@example.org": "450 Later"}
     for sender in (ANN, "slow@example.org", BOB):
