@@ -25,6 +25,7 @@ from hill.opening import open_classic_hills
 from hill.settings import Settings
 from hill.web.api.limits import GATED_THREADS
 from hill.web.app import create_app
+from hill.web.arrival import StampingChannel
 from hill.web.setup import setup_link
 from worker.embedded import working
 
@@ -112,6 +113,7 @@ def _run(database: Database, services: list[Service]) -> None:
             ident="Corehill",
             **_proxy_options(settings),
         )
+        server.channel_class = StampingChannel
         for service in services:
             stack.enter_context(service(database))
         _announce(database)

@@ -56,6 +56,8 @@ class Settings(BaseSettings):
     """Replays and playground rounds for one account or address."""
     waiting_per_submitter: PositiveInt = 500
     waiting_in_all: PositiveInt = 5000
+    guest_tournaments: int = Field(default=50, ge=0)
+    """The tournaments that accounts other than operators may hold, all together."""
     keep_unranked_days: PositiveInt = 7
     """How long trials, and evolved warriors that no person met, stay stored."""
 

@@ -40,18 +40,19 @@ def browser_of(database, account=None, app=None):
     return browser
 
 
-def walk(browser, values, methods=("GET", "POST", "PUT", "PATCH", "DELETE"), **options):
+def walk(browser, values, methods=("GET", "POST", "PUT", "PATCH", "DELETE"), only=None, **options):
     """Yields (method, url, response) for each rule, filled in with every combination of the values.
 
     `values` maps a URL argument's name, or "blueprint.name" where the name is ambiguous, to a list.
     `values["?endpoint"]` lists query strings, as dicts, to try as well. The options go to each request.
+    `only(rule)` narrows the walk.
     """
     # Signing out would turn the rest of the walk into a stranger's.
     rules = [
         rule for rule in browser.application.url_map.iter_rules() if rule.endpoint != "accounts.sign_out"
     ]
     for method, rule in product(methods, rules):
-        if method not in rule.methods:
+        if method not in rule.methods or (only and not only(rule)):
             continue
         names = sorted(rule.arguments - set(rule.defaults or ()))
         choices = [_values_for(rule, name, values) for name in names]

@@ -15,6 +15,7 @@ from hill.models import Account, Match, Warrior
 from hill.models.base import utc_now
 from hill.submitting import Channel
 from hill.views.evolver import Progress
+from tests.classes import hosted_class
 from tests.hills import bomber, make_hill, redcode, send, work_off
 from tests.routes import PASSWORD, make_account
 
@@ -100,6 +101,7 @@ def mail_links(database, scene):
 
 PARTS = [
     public_hill,
+    hosted_class,
     evolver_reports,
     mail_links,
 ]

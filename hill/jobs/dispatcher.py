@@ -14,6 +14,7 @@ from functools import partial
 
 from sqlalchemy import select
 
+from hill.classes.scoring import keep_score
 from hill.database import Database
 from hill.forgetting import forget_evolved
 from hill.jobs.broker import MAX_MESSAGES, Broker
@@ -40,6 +41,7 @@ def expire_leases(database: Database, now: datetime) -> None:
 
 CHORES: list[tuple[Callable[[Database, datetime], None], float]] = [
     (expire_leases, SWEEP_SECONDS),
+    (keep_score, SWEEP_SECONDS),
     (prune, 60),
     (forget_evolved, 600),
 ]

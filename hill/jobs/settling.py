@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 OWNERS = {
     "challenge": "hill.judging:settle_challenge",
+    "class practice": "hill.classes.practice:settle_practice",
+    "class scoring": "hill.classes.ledger:settle_scoring",
 }
 """For each kind of job, a function `(session, job) -> bool` that runs inside a write transaction.
 

@@ -8,6 +8,7 @@ import mars
 from hill.database import Database
 from hill.web import context, errors, health, login, observing, security, templating
 from hill.web.api import routes as api
+from hill.web.classes import routes as classes
 from hill.web.pages import accounts as accounts_pages
 from hill.web.pages import challenges as challenges_pages
 from hill.web.pages import evolver as evolver_pages
@@ -49,6 +50,7 @@ def create_app(database: Database) -> APIFlask:
     login.init_app(app, database)
     templating.init_app(app)
     api.init_app(app)
+    classes.init_app(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app

@@ -1,0 +1,25 @@
+"""Names that say nothing of their bearers, not even their place in the roster."""
+
+import random
+from collections.abc import Collection, Iterator
+from itertools import product
+
+QUALITIES = """
+    Amber Arctic Azure Bold Brisk Bronze Calm Cedar Clever Cobalt Copper Coral Cosmic Crimson Daring Dusky
+    Eager Electric Emerald Fleet Frosty Gentle Golden Granite Hardy Hidden Indigo Iron Ivory Jade Jolly Keen
+    Lively Lucky Lunar Maple Mellow Merry Misty Nimble Noble Olive Opal Patient Polar Quiet Rapid Ruby
+    Scarlet Silent Silver Solar Steady Stormy Sunny Swift Velvet Violet Wild Wise
+"""
+ANIMALS = """
+    Albatross Alpaca Badger Beaver Bison Caribou Cheetah Condor Coyote Crane Cricket Dolphin Dragonfly Eagle
+    Falcon Ferret Finch Firefly Fox Gazelle Gecko Hare Hawk Hedgehog Heron Ibex Ibis Jaguar Kestrel Kiwi
+    Koala Lark Leopard Lynx Magpie Mantis Marmot Marten Meerkat Moose Narwhal Newt Ocelot Octopus Orca Osprey
+    Otter Owl Panda Pelican Penguin Puffin Puma Raven Robin Salmon Sparrow Stork Tiger Wren
+"""
+
+
+def unused_pseudonyms(taken: Collection[str]) -> Iterator[str]:
+    """There are more than the largest class has students."""
+    names = [" ".join(pair) for pair in product(QUALITIES.split(), ANIMALS.split())]
+    random.SystemRandom().shuffle(names)
+    return (name for name in names if name not in taken)
