@@ -13,7 +13,6 @@ from benchmarks.archive import options_parser, warriors_of
 from benchmarks.challenges import full_hill
 from hill.database import Database
 from hill.models import Challenge, Match, Warrior
-from hill.programs import digest
 from hill.terms import Terms
 from hill.web.app import create_app
 
@@ -93,7 +92,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, help="fewer fill the hills sooner, and give the same pages")
     options = parser.parse_args()
     terms = Terms.named("nano", size=None, **({"rounds": options.rounds} if options.rounds else {}))
-    real = {digest(warrior): warrior.load_file() for warrior in warriors_of(options.archive, "nano")}
+    real = {warrior.digest: warrior.load_file() for warrior in warriors_of(options.archive, "nano")}
     sources = [f";show source\n{source}" for source in [*real.values(), *bombers(options.size)]]
     with (
         full_hill(KEY, terms, sources[:SMALL]) as small,

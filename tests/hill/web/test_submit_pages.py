@@ -11,7 +11,6 @@ import mars
 from hill.first_warrior import first_warrior
 from hill.hashing import hash_secret
 from hill.models import Warrior
-from hill.programs import digest
 from tests.hills import bomber, configure, fill, make_hill, names, redcode, send, table, work_off
 from tests.routes import browser_of
 
@@ -51,7 +50,7 @@ def enter(database, browser, source):
 def test_a_class_of_newcomers_gets_no_twins_and_no_warnings(hill):
     rng = Random(0)
     warriors = [mars.assemble(first_warrior(hill, rng), hill.terms.rules) for _ in range(200)]
-    assert len({digest(warrior) for warrior in warriors}) == 200
+    assert len({warrior.digest for warrior in warriors}) == 200
     assert not any(warrior.warnings for warrior in warriors)
 
 
