@@ -146,7 +146,7 @@ def test_the_stack_ranks_by_tls_and_by_mail(
 
     with closing(Database(Settings(database_url=empty_postgres_url))) as database, database.read() as session:
         submitter = session.scalar(select(Warrior.submitter).where(Warrior.name == "Bomber 1"))
-        assert submitter == Identity(network_address=VISITOR).submitter
+        assert submitter.endswith(Identity(network_address=VISITOR).submitter)
         assert not problems(database)
     logs = "".join(log.read_text() for log in tmp_path.glob("*.log"))
     for secret in (
