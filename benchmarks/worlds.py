@@ -15,7 +15,7 @@ from evolver.genome import Genome
 from evolver.world import census
 from evolver.world.champions import PICKING_TICKS, pick_champions
 from evolver.world.engine import World
-from evolver.world.founding import new_world
+from evolver.world.founding import new_world, warm_up
 from evolver.world.output import Output
 from evolver.world.plan import make_plan
 from evolver.world.presets import PRESETS
@@ -25,7 +25,7 @@ SAMPLE_TICKS = 50
 SMALL = "width=32 height=32"
 BOOM_AND_CRASH = (
     "hunter_share=0 grazer_share=0.02 density=0.1 nutrients=8 prey_each=0 appetite=1 meet_chance=0 "
-    "breath=1 choking_cost=1 ambush_chance=0"
+    "breath=1 choking_cost=1 ambush_chance=1 rounds=1"
 )
 Rows = Iterator[Sequence[object]]
 
@@ -148,9 +148,8 @@ def speed(seeds: Sequence[int], ticks: int = 8000) -> Rows:
         with tempfile.TemporaryDirectory() as folder:
             world = begin(preset, seeds[0], "width=100 height=100")
             output, annals = Output(Path(folder), world), world.annals
-            output.run(1)  # loads the compiled rules
+            warm_up(preset)
             began, sizes = time.perf_counter(), []
-            annals.work.kernel_seconds = annals.picking_work.kernel_seconds = 0
             for quarter in range(1, 5):
                 output.run(ticks * quarter // 4)
                 sizes.append(f"{_resident_bytes() / 1e6:.0f}")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from evolver.lineage import Birth
 
 WIDTH, HEIGHT = 860, 280
-LEFT, RIGHT, TOP, BOTTOM = 56, 16, 12, 40
+LEFT, RIGHT, TOP, BOTTOM = 76, 16, 12, 40
 SHADES = 32
 
 Spot = tuple[float, float]

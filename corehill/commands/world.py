@@ -39,6 +39,7 @@ def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) 
     from filelock import FileLock, Timeout
     from rich.console import Console
 
+    from evolver.world.founding import warm_up
     from evolver.world.output import CENSUS, REPORT, SAVED, Output
     from evolver.world.report import facts
     from evolver.world.settings import WorldError
@@ -52,7 +53,7 @@ def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) 
         world = _resumed(out / SAVED, threads, settings) if resume else _fresh(threads, **settings)
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / ".lock", blocking=False):
-            mars.warm_up()
+            warm_up(world.plan.preset)
             ending = watch(Output(out, world), ticks)
     except Timeout:
         raise click.ClickException(f"another run is writing to {out}") from None

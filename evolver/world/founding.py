@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 import mars
 from evolver.genome import Genome
 from evolver.world.engine import Annals, World, cells_of
-from evolver.world.grid import NONE, Records
+from evolver.world.grid import NONE, Records, settle
+from evolver.world.plan import make_plan
 from evolver.world.presets import PRESETS
 from evolver.world.settings import MAX_SPECIES, Plan, WorldError
 
@@ -37,6 +40,15 @@ def new_world(
     preset.begin(world.grid)
     world.grid.islands[0]["energy_in"], world.grid.islands[0]["matter_in"] = world.energy(), world.matter()
     return world
+
+
+def warm_up(preset: str) -> None:
+    """Load or compile all that a tick runs, so that this is not counted as a world's time."""
+    mars.warm_up()
+    world = new_world(make_plan(preset, changes=["width=3", "height=3"]))
+    world.genotypes.styles(world.grid.creatures["genotype"][world.living])
+    world.step()
+    settle(world.grid, np.zeros((0, 2), np.int64), np.zeros(0, np.int64))
 
 
 def _ancestors(plan: Plan) -> list[mars.Warrior]:

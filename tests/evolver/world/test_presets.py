@@ -164,7 +164,9 @@ def test_unchecked_grazers_boom_and_then_all_die():
         "breath=1",
         "choking_cost=1",
     ]
-    world = small_world("ales", *changes, "meet_chance=0", "nutrients=8", "width=24", "height=24")
+    world = small_world(
+        "ales", *changes, "meet_chance=0", "ambush_chance=1", "nutrients=8", "width=24", "height=24"
+    )
     grazers = [populations(run(world, 25))[GRAZER] for _ in range(80)]
     assert max(grazers) > 5 * grazers[0] and world.population == 0
 
