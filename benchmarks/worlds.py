@@ -22,7 +22,8 @@ from evolver.world.presets import PRESETS
 from evolver.world.report import champion_source
 
 SAMPLE_TICKS = 50
-SMALL = "width=32 height=32"
+SHORT_BATTLES = "rounds=32"
+SMALL = f"width=32 height=32 {SHORT_BATTLES}"
 BOOM_AND_CRASH = (
     "hunter_share=0 grazer_share=0.02 density=0.1 nutrients=8 prey_each=0 appetite=1 meet_chance=0 "
     "breath=1 choking_cost=1 ambush_chance=1 rounds=1"
@@ -128,7 +129,7 @@ def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
         run = archive.new_run(seed, "islands", False, 1)
         bred = {"the default evolver": (breed(run, 0, turns), run.state.work.turns)}
         for preset in PRESETS:
-            world = begin(preset, seed, opponents=run.state.opponents)
+            world = begin(preset, seed, SHORT_BATTLES if preset == "apilar" else "", run.state.opponents)
             annals = world.annals
             while annals.work.turns + annals.picking_work.turns < turns and world.population:
                 world.step()

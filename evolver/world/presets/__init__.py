@@ -24,7 +24,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "apilar": Preset(
-        apilar.SETTINGS, 32, ("replicators",), apilar.begin, apilar.live, ("nutrients",), apilar.ANCESTOR
+        apilar.SETTINGS, 64, ("replicators",), apilar.begin, apilar.live, ("nutrients",), apilar.ANCESTOR
     ),
     "organisms": Preset(
         organisms.SETTINGS,
