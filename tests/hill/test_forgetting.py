@@ -19,8 +19,6 @@ from hill.views.challenges import recent_challenges
 from hill.views.history import rank_history
 from tests.hills import bomber, fill, imp, loser, make_hill, problems, report, send, table, work_off
 
-pytestmark = pytest.mark.both_databases
-
 EVOLVED = {"origin": Origin.EVOLVED, "identity": Identity(account_id=1)}
 
 
@@ -57,6 +55,7 @@ def churn(database, numbers, resident=None):
     return resident
 
 
+@pytest.mark.both_databases
 def test_row_counts_level_off_under_an_evolver_that_runs_for_a_year(database):
     make_hill(database, size=5, rounds=4)
     people = fill(database, map(loser, range(4)))
@@ -72,6 +71,7 @@ def test_row_counts_level_off_under_an_evolver_that_runs_for_a_year(database):
     assert not problems(database)
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("terms", [{"self_fights": True}, {"retire_age": 4}, {"melee": True, "size": 5}])
 def test_what_people_did_reads_the_same_afterwards(database, terms):
     rng = random.Random(str(terms))
@@ -120,6 +120,7 @@ def test_what_people_did_reads_the_same_afterwards(database, terms):
     assert not problems(database)
 
 
+@pytest.mark.both_databases
 def test_recent_standings_stay_and_forgotten_ones_say_so(database):
     make_hill(database, size=5)
     fill(database, map(loser, range(4)))
