@@ -17,7 +17,7 @@ from hill.classes.jobs import FINAL, LADDER, PRACTICE, drop_jobs
 from hill.classes.joining import new_code
 from hill.classes.limits import check_may_create, check_setup, one_line
 from hill.classes.roles import Edit
-from hill.classes.scoring import is_decided
+from hill.classes.scoring import is_decided, scoring_of
 from hill.classes.times import spell
 from hill.database import Database
 from hill.errors import BadWarriorError, ConflictError, InvalidError
@@ -75,6 +75,7 @@ def change(edit: Edit, plan: Plan) -> None:
     classroom = edit.classroom
     if plan.uses_pseudonyms != classroom.uses_pseudonyms:
         edit.note(f"Turned pseudonyms {'on' if plan.uses_pseudonyms else 'off'}.", for_class=True)
+        scoring_of(edit.session, classroom, LADDER).outcome = None  # it holds the old labels
         edit.outdate_results()
     if plan.has_ladder != classroom.has_ladder:
         edit.note(f"Turned the ladder {'on' if plan.has_ladder else 'off'}.", for_class=True)

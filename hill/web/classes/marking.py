@@ -27,7 +27,7 @@ USES = {
 
 
 class HandoutForm(Form):
-    use = SelectField("Use", choices=[(use.value, text) for use, text in USES.items()])
+    use = SelectField("Use", choices={use.value: text for use, text in USES.items()})
     source = TextAreaField(default="")
 
 

@@ -47,7 +47,7 @@ class PlanForm(Form):
     )
     time_zone = SelectField("Time zone", choices=time_zones, default="UTC")
     rules = SelectMultipleField("Rules", choices=list(NAMED_RULES), default=["tiny"])
-    format = RadioField("Format", choices=list(FORMATS.items()), default="round-robin")
+    format = RadioField("Format", choices=FORMATS, default="round-robin")
     rounds = IntegerField(
         "Rounds in a match",
         [Optional()],

@@ -250,3 +250,11 @@ def test_guests_are_limited_and_share_one_turn_in_the_queue(database):
     keep_score(database, lessons[1].now)
     with database.read() as session:
         assert session.scalars(select(Job.submitter)).all() == ["guest classes: ladder"] * 2
+
+
+def test_turning_pseudonyms_on_takes_the_names_off_the_ladder_at_once(database):
+    lesson = entered(database, 2, has_ladder=True, uses_pseudonyms=False)
+    lesson.score()
+    lesson.do(classrooms.change, plan(has_ladder=True))
+    with database.read() as session:
+        assert outcome_of(scoring_of(session, lesson.classroom, LADDER)) is None

@@ -111,6 +111,7 @@ def test_a_class_from_creation_to_the_grades_file(database, browser, page, tmp_p
         "Spring\nStudent ID;Name\n007;Ann Lee\n008;Bo Ström\n009;Cy Absent\n", encoding="utf-16"
     )
     patience = {"timeout": PATIENCE_SECONDS * 1000}
+    page.set_default_timeout(patience["timeout"])
     page.on("dialog", lambda question: question.accept())
     with running_server(database.settings.data) as server, browser.new_context() as students:
         page.goto(f"{server.url}/classes")
@@ -138,6 +139,7 @@ def test_a_class_from_creation_to_the_grades_file(database, browser, page, tmp_p
         page.get_by_role("button", name="Add the threshold").click()
 
         student = students.new_page()
+        student.set_default_timeout(patience["timeout"])
         student.on("dialog", lambda question: question.accept())
         student.goto(f"{server.url}/join")
         student.get_by_label("Join code").fill(code)
@@ -154,15 +156,15 @@ def test_a_class_from_creation_to_the_grades_file(database, browser, page, tmp_p
         student.get_by_role("button", name="Continue as Ann Lee").click()
         write(student, redcode("Sitter", "jmp 0"))
         student.get_by_role("button", name="Practise").click()
-        student.get_by_role("row", name="Duck 300.0").get_by_role("link", name="Watch").click(**patience)
-        student.locator("[data-replay][data-turn]").wait_for(**patience)
+        student.get_by_role("row", name="Duck 300.0").get_by_role("link", name="Watch").click()
+        student.locator("[data-replay][data-turn]").wait_for()
         student.get_by_role("link", name="Your warrior").click()
         student.get_by_role("button", name="Hand it in").click()
         expect(student.get_by_text("Received in time")).to_be_visible(**patience)
 
         page.get_by_role("link", name="Overview").click()
         page.get_by_role("button", name="End it now").click()
-        page.get_by_role("button", name="Release results").click(**patience)
+        page.get_by_role("button", name="Release results").click()
         grades = rows_by_id(download(page, "Download the grades").read_bytes())
         student.get_by_role("link", name="Your warrior").click()
         expect(student.locator("[data-mark]")).to_have_text("110", **patience)
