@@ -167,8 +167,9 @@ def test_unchecked_grazers_boom_and_then_all_die():
     world = small_world(
         "ales", *changes, "meet_chance=0", "ambush_chance=1", "nutrients=8", "width=24", "height=24"
     )
+    first = populations(world)[GRAZER]
     grazers = [populations(run(world, 25))[GRAZER] for _ in range(80)]
-    assert max(grazers) > 5 * grazers[0] and world.population == 0
+    assert max(grazers) > 5 * first and world.population == 0
 
 
 def test_the_manual_gives_every_setting_and_its_default():
