@@ -22,8 +22,8 @@ from evolver.world.presets import PRESETS
 from evolver.world.report import champion_source
 
 SAMPLE_TICKS = 50
-SHORT_BATTLES = "rounds=32"
-SMALL = f"width=32 height=32 {SHORT_BATTLES}"
+ROUNDS = {"apilar": 32, "organisms": 32, "ales": 20}  # in the experiments, which are long
+SMALL = "width=32 height=32"
 BOOM_AND_CRASH = (
     "hunter_share=0 grazer_share=0.02 density=0.1 nutrients=8 prey_each=0 appetite=1 meet_chance=0 "
     "breath=1 choking_cost=1 ambush_chance=1 rounds=1"
@@ -32,7 +32,8 @@ Rows = Iterator[Sequence[object]]
 
 
 def begin(preset: str, seed: int, changes: str = "", opponents: Sequence[Genome] = ()) -> World:
-    return new_world(make_plan(preset, "nano", seed, changes.split()), opponents=opponents)
+    plan = make_plan(preset, "nano", seed, [f"rounds={ROUNDS[preset]}", *changes.split()])
+    return new_world(plan, opponents=opponents)
 
 
 def samples(world: World, last_tick: int, every: int = SAMPLE_TICKS) -> Iterator[np.ndarray]:
@@ -129,7 +130,7 @@ def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
         run = archive.new_run(seed, "islands", False, 1)
         bred = {"the default evolver": (breed(run, 0, turns), run.state.work.turns)}
         for preset in PRESETS:
-            world = begin(preset, seed, SHORT_BATTLES if preset == "apilar" else "", run.state.opponents)
+            world = begin(preset, seed, opponents=run.state.opponents)
             annals = world.annals
             while annals.work.turns + annals.picking_work.turns < turns and world.population:
                 world.step()
@@ -147,7 +148,7 @@ def speed(seeds: Sequence[int], ticks: int = 8000) -> Rows:
     yield "Preset", "Ticks a second", "In the kernel", "Resident MB after each quarter"
     for preset in PRESETS:
         with tempfile.TemporaryDirectory() as folder:
-            world = begin(preset, seeds[0], "width=100 height=100")
+            world = begin(preset, seeds[0], f"width=100 height=100 rounds={PRESETS[preset].rounds}")
             output, annals = Output(Path(folder), world), world.annals
             warm_up(preset)
             began, sizes = time.perf_counter(), []

@@ -34,5 +34,5 @@ PRESETS = {
         organisms.live,
         ("food",),
     ),
-    "ales": Preset(ales.SETTINGS, 20, ales.LEVELS, ales.begin, ales.live, ("oxygen", "nutrients"), "", True),
+    "ales": Preset(ales.SETTINGS, 40, ales.LEVELS, ales.begin, ales.live, ("oxygen", "nutrients"), "", True),
 }
