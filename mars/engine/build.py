@@ -4,7 +4,9 @@ It runs as a process of its own (`python -m mars.engine.build`), so that numba's
 start-up time and LLVM's global options never reach a program that only fights.
 """
 
+import os
 import sys
+import threading
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -55,5 +57,11 @@ def object_code() -> bytes:
     return bytes(machine.emit_object(module))
 
 
+def end_with_input() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=end_with_input, daemon=True).start()
     sys.stdout.buffer.write(object_code())

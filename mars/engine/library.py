@@ -54,12 +54,20 @@ def cache_key() -> str:
 def compile_kernel() -> bytes:
     import subprocess
 
-    print("Compiling the simulator for this processor. Later runs start at once.", file=sys.stderr)
+    print(
+        "Compiling the simulator for this processor, in under a minute. Later runs start at once.",
+        file=sys.stderr,
+    )
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     environment["NUMBA_OPT"] = "0"  # the build optimises the whole kernel once, at the end
     environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-m", "mars.engine.build"]
-    build = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    # The build ends when this pipe closes, so it never outlives us, and needs no Ctrl-C of its own.
+    lifeline, held = os.pipe()
+    with os.fdopen(lifeline, "rb") as stdin, os.fdopen(held, "wb"):
+        build = subprocess.run(
+            command, env=environment, stdin=stdin, capture_output=True, start_new_session=True
+        )
     if build.returncode:
         raise RuntimeError(f"the simulator could not be compiled:\n{build.stderr.decode(errors='replace')}")
     return build.stdout
