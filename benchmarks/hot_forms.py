@@ -19,7 +19,7 @@ SAMPLES = {
     "lp": (200, 1),
     "94x": (80, 1),
 }
-HANDLERS = 700  # each adds about 10 ms to the first compilation
+HANDLERS = 560  # each adds about 20 ms to the first compilation
 BRED_SHARE = 2e-5  # evolvers try every mode on a few opcodes, whatever the archive does
 
 

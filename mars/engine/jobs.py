@@ -16,6 +16,7 @@ Table = Any  # a writable, contiguous buffer of int64: an array.array or a numpy
 MAX_ROUNDS = 2**31 - 1  # as in pMARS
 SLICE_TURNS = 20_000_000  # under 0.1 s, after which Python can report progress or stop
 SOLO_TURNS = 50_000  # a job this short is over before another thread has started
+SOLO_ROUNDS = 500  # more rounds than this are hardly ever so short
 TICKETS_PER_THREAD = 128  # enough that the threads finish together
 UNSHARED = range(MAX_WARRIORS)
 
@@ -99,7 +100,7 @@ def run(
     def play_slice(arena: Arena, effort: int = SLICE_TURNS) -> bool:
         return bool(play(ctypes.addressof(job), ctypes.addressof(arena), effort))
 
-    if all_rounds and play_slice(arena, SOLO_TURNS):
+    if all_rounds > SOLO_ROUNDS or (all_rounds and play_slice(arena, SOLO_TURNS)):
         arenas = [arena, *(take_arena(job, pspace_owners) for _ in range(threads - 1))]
         share_out(play_slice, arenas, lambda: progress and progress(job.rounds_done))
     else:

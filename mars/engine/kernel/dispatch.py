@@ -15,7 +15,7 @@ _forms, HANDLERS = number_forms()
 FORMS = np.array(_forms, np.uint16)
 NUMBERS = np.argsort(FORMS).astype(np.uint16)
 
-COMPARED = 3  # the hottest handlers are reached by comparisons, which processors guess better than a table
+COMPARED = 4  # the hottest handlers are reached by comparisons, which processors guess better than a table
 # Passes the whole state in registers and saves none. Elsewhere the C convention does, more slowly.
 CONVENTION = (
     "preserve_nonecc" if platform.machine().lower() in ("x86_64", "amd64", "aarch64", "arm64") else ""
@@ -89,12 +89,13 @@ class Chain:
         # One place of dispatch for a whole side was faster than one at the end of each handler.
         entry = self.entries[side]
         builder, number = ir.IRBuilder(entry.append_basic_block()), entry.args[0]
-        for code, handler in zip(hot[:COMPARED], HANDLERS, strict=False):
-            with builder.if_then(
-                builder.icmp_unsigned("<", number, number.type(handler.numbers.stop)), False
-            ):
-                jump(builder, code, entry.args)
-        jump(builder, builder.load(builder.gep(table, [number.type(0), number])), entry.args)
+        firsts = [number.type(handler.numbers.start) for handler in HANDLERS[: COMPARED + 1]]
+        with builder.if_then(builder.icmp_unsigned(">=", number, firsts[COMPARED]), likely=True):
+            jump(builder, builder.load(builder.gep(table, [number.type(0), number])), entry.args)
+        for index in range(COMPARED - 1):
+            with builder.if_then(builder.icmp_unsigned("<", number, firsts[index + 1]), likely=False):
+                jump(builder, hot[index], entry.args)
+        jump(builder, hot[COMPARED - 1], entry.args)
 
     def write_handler(self, side: int, form: int | None) -> Any:
         handler = self.declare(f"form{form}")

@@ -7,7 +7,7 @@ from mars.engine.kernel.recording import opcode_set
 from mars.engine.kernel.semantics import split_form
 
 DEADLY = opcode_set("DAT DIV MOD")
-MIN_TURNS_BETWEEN_LOOKS = 256  # a pause costs about as much as twenty turns
+MIN_TURNS_BETWEEN_LOOKS = 400  # looking more often cost more than it saved
 
 
 @compiled
