@@ -64,7 +64,7 @@ def new_state(
 
 
 def strongest_panel(opponents: list[Genome], rules: Rules) -> list[Genome]:
-    """Of many opponents in a small core: the stronger half, and every fourth of the rest.
+    """Of many opponents in a small core: the stronger half, and every sixth of the rest.
 
     Weak warriors give away so many points there that they would decide the ranking, though no hill keeps
     them. A few remain, so that a champion does not forget how to beat them.
@@ -75,4 +75,4 @@ def strongest_panel(opponents: list[Genome], rules: Rules) -> list[Genome]:
     strengths = arena.score(opponents, arena.sample(RANKING_ROUNDS, Random(0)))
     ranked = [opponent for _, opponent in sorted(zip(strengths, opponents, strict=True), reverse=True)]
     half = len(ranked) // 2
-    return ranked[:half] + ranked[half::4]
+    return ranked[:half] + ranked[half::6]

@@ -16,7 +16,7 @@ from evolver.genes import below
 from evolver.nursery import Child, Individual, Nursery, Outcome, Tuning, best_first
 from evolver.racing import ROUND_DEVIATION, race
 
-PROMOTED_SHARE = 0.2
+PROMOTED_SHARE = 0.25
 CAUTION = 1.0  # deviations taken off a sampled score
 SURE = 6  # samples after which a member plays no more at its level
 SETTLED = 10**9  # in place of rounds, for a score on the run's confirmation
@@ -43,7 +43,7 @@ class Scale(NamedTuple):
 def scale_for(max_cycles: int) -> Scale:
     """The dearer a round, the fewer islands and children."""
     if max_cycles <= 2000:
-        return Scale(2, 8, 256, 10, (16, 48, 160, 500, 1500), (140, 560, 2000))
+        return Scale(2, 8, 384, 8, (24, 64, 200, 600, 1500), (240, 800, 2400))
     if max_cycles <= 20_000:
         return Scale(3, 6, 64, 6, (24, 96, 400, 1500), (400, 1600))
     return Scale(3, 4, 27, 6, (24, 80, 400), (240, 1000))
@@ -84,7 +84,7 @@ class Islands:
         self.islands = self.islands or [Island() for _ in range(scale.islands)]
         nominees, children = [], 0
         for index, island in enumerate(self.islands):
-            if island.idle >= scale.patience and not self._promote(island, nursery):
+            if island.idle >= scale.patience * (1 + island.level / 2) and not self._promote(island, nursery):
                 island = self.islands[index] = Island()
             leader = island.members[:1]
             brood = self._brood(island, scale, nursery) if leader else self._founders(island, scale, nursery)
