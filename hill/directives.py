@@ -16,6 +16,7 @@ SECRET_LINE = re.compile(
 SHOW_OFF = re.compile(r";\s*show\s+off\b", FLAGS)
 SHOW_ON = re.compile(r"\s*;\s*show\s+on\s*", FLAGS)
 SHOW_SOURCE = re.compile(rf"^{SPACE}*;{SPACE}*show{SPACE}+source{SPACE}*$", FLAGS)
+ASSERT = re.compile(rf"^{SPACE}*+;{SPACE}*+assert\b", FLAGS)
 KILL = re.compile(rf"^{SPACE}*;kill(?:{SPACE}(.*))?$", FLAGS)
 TEST = re.compile(rf"^{SPACE}*;test{SPACE}*$", FLAGS)
 
@@ -56,6 +57,14 @@ def read_directives(text: str) -> Directives:
 
 def verbosity_in(options: str) -> str:
     return next((word for word in options.lower().split() if word in ("verbose", "quiet")), "normal")
+
+
+def missing_assert(text: str) -> list[mars.Diagnostic]:
+    """A warning or none. It is a hill's rule: the assembler alone is silent about it."""
+    if ASSERT.search(mars.program_text(text)):
+        return []
+    message = "it has no ;assert line, so nothing checks that it suits this hill's rules"
+    return [mars.Diagnostic(line=None, text="", message=message)]
 
 
 def without_passwords(text: str) -> str:

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 import mars
 from hill.access import Identity
 from hill.database import Database
-from hill.directives import Directives, read_directives, without_passwords
+from hill.directives import Directives, missing_assert, read_directives, without_passwords
 from hill.errors import ConflictError, ForbiddenError, InvalidError, TryLaterError, TwinError
 from hill.hashing import hash_password, hash_secret, new_secret
 from hill.hills import find_hill, lock_hill
@@ -99,7 +99,7 @@ def prepare(database: Database, submission: Submission, hill: Hill | None = None
             hill = find_hill(session, key, private_too=private_too)
     text = without_passwords(text)  # first, so that no error can quote one
     warrior = assemble_for(hill.terms, text)
-    warnings = list(warrior.warnings)
+    warnings = [*missing_assert(text), *warrior.warnings]
 
     identity = replace(submission.identity, password=submission.identity.password or directives.password)
     victims = victims_by_id(database, identity, submission.replaces, submission.private_hill)

@@ -28,7 +28,6 @@ HELP = re.compile(rf"^{SPACE}*+;help{SPACE}*+$", FLAGS)
 STATUS = re.compile(rf"^{SPACE}*+;status(?:{SPACE}++([\w-]++))?{SPACE}*+$", FLAGS)
 NEW_REDCODE = re.compile(rf"^{SPACE}*+;newredcode(?:-(\S*+))?(?!\S)(.*)", FLAGS)
 NAME = re.compile(rf"^{SPACE}*+;{SPACE}*+name\b(.*)", FLAGS)
-ASSERT = re.compile(rf"^{SPACE}*+;{SPACE}*+assert\b", FLAGS)
 WISH = re.compile(rf"^{SPACE}*+;(confirm|unsubscribe){SPACE}++(\S++){SPACE}*+$", FLAGS)
 
 
@@ -88,8 +87,6 @@ def _challenge(database: Database, identity: Identity, content: Content, asks_fo
     if _wrapping_changed(prepared, content.wrapped):
         raise InvalidError(wording.wrapped_comment(content.wrapped[0]))
     notes = [f"Warning: {warning}" for warning in prepared.warnings[: wording.MAX_DIAGNOSTICS]]
-    if not ASSERT.search(prepared.source):
-        notes.append("Warning: it has no ;assert line, so nothing checks that it suits this hill's rules.")
     if asks_for_changes:
         notes.append("Warning: ;newpasswd and ;newredcode act only in a message without code.")
     assembled = wording.assembled(prepared.warrior, prepared.hill)

@@ -5,9 +5,10 @@ from typing import Any
 from flask import abort, request
 
 import mars
+from hill.directives import missing_assert
 
 
-def answer_editor(rules: mars.Rules, rounds: int = 1, warriors: int = 2) -> dict[str, Any]:
+def answer_editor(rules: mars.Rules, rounds: int = 1, warriors: int = 2, *, for_hill: bool = False) -> dict[str, Any]:
     """The text of an uploaded `file`, or the errors and warnings in a JSON `source`. Nothing is stored."""
     if "file" in request.files:
         return {"source": _file_text(request.files["file"].read(mars.MAX_SOURCE_BYTES + 1))}
@@ -16,7 +17,7 @@ def answer_editor(rules: mars.Rules, rounds: int = 1, warriors: int = 2) -> dict
         abort(422, 'send JSON with the text as "source", or upload a "file"')
     try:
         warrior = mars.assemble(body["source"], rules, rounds=rounds, warriors=warriors)
-        errors, warnings = [], warrior.warnings
+        errors, warnings = [], [*(missing_assert(body["source"]) if for_hill else ()), *warrior.warnings]
     except mars.AssemblyError as failure:
         errors, warnings = failure.errors, failure.warnings
     return {

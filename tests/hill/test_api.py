@@ -87,6 +87,12 @@ def test_what_is_not_there_is_404(client, path):
     assert response.json["errors"]
 
 
+def test_the_editor_warns_as_a_submission_would(client):
+    checked = client.post("/api/hills/test/checks", json={"source": "jmp 0"}).json["warnings"]
+    assert len(checked) == 1
+    assert checked == client.post(URL, data="jmp 0").json["warnings"]
+
+
 def test_a_full_queue_answers_429_with_a_time(database, client):
     configure(database, waiting_per_submitter=1)
     assert client.post(URL, data=bomber(1)).status_code == 202

@@ -92,6 +92,12 @@ def test_only_mail_acts_on_kill_and_test(database, channel):
     assert by_mail(database, source.replace("#2", "#3"), "a@example.org").challenge.kind == "trial"
 
 
+@pytest.mark.parametrize("channel", Channel)
+def test_a_missing_assert_is_one_warning_on_every_way_in(database, channel):
+    (warning,) = send(database, ";assert 1\n;redcode\njmp 0\nend\n;assert 1", channel=channel).warnings
+    assert "no ;assert line" in warning.message
+
+
 def test_an_imported_files_password_owns_nothing(database):
     (receipt,) = fill(database, [imp(1, ";password known")], channel=Channel.IMPORT)
     with pytest.raises(ForbiddenError):

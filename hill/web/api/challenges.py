@@ -88,7 +88,7 @@ def check(key: str) -> dict[str, Any]:
     with database.read() as session:
         terms = find_hill(session, key).terms
     with rationed("checks", database.settings.checks_per_hour, api_identity()):
-        return answer_editor(terms.rules, terms.rounds, terms.entrants)
+        return answer_editor(terms.rules, terms.rounds, terms.entrants, for_hill=True)
 
 
 def _accept(key: str | None) -> tuple[Accepted, int, dict[str, str]]:
