@@ -78,7 +78,8 @@ def shown_part(source: str) -> str:
     for line in source.split("\n"):
         if SHOW_ON.fullmatch(line):
             hiding = False
-        if not hiding:
-            shown.append(line)
-        hiding = hiding or bool(SHOW_OFF.search(line))
+        if hiding:
+            continue
+        hiding = bool(SHOW_OFF.search(line))
+        shown.append(";show off" if hiding else line)  # the marker's own line may hold code
     return "\n".join(shown)

@@ -10,6 +10,7 @@ from hill.errors import BadWarriorError
 from hill.models import Hill, Warrior
 from hill.programs import store_program
 from hill.terms import Terms
+from mars.assembler.source import read_source
 
 MAX_NAME_CHARACTERS = 100
 MAX_URL_CHARACTERS = 500
@@ -35,7 +36,9 @@ def store_warrior(
     session: Session, hill: Hill, assembled: mars.Warrior, source: str, publish: bool, **columns: Any
 ) -> Warrior:
     """The columns say where it came from, its state and whose it is."""
-    published = shown_part(source) if publish else None
+    shown = shown_part(source)
+    published = shown if publish else None
+    strategy = assembled.strategy if shown == source else "\n".join(read_source(shown).strategy)
     warrior = Warrior(
         id=store_program(session, assembled),
         hill=hill,
@@ -43,7 +46,7 @@ def store_warrior(
         author=stored_name(assembled.author),
         date=_line(assembled.date, MAX_NAME_CHARACTERS),
         url=_line(assembled.url, MAX_URL_CHARACTERS),
-        strategy=mars.printable(assembled.strategy)[:MAX_STRATEGY_CHARACTERS],
+        strategy=mars.printable(strategy)[:MAX_STRATEGY_CHARACTERS],
         length=len(assembled.code),
         digest=assembled.digest,
         source=source,

@@ -139,6 +139,7 @@ def test_no_password_and_no_text_from_outside_the_program_is_stored(database, so
         ([";show source"], True, True),
         ([";show source", ";show off", "step equ 1234", ";show on"], True, False),
         ([";show source", "; SHOW OFF", "step equ 1234"], True, False),
+        ([";show source", "step equ 1234 ;show off", ";show on"], True, False),
     ],
 )
 def test_source_is_private_unless_published(database, comments, shows_top, is_open):
@@ -153,6 +154,12 @@ def test_source_is_private_unless_published(database, comments, shows_top, is_op
     else:
         with pytest.raises(ForbiddenError):
             require_code(database, STRANGER, [receipt.warrior])
+
+
+@pytest.mark.parametrize("publish", [False, True])
+def test_show_off_hides_strategy_lines_too(database, publish):
+    source = imp(1, ";strategy a stone", ";show off", ";strategy step 1234", ";show on", ";strategy and imp")
+    assert send(database, source, publish=publish).warrior.strategy == "a stone\nand imp"
 
 
 def test_a_trials_warrior_cannot_be_looked_up(database):
