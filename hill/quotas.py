@@ -61,10 +61,13 @@ def check_unspent(session: Session, quota: Quota, who: str, now: datetime) -> No
         raise _refusal(quota, usage.resets_at - now)
 
 
+def submission_quota(settings: Settings, trial: bool) -> Quota:
+    return Quota("trials" if trial else "submissions", settings.submissions_per_hour)
+
+
 def admit(session: Session, settings: Settings, submitter: str, priority: int, now: datetime) -> None:
     """Count a submission. Each priority has its own room, so trials cannot crowd out challenges."""
-    what = "trials" if priority == Priority.TRIAL else "submissions"
-    spend(session, Quota(what, settings.submissions_per_hour), submitter, now)
+    spend(session, submission_quota(settings, priority == Priority.TRIAL), submitter, now)
     in_all, own = session.connection().execute(WAITING, {"submitter": submitter, "priority": priority}).one()
     if own >= settings.waiting_per_submitter:
         raise TryLaterError(

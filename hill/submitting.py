@@ -1,6 +1,7 @@
 """The one way in for a warrior, from the web, by mail or from the command line. Start at submit()."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -18,7 +19,7 @@ from hill.kills import victims_by_id, victims_by_name, withdraw
 from hill.models import Challenge, Hill, Kind, Origin, Priority, State, Warrior
 from hill.models.base import utc_now
 from hill.models.warriors import ALIVE
-from hill.quotas import admit
+from hill.quotas import admit, check_unspent, spend, submission_quota
 from hill.scheduling import enqueue
 from hill.settings import Settings
 from hill.warriors import assemble_for, source_text, store_warrior
@@ -56,6 +57,11 @@ class Submission:
     private_hill: bool = False
     """The caller vouches that this submitter may reach the hill even if it is private."""
 
+    @property
+    def submitter(self) -> str:
+        """The evolver often shares its address with the operator, so the origin counts too."""
+        return f"{self.origin} at {self.identity.submitter}"
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -82,9 +88,9 @@ class Receipt:
 
 
 def submit(database: Database, submission: Submission) -> Receipt:
-    """Either the challenge is committed, or a HillError is raised and nothing has changed."""
+    """Either the challenge is committed, or a HillError is raised and no hill has changed."""
     prepared = prepare(database, submission)
-    with database.write() as session:
+    with _counting_refusals(database, submission), database.write() as session:
         return accept(session, database.settings, prepared)
 
 
@@ -92,13 +98,14 @@ def prepare(database: Database, submission: Submission, hill: Hill | None = None
     """The half of submit() that takes no lock and stores no warrior."""
     text = source_text(submission.source)
     directives = read_directives(text)
+    if submission.channel is Channel.MAIL:
+        submission = replace(submission, trial=submission.trial or directives.trial)
     if hill is None:
         key = submission.hill_key or directives.hill_key or database.settings.default_hill
-        with database.read() as session:
-            private_too = submission.private_hill or submission.channel is Channel.IMPORT
-            hill = find_hill(session, key, private_too=private_too)
+        hill = _reach_hill(database, submission, key)
     text = without_passwords(text)  # first, so that no error can quote one
-    warrior = assemble_for(hill.terms, text)
+    with _counting_refusals(database, submission):
+        warrior = assemble_for(hill.terms, text)
     warnings = [*missing_assert(text), *warrior.warnings]
 
     identity = replace(submission.identity, password=submission.identity.password or directives.password)
@@ -106,7 +113,6 @@ def prepare(database: Database, submission: Submission, hill: Hill | None = None
     if any(victim.hill_id != hill.id for victim in victims):
         raise InvalidError(f"A warrior sent to {hill.key} can replace only warriors of that hill.")
     if submission.channel is Channel.MAIL:
-        submission = replace(submission, trial=submission.trial or directives.trial)
         victims += victims_by_name(database, identity, hill, directives.kills)
         if directives.kills and not victims:
             warnings.append(
@@ -124,8 +130,8 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Receipt:
     """The other half, for a caller with more to write in the same transaction. Roll back if it raises."""
     submission, identity = prepared.submission, prepared.submission.identity
     priority = max(PRIORITIES[submission.origin], Priority.TRIAL if submission.trial else Priority.PERSON)
-    submitter = _submitter(prepared)
     is_limited = submission.channel is not Channel.IMPORT
+    submitter = submission.submitter if is_limited else f"{submission.origin} imported to {prepared.hill.key}"
     if is_limited:
         admit(session, settings, submitter, priority, utc_now())
     prepared_for = prepared.hill.terms
@@ -165,12 +171,27 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Receipt:
     return Receipt(challenge, warrior, prepared.warnings, prepared.secret)
 
 
-def _submitter(prepared: Prepared) -> str:
-    submission = prepared.submission
-    if submission.channel is Channel.IMPORT:
-        return f"{submission.origin} imported to {prepared.hill.key}"
-    # The evolver often shares its address with the operator.
-    return f"{submission.origin} at {submission.identity.submitter}"
+def _reach_hill(database: Database, submission: Submission, key: str) -> Hill:
+    """A spent quota refuses here, before anything slow is done."""
+    with database.read() as session:
+        if submission.channel is Channel.IMPORT:
+            return find_hill(session, key, private_too=True)
+        quota = submission_quota(database.settings, submission.trial)
+        check_unspent(session, quota, submission.submitter, utc_now())
+        return find_hill(session, key, private_too=submission.private_hill)
+
+
+@contextmanager
+def _counting_refusals(database: Database, submission: Submission) -> Iterator[None]:
+    """A refused warrior costs the server as much assembling and hashing as an accepted one."""
+    try:
+        yield
+    except (ConflictError, ForbiddenError, InvalidError):
+        if submission.channel is not Channel.IMPORT:
+            quota = submission_quota(database.settings, submission.trial)
+            with database.write(redoable=True) as session:
+                spend(session, quota, submission.submitter, utc_now())
+        raise
 
 
 def _proof_of_ownership(submission: Submission, password: str | None) -> tuple[str | None, str | None]:

@@ -10,6 +10,7 @@ from hill.errors import (
     InvalidError,
     NotFoundError,
     TryLaterError,
+    TwinError,
 )
 from hill.kills import kill
 from hill.models import Base
@@ -181,7 +182,7 @@ def test_a_folder_of_a_hundred_from_one_address_is_accepted(database):
 
 
 def test_quotas_count_each_submitter_and_trials_leave_room_for_challenges(database):
-    configure(database, submissions_per_hour=2, waiting_in_all=1)
+    configure(database, submissions_per_hour=1, waiting_in_all=1)
     send(database, imp(1), trial=True)
     with pytest.raises(TryLaterError, match="queue is full"):
         send(database, imp(2), identity=STRANGER, trial=True)
@@ -190,6 +191,16 @@ def test_quotas_count_each_submitter_and_trials_leave_room_for_challenges(databa
         send(database, imp(4))
     assert 3000 < refusal.value.retry_after_seconds <= 3600
     send(database, imp(4), identity=STRANGER)
+
+
+def test_refused_warriors_count_against_the_quota_but_not_in_an_import(database):
+    configure(database, submissions_per_hour=3)
+    send(database, imp(1))
+    for source, error in [("mvo 0, 1", BadWarriorError), (imp(1), TwinError), (imp(2), TryLaterError)]:
+        with pytest.raises(error):
+            send(database, source)
+    with pytest.raises(BadWarriorError):
+        send(database, "mvo 0, 1", channel=Channel.IMPORT)
 
 
 def test_accounts_sign_in_and_hold_revocable_tokens(database):
