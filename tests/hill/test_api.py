@@ -57,6 +57,11 @@ def test_a_warrior_is_read_however_it_is_sent(database, client, body):
             422,
             "--data-binary",
         ),
+        (
+            {"data": "spl 0 ;firstmov 0, 1;password x", "content_type": "application/x-www-form-urlencoded"},
+            422,
+            "--data-binary",
+        ),
         ({"data": bytes(range(256))}, 422, "binary"),
         ({"data": ";" * 300_000}, 422, "larger than"),
         ({"data": ";" * 3_000_000}, 413, "limit"),

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError
 from werkzeug.datastructures import MultiDict
 
 import mars
-from hill.errors import InvalidError
+from hill.errors import BadWarriorError, InvalidError
 from hill.web.api.paging import Asked
 
 CURL_HINT = mars.Diagnostic(
@@ -71,6 +71,8 @@ def _body() -> dict[str, Any]:
             return dict(json.loads(text))
         except (ValueError, RecursionError) as error:
             raise InvalidError(f"The body starts like JSON, but is not: {error}.") from None
+    if may_have_lost_line_ends(body) and b";" in body:  # the first comment would swallow all the rest
+        raise BadWarriorError([CURL_HINT])
     return {"source": body}
 
 
