@@ -8,7 +8,9 @@ import mars
 from hill.directives import missing_assert
 
 
-def answer_editor(rules: mars.Rules, rounds: int = 1, warriors: int = 2, *, for_hill: bool = False) -> dict[str, Any]:
+def answer_editor(
+    rules: mars.Rules, rounds: int = 1, warriors: int = 2, *, for_hill: bool = False
+) -> dict[str, Any]:
     """The text of an uploaded `file`, or the errors and warnings in a JSON `source`. Nothing is stored."""
     if "file" in request.files:
         return {"source": _file_text(request.files["file"].read(mars.MAX_SOURCE_BYTES + 1))}
