@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any, Self, cast
 
 from filelock import FileLock
@@ -21,6 +21,13 @@ from hill.settings import Settings
 SQLITE_FILE = "corehill.db"
 BUSY_SECONDS = 30
 KEPT_WAL_BYTES = 16 * 2**20  # SQLite's log swells while a backup reads, and would never shrink
+SQLITE_PRAGMAS = (
+    "journal_mode=WAL",
+    "foreign_keys=ON",
+    f"journal_size_limit={KEPT_WAL_BYTES}",
+    "secure_delete=ON",  # or deleted rows stay readable in free pages
+)
+SCRUB_SECONDS = 2
 # A machine that vanishes closes no connection. These free its locks, and end our waits for it, in a minute.
 KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 CONNECT_SECONDS = 10
@@ -86,6 +93,15 @@ class Database:
         if session.info.get(NEW_WORK):
             self.new_work.set()
 
+    def scrub(self) -> None:
+        """Empty SQLite's log, which holds old copies of deleted rows.
+
+        Writers wait meanwhile, so this gives way to a long reader such as a backup.
+        """
+        if self.engine.dialect.name == "sqlite":
+            with self._writing, closing(sqlite3.connect(str(self.engine.url.database), SCRUB_SECONDS)) as own:
+                own.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -102,7 +118,7 @@ def _engine(settings: Settings) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.isolation_level = None  # we send BEGIN ourselves
-        for pragma in ("journal_mode=WAL", "foreign_keys=ON", f"journal_size_limit={KEPT_WAL_BYTES}"):
+        for pragma in SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")

@@ -142,6 +142,7 @@ def delete(class_key: str) -> Response:
         return go_to("planning.settings", staff.classroom)
     with edit_by(staff) as edit:
         classrooms.erase(edit)
+    current_database().scrub()
     flash("Deleted, with every student, entry and result.", "success")
     return redirect(url_for("doors.index"), 303)
 

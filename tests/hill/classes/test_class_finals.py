@@ -21,7 +21,7 @@ from hill.tournaments.roster import Student
 from hill.tournaments.stages import judge
 from tests.classes import NANO, open_class, plan
 from tests.hills import bomber, configure, loser, redcode, work_off
-from tests.routes import make_account
+from tests.routes import browser_of, make_account
 
 SECOND = timedelta(seconds=1)
 
@@ -234,6 +234,18 @@ def test_deleting_in_mid_final_leaves_no_row(database):
     assert queued_matches(database)
     lesson.do(classrooms.erase)
     assert rows() == before
+
+
+def test_deleting_leaves_no_bytes_in_the_databases_files(database):
+    def traces():
+        return sum(file.read_bytes().count(b"Xyzzy") for file in database.settings.data.glob("corehill.db*"))
+
+    lesson = open_class(database, [Student(f"Xyzzy{n}", f"Xyzzy {n}") for n in range(120)])
+    for number in range(30):
+        lesson.hand_in(f"Xyzzy{number}", bomber(number + 1, "; Xyzzy" * (1 + number * 30)))
+    assert traces()
+    browser_of(database, lesson.teacher).post(f"{lesson.url}/delete", data={"title": "Systems"})
+    assert traces() == 0
 
 
 def test_guests_are_limited_and_share_one_turn_in_the_queue(database):
