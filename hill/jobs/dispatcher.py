@@ -45,32 +45,43 @@ CHORES: list[tuple[Callable[[Database, datetime], None], float]] = [
     (prune, 60),
     (forget_evolved, 600),
 ]
-"""Periodic jobs, and the seconds between their runs. Each is quick, and safe to run twice."""
+"""Periodic jobs, and the seconds between their runs. Each is safe to run twice."""
 
 
 @contextmanager
 def dispatching(database: Database, broker: Broker) -> Iterator[None]:
     stopping = threading.Event()
-    thread = threading.Thread(target=_loop, args=(database, broker, stopping), name="dispatcher", daemon=True)
-    thread.start()
+    # Chores have their own thread, so that nobody's challenge waits while a large class is planned.
+    threads = [
+        threading.Thread(target=_dispatch, args=(database, broker, stopping), name="dispatcher", daemon=True),
+        threading.Thread(target=_do_chores, args=(database, stopping), name="chores", daemon=True),
+    ]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopping.set()
         database.new_work.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
-def _loop(database: Database, broker: Broker, stopping: threading.Event) -> None:
-    last_run = {chore: -math.inf for chore, _ in CHORES}
+def _dispatch(database: Database, broker: Broker, stopping: threading.Event) -> None:
     while not stopping.is_set():
         database.new_work.clear()
         _survive(partial(_hand_out, database, broker))
+        database.new_work.wait(SWEEP_SECONDS)
+
+
+def _do_chores(database: Database, stopping: threading.Event) -> None:
+    last_run = {chore: -math.inf for chore, _ in CHORES}
+    while not stopping.is_set():
         for chore, seconds in CHORES:
             if time.monotonic() - last_run[chore] >= seconds:
                 last_run[chore] = time.monotonic()
                 _survive(partial(chore, database, utc_now()))
-        database.new_work.wait(SWEEP_SECONDS)
+        stopping.wait(SWEEP_SECONDS)
 
 
 def _hand_out(database: Database, broker: Broker) -> None:
