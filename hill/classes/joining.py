@@ -9,7 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.classes.limits import one_line
-from hill.classes.members import describe, enrol, team_of
+from hill.classes.members import describe, enrol, members_of, team_of
+from hill.classes.pseudonyms import unused_pseudonyms
 from hill.classes.roles import SERVER, Edit, editing
 from hill.database import Database
 from hill.errors import ConflictError, InvalidError, NotFoundError
@@ -70,7 +71,7 @@ def join(database: Database, classroom: Classroom, student_id: str, name: str, n
         # Classmates know the code and may know the ID. So an impostor neither reads a team's entries,
         # nor goes unnoticed: the link that the real student holds stops working.
         member.awaits_approval = any(mate.joined_at for mate in team_of(edit.session, member))
-        member.joined_at, member.link_salt = now, new_secret()
+        member.joined_at, member.link_salt, member.is_self_declared = now, new_secret(), True
         edit.note(f"{describe(member)} joined by the code.")
         return member
 
@@ -78,18 +79,26 @@ def join(database: Database, classroom: Classroom, student_id: str, name: str, n
 def arrive_by_link(edit: Edit, member: Member) -> None:
     if member.joined_at is None:
         member.joined_at = edit.now
+        for mate in team_of(edit.session, member):  # an impostor may also have come first
+            mate.awaits_approval = mate.is_self_declared
         edit.note(f"{describe(member)} joined by their personal link.")
 
 
 def approve(edit: Edit, member: Member) -> None:
     if member.awaits_approval:
-        member.awaits_approval = False
+        member.awaits_approval = member.is_self_declared = False
         edit.note(f"Confirmed that it was {describe(member)} who joined.")
 
 
 def renew_link(edit: Edit, member: Member) -> None:
     """The identity stays claimed, so only the new link opens it."""
-    member.link_salt, member.awaits_approval = new_secret(), False
+    # An impostor has seen the pseudonym, and would find the student's rank and code under it.
+    if member.is_self_declared and not edit.classroom.closed_at:
+        taken = {each.pseudonym for each in members_of(edit.session, edit.classroom)}
+        team_of(edit.session, member)[0].pseudonym = next(unused_pseudonyms(taken))
+        edit.outdate_results()
+    member.link_salt = new_secret()
+    member.awaits_approval = member.is_self_declared = False
     edit.note(f"Replaced the personal link of {describe(member)}.")
 
 

@@ -15,6 +15,7 @@ from hill.models import Classroom, Member
 from hill.tournaments.roster import Student
 
 MAX_REASON_CHARACTERS = 500
+MOST_NAMED = 5  # a message travels in a cookie
 
 
 def members_of(session: Session, classroom: Classroom) -> list[Member]:
@@ -41,6 +42,11 @@ def team_of(session: Session, member: Member) -> list[Member]:
 
 def describe(member: Member) -> str:
     return f"{member.name} ({member.student_id})"
+
+
+def describe_some(members: Sequence[Member]) -> str:
+    named = ", ".join(map(describe, members[:MOST_NAMED]))
+    return f"{named} and {len(members) - MOST_NAMED} more" if len(members) > MOST_NAMED else named
 
 
 def enrol(edit: Edit, students: Sequence[Student]) -> list[Member]:
@@ -73,8 +79,9 @@ def import_roster(edit: Edit, students: Sequence[Student]) -> str:
     new = enrol(edit, students)
     edit.classroom.has_roster = True
     summary = f"Imported a roster of {len(students)}, of whom {len(new)} are new."
-    if others := len(members_of(edit.session, edit.classroom)) - len(students):
-        summary += f" Kept {others} who are not on it."
+    listed = {each.id.casefold() for each in students}
+    if others := [each for each in members_of(edit.session, edit.classroom) if each.folded_id not in listed]:
+        summary += f" Kept, though not on it: {describe_some(others)}."
     edit.note(summary)
     return summary
 

@@ -81,8 +81,10 @@ class Member(Base):
     link_salt: Mapped[str]
     """Signed into the personal link. Replacing it ends the link, and signs every browser out."""
     joined_at: Mapped[datetime | None]
+    is_self_declared: Mapped[bool] = mapped_column(default=False)
+    """Came by the join code, and nobody has confirmed that the ID is theirs."""
     awaits_approval: Mapped[bool] = mapped_column(default=False)
-    """Came by the join code into a team that someone else had joined."""
+    """Is self-declared, and kept from a team-mate's entries until confirmed."""
     extension: Mapped[datetime | None]
     disqualified_for: Mapped[str | None]
 

@@ -137,6 +137,7 @@ def upgrade() -> None:
         sa.Column("pseudonym", sa.Text(), nullable=False),
         sa.Column("link_salt", sa.Text(), nullable=False),
         sa.Column("joined_at", sa.DateTime(), nullable=True),
+        sa.Column("is_self_declared", sa.Boolean(), nullable=False),
         sa.Column("awaits_approval", sa.Boolean(), nullable=False),
         sa.Column("extension", sa.DateTime(), nullable=True),
         sa.Column("disqualified_for", sa.Text(), nullable=True),

@@ -5,7 +5,7 @@ from datetime import datetime
 from flask import Blueprint, flash, render_template, request
 from werkzeug import Response
 
-from hill.classes import deadlines, joining, members
+from hill.classes import deadlines, joining, members, teams
 from hill.classes.entries import counted_among, entrants_of, hand_ins_of
 from hill.classes.results import final_outcome
 from hill.classes.roles import Edit
@@ -63,7 +63,7 @@ def upload(class_key: str) -> Response:
             raise InvalidError("Choose the roster's CSV file first.")
         with in_plain_words():
             listed = read_roster(file.read(MAX_ROSTER_BYTES + 1))
-        with edit_by(staff) as edit:
+        with edit_by(staff) as edit, teams.regrouping(edit, _warn):
             summary = members.import_roster(edit, listed)
         flash(summary, "success")
     except (InvalidError, ConflictError) as refusal:
@@ -131,7 +131,9 @@ def approve(edit: Edit, member_id: int) -> str:
 @blueprint.post(f"{ONE}/details")
 @action(as_teacher, then="roster.student")
 def change(edit: Edit, member_id: int) -> str:
-    members.change(edit, _member(edit, member_id), request.form.get("name", ""), request.form.get("team", ""))
+    name, team = request.form.get("name", ""), request.form.get("team", "")
+    with teams.regrouping(edit, _warn):
+        members.change(edit, _member(edit, member_id), name, team)
     return "Saved."
 
 
@@ -150,6 +152,7 @@ def disqualify(edit: Edit, member_id: int) -> str:
 @action(as_teacher, then="roster.students")
 def remove(edit: Edit, member_id: int) -> str:
     member = _member(edit, member_id)
+    teams.check_may_leave(edit, member)
     if member.extension:  # or the final would go on waiting for it
         deadlines.extend(edit, member, None)
     members.remove(edit, member)
@@ -158,3 +161,7 @@ def remove(edit: Edit, member_id: int) -> str:
 
 def _member(edit: Edit, member_id: int) -> Member:
     return members.find_member(edit.session, edit.classroom, member_id)
+
+
+def _warn(message: str) -> None:
+    flash(message, "warning")

@@ -12,6 +12,7 @@ from hill.classes.deadlines import deadline_of
 from hill.classes.members import find_member, members_of, team_of
 from hill.classes.results import final_outcome
 from hill.classes.roles import editing
+from hill.errors import ForbiddenError
 from hill.models import Classroom, Member, Use
 from hill.models.base import utc_now
 from hill.web.arrival import arrival_time
@@ -29,19 +30,21 @@ class WarriorForm(Form):
 
 
 @blueprint.route("/me", methods=["GET", "POST"])
-def desk(class_key: str) -> Response | str:
+def desk(class_key: str) -> Response:
     received_at = arrival_time()
-    classroom, member = as_student(class_key, admit_unapproved=request.method != "POST")
-    if member.awaits_approval:
-        link = personal_link(classroom, member)
-        return render_template("classes/unapproved.html", classroom=classroom, member=member, link=link)
+    classroom, member = as_student(class_key, admit_unapproved=True)
     form, database = WarriorForm(), current_database()
+    if member.awaits_approval:
+        if form.is_submitted():  # a team-mate arrived while the editor was open
+            form.refusal = ForbiddenError("This warrior was not taken. Keep a copy, and send it again.")
+        link = personal_link(classroom, member)
+        return form.render("classes/unapproved.html", classroom=classroom, member=member, link=link)
     if form.validate_on_submit():
         with form.catching():
             sent = form.source.data or "", form.rule_set.data, received_at
             if "practise" in request.form:
                 practice.practise(database, classroom, member, *sent)
-                return go_to("studying.desk", classroom, rules=form.rule_set.data or None, _anchor="practice")
+                return go_to("studying.desk", classroom, rules=form.rule_set.data, _anchor="practice")
             stored = entries.hand_in(database, classroom, member, *sent)
             return go_to("studying.receipt", classroom, receipt=stored.receipt)
     with database.read() as session:
@@ -104,7 +107,9 @@ def _desk(session: Session, classroom: Classroom, member: Member, form: WarriorF
         drafts += [(each.received_at, each.source) for each in hand_ins[:1]]
         starters = [each.source for each in readable if each.use == Use.STARTER]
         form.source.data = max(drafts)[1] if drafts else next(iter(starters), "")
-        form.rule_set.data = request.args.get("rules", "")
+        # A warrior for one rule set must not replace the others' when it is sent again.
+        last_rules = hand_ins[0].rule_sets if hand_ins else []
+        form.rule_set.data = request.args.get("rules", last_rules[0] if len(last_rules) == 1 else "")
     return form.render(
         "classes/desk.html",
         classroom=classroom,

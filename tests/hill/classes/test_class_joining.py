@@ -3,8 +3,9 @@
 import io
 
 from hill.classes import joining
+from hill.tournaments.model import RuleSet, Setup
 from hill.tournaments.roster import Student
-from tests.classes import open_class, rows_by_id
+from tests.classes import NANO, open_class, rows_by_id
 from tests.hills import bomber
 from tests.routes import browser_of
 
@@ -48,7 +49,7 @@ def test_a_team_mates_id_and_the_code_do_not_open_the_teams_entries(database):
     approval = f"{lesson.url}/team/{lesson.member('2').id}/approval"
     assert "our secret" not in answer.text
     assert bob.get(receipt).status_code == bob.post(approval).status_code == 404
-    assert bob.post(f"{lesson.url}/me", data={"source": bomber(2)}).status_code == 404
+    assert bob.post(f"{lesson.url}/me", data={"source": bomber(2)}).status_code == 403
     ann.post(approval)
     assert "our secret" in bob.get(receipt).text
 
@@ -69,3 +70,38 @@ def test_a_second_roster_keeps_links_and_a_broken_one_changes_nothing(database):
     page, unchanged = upload(f"ID,Name\n003,Fine\n004,{'x' * 200}\n")
     assert "Nothing was imported" in page
     assert unchanged == links
+
+
+def test_an_impostor_who_came_first_learns_neither_the_teams_code_nor_its_pseudonym(database):
+    lesson = open_class(database, [Student("1", "Ann", "Pair"), Student("2", "Bob", "Pair")])
+    impostor, answer = join(lesson, "2")
+    seen = lesson.member("1").pseudonym
+    assert seen in answer.text
+    ann = lesson.browser("1", impostor.application)
+    receipt = ann.post(f"{lesson.url}/me", data={"source": bomber(1, "; our secret")}).location
+    assert impostor.get(receipt).status_code == 404
+    assert "our secret" not in impostor.get(f"{lesson.url}/me").text
+    refused = impostor.post(f"{lesson.url}/me", data={"source": bomber(2, "; my draft")})
+    assert (refused.status_code, "my draft" in refused.text) == (403, True)
+
+    lesson.do_to("2", joining.renew_link)
+    page = lesson.browser("2", impostor.application).get(f"{lesson.url}/me").text
+    assert "our secret" in page
+    assert seen not in page
+
+
+def test_no_change_to_the_list_silently_takes_a_teams_entry(database):
+    lesson = open_class(database, [Student("1", "Ann", "Pair"), Student("2", "Bob", "Pair")])
+    lesson.hand_in("1", bomber(1))
+    teacher, ann = browser_of(database, lesson.teacher), f"{lesson.url}/students/{lesson.member('1').id}"
+    assert "would be deleted" in teacher.post(f"{ann}/removal", follow_redirects=True).text
+    moved = teacher.post(f"{ann}/details", data={"name": "Ann", "team": "Other"}, follow_redirects=True)
+    assert "no longer counts for Bob (2)." in moved.text
+    teacher.post(f"{ann}/removal")
+    assert lesson.member("1") is None
+
+
+def test_the_editor_stays_on_the_rules_of_the_last_entry(database):
+    lesson = open_class(database, 1, setup=Setup((NANO, RuleSet.named("tiny", 4))))
+    lesson.hand_in("001", bomber(1), rules="tiny")
+    assert "<option selected>tiny" in lesson.browser("001").get(f"{lesson.url}/me").text

@@ -142,6 +142,7 @@ def test_each_role_sees_what_is_released_to_it_and_no_more(database, stage):
         assert opened(answers, "/settings") == (role == "teacher")
         projector = answers["GET", f"{lesson.url}/projector"][1]
         assert "dottir" not in projector
+        assert (lesson.member("id-cat").pseudonym in projector) == (has_results or stage == "open")
 
     answers = world.walk("assistant", ["POST"])
     allowed = {url.rpartition("/")[2] for (_, url), (status, _) in answers.items() if status < 400}
