@@ -223,11 +223,15 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _list_broken(folder: Path, hand_ins: Sequence[HandIn]) -> list[tuple[str, str]]:
+    from hill.tournaments.folder import unread_files
+
     if not hand_ins:
         raise click.ClickException(f"{folder} holds no warriors. Their files should end in .red")
     broken = [(", ".join(each.files), "\n".join(each.errors)) for each in hand_ins if each.errors]
     for file, error in broken:
         click.echo(f"{file} does not assemble:\n  " + error.replace("\n", "\n  "))
+    if unread := unread_files(folder, hand_ins):
+        click.echo("Passed over, with neither a name in .red nor a ;redcode line:\n  " + "\n  ".join(unread))
     return broken
 
 

@@ -17,7 +17,7 @@ MOODLE = re.compile(r"(?:^|/)(?P<owner>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z
 CANVAS = re.compile(r"(?:^|/)(?P<owner>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_(?P<file>[^/]+)$")
 EXTENSION = re.compile(r"(\.(red|rc))?(\.txt)?$", re.IGNORECASE)
 RULES_HEADER = re.compile(r"^[ \t]*;redcode-(\w+)", re.IGNORECASE | re.MULTILINE)
-JUNK = re.compile(r"(^|/)(\.|__MACOSX/)")
+JUNK = re.compile(r"(^|/)(\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 MAX_NAME_LENGTH = 100
 NO_WARRIOR = "this is not a warrior. It should be plain text, with a name that ends in .red"
 
@@ -74,21 +74,35 @@ def read_hand_ins(path: Path, setup: Setup) -> list[HandIn]:
     return [_hand_in(entrant, files) for entrant, (_, files) in zip(entrants, groups, strict=True)]
 
 
+def unread_files(path: Path, hand_ins: Collection[HandIn]) -> list[str]:
+    """Outside a course system's layout, notes.txt cannot be told from a student's misnamed warrior."""
+    read = {file for each in hand_ins for file in each.files}
+
+    def was_read(name: str) -> bool:  # an entry's path lacks the folders that all have in common
+        return any(name.split("/", depth)[-1] in read for depth in range(name.count("/") + 1))
+
+    files = (_describe(name, "", {}) for name in _file_names(path))
+    return [file.path for file in files if not file.owner_id and not was_read(file.path)]
+
+
 def _passed_over(path: Path, seen: Collection[tuple[str, str]]) -> list[list[_File]]:
     """The files of students who sent only such as imp.docx. They must not count as having sent nothing."""
+    by_owner: dict[tuple[str, str], list[_File]] = {}
+    for name in _file_names(path):
+        file = _describe(name, "", {})
+        if file.owner_id and (file.owner, file.owner_id) not in seen:
+            by_owner.setdefault((file.owner, file.owner_id), []).append(file)
+    return list(by_owner.values())
+
+
+def _file_names(path: Path) -> list[str]:
+    names = []
     if path.is_dir():
         names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
     elif zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             names = [name.replace("\\", "/") for name in archive.namelist() if not name.endswith("/")]
-    else:
-        return []
-    by_owner: dict[tuple[str, str], list[_File]] = {}
-    for name in sorted(names):
-        file = _describe(name, "", {})
-        if file.owner_id and (file.owner, file.owner_id) not in seen and not JUNK.search(name):
-            by_owner.setdefault((file.owner, file.owner_id), []).append(file)
-    return list(by_owner.values())
+    return sorted(name for name in map(posixpath.normpath, names) if not JUNK.search(name))
 
 
 def _describe(path: str, source: str, versions: dict[str, mars.FolderEntry]) -> _File:
@@ -142,7 +156,7 @@ def _clues(file: _File) -> tuple[tuple[str, ...], ...]:
     if MOODLE.search(file.path):
         return ((f"Participant {file.owner_id}",), (file.owner,))
     if file.owner_id:
-        return ((file.owner_id,), (file.owner,))
+        return ((file.owner,), (file.owner_id,))  # Canvas's number may be another student's ID
     parts = EXTENSION.sub("", file.path).split("/")
     words = [tuple(re.split(r"[\W_]+", part)) for part in parts]
     return (*((part,) for part in parts), *words)

@@ -25,7 +25,9 @@ def find_owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[s
         named = (
             [student for clue in clues for student in called.get(fold(clue), [])] for clues in hand_in.clues
         )
-        students = next(filter(None, named), [])
+        students, *hints = list(filter(None, named)) or [[]]
+        for hint in hints:  # tells namesakes apart
+            students = [student for student in students if student in hint] or students
         if len(set(map(_team, students))) > 1:
             rivals = " or ".join(sorted({f"{student.name} ({student.id})" for student in students}))
             raise TournamentError(

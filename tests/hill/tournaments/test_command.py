@@ -78,6 +78,18 @@ def test_a_student_who_sent_no_warrior_file_is_listed(folder):
     ]
 
 
+def test_a_misnamed_file_in_a_plain_folder_is_not_passed_over_silently():
+    hand_in({"a/w.txt": ";redcode\n" + IMP, "b/w.red": IMP, "c/w.txt": "mov 0, 1", "Thumbs.db": ""})
+    assert ";redcode line:\n  c/w.txt\n" in run()
+
+
+def test_canvass_number_only_tells_namesakes_apart():
+    hand_in({"leeann_2_901_w.red": DUCK, "ekbo_1_902_w.red": DUD})
+    Path("roster.csv").write_text("id,name\n1,Ann Lee\n2,Ann Lee\n3,Bo Ek\n")
+    run("--roster roster.csv --grades grades.csv")
+    assert [row["entrant"] for row in read("grades.csv")] == ["", "leeann", "ekbo"]
+
+
 def test_a_student_may_send_a_file_for_each_rule_set():
     hand_in({"ann/n.red": ";redcode-nano\n" + DUD, "ann/t.red": ";redcode-tiny\n" + DUCK, "bo/w.red": DUCK})
     run("--rules tiny")
