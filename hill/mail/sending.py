@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 MESSAGES_PER_CONNECTION = 50
 RELAY_TIMEOUT_SECONDS = 30
 MAX_MAILDIR_MESSAGES = 10_000
+CLOSING = 421  # the reply with which a relay hangs up
 
 Send = Callable[[EmailMessage, str], object]
 
@@ -37,7 +38,8 @@ def send_due(database: Database, now: datetime, stopping: threading.Event | None
     try:
         with _way_out(database.settings) as send:
             while untried and not (stopping and stopping.is_set()):
-                _send_one(database, send, untried[0], now)
+                if not _send_one(database, send, untried[0], now):
+                    break
                 untried.pop(0)
     except OSError as error:  # which SMTP's and TLS's errors are too
         log.warning("Mail cannot go out, and will be tried again: %s", error)
@@ -60,21 +62,26 @@ def prune(database: Database, now: datetime) -> None:
             path.unlink(missing_ok=True)
 
 
-def _send_one(database: Database, send: Send, mail_id: int, now: datetime) -> None:
-    """Raises OSError for trouble with the relay, and records trouble with this message."""
+def _send_one(database: Database, send: Send, mail_id: int, now: datetime) -> bool:
+    """Raises OSError for trouble with the relay, and records trouble with this message.
+
+    False if the relay hung up over it. The rest then stay due, or they would wait behind it at every retry.
+    """
     with database.write() as session:
         claimed = outbox.claim(session, mail_id, max(now, utc_now()))  # a slow batch must not eat the lease
         if claimed is None:
-            return
+            return True
         invited = invitation(session, claimed.recipient)
     try:
         with database.read() as session:
             message = compose(session, database.settings, session.get_one(OutgoingMail, mail_id), invited)
         send(message, claimed.recipient)
     except smtplib.SMTPRecipientsRefused as error:
-        _record_refusal(database, mail_id, *error.recipients[claimed.recipient], now)
+        return _record_refusal(database, mail_id, *error.recipients[claimed.recipient], now)
     except smtplib.SMTPDataError as error:
-        _record_refusal(database, mail_id, error.smtp_code, error.smtp_error, now)
+        return _record_refusal(database, mail_id, error.smtp_code, error.smtp_error, now)
+    except smtplib.SMTPServerDisconnected:
+        return _record_refusal(database, mail_id, CLOSING, "The relay hung up", now)
     except OSError:
         raise
     except Exception as error:
@@ -84,14 +91,16 @@ def _send_one(database: Database, send: Send, mail_id: int, now: datetime) -> No
     else:
         with database.write() as session:
             outbox.record_sent(session, mail_id)
+    return True
 
 
-def _record_refusal(database: Database, mail_id: int, code: int, reason: bytes | str, now: datetime) -> None:
+def _record_refusal(database: Database, mail_id: int, code: int, reason: bytes | str, now: datetime) -> bool:
     # The reason tends to repeat the address, so it stays out of the log.
     log.warning("The relay refused message %d with %d. See `corehill mail outbox`.", mail_id, code)
     with database.write() as session:
         error = _describe(smtplib.SMTPResponseException(code, reason))
         outbox.record_failure(session, mail_id, error, now, is_final=code >= 500)
+    return code != CLOSING
 
 
 def _describe(error: OSError) -> str:

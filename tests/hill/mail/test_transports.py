@@ -193,6 +193,17 @@ def test_a_permanent_failure_is_a_visible_dead_end(database, relay, caplog):
     assert (len(relay.messages), waiting(database)) == (3, [])
 
 
+def test_a_message_that_the_relay_hangs_up_over_holds_up_no_other(database, relay):
+    relay.refusals = {ANN: "421 Not now"}
+    for sender in (ANN, BOB):
+        receive(database, message(sender=sender).as_bytes())
+    now = utc_now()
+    with relay.up():
+        while send_due(database, now):
+            pass
+    assert [each["To"] for each in relay.messages] == [BOB]
+
+
 def test_operators_see_dead_ends_on_the_site_without_addresses(database, client):
     receive(database, message().as_bytes())
     with database.write() as session:
