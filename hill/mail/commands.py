@@ -53,6 +53,8 @@ def plan(database: Database, sender: str, content: Content) -> list[Step]:
     steps: list[Step] = []
     if content.has_code:
         steps.append(_challenge(database, identity, content, changes))
+    elif directives.kills and content.may_hide_code:
+        raise InvalidError(wording.KILL_WITHOUT_ITS_CODE)
     elif changes or directives.kills:
         steps += _upkeep(database, identity, text, directives)
     elif wish := WISH.search(text):

@@ -1,5 +1,6 @@
 """Act on a message exactly once, whichever way it came in. Start at receive()."""
 
+import logging
 import re
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,6 +18,8 @@ from hill.models import ReceivedMail
 from hill.models.base import utc_now
 from hill.quotas import Quota, check_unspent, spend
 from hill.settings import Settings
+
+log = logging.getLogger(__name__)
 
 # Anyone can put a victim's address in From, or a new victim's each time.
 ALL_UNCONFIRMED = Quota("answers to strangers", 2000)
@@ -42,6 +45,7 @@ def explain_refusal(database: Database, raw: bytes, error: UnreadableMailError) 
 def _handle(database: Database, letter: Letter) -> None:
     sender = letter.heading.sender
     if letter.heading.is_automatic or not sender or sender.lower() == database.settings.mail_address.lower():
+        log.info("A message was dropped unanswered: it is a bounce, list mail or automatic, or has no sender")
         return
     try:
         _commit(database, letter, sender, plan(database, sender, letter.content))

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 import mars
 from hill.mail.mime import UnreadableMailError
+from hill.mail.prose import is_own_line
 
 MAX_HTML_CHARACTERS = 4 * mars.MAX_SOURCE_BYTES
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -37,22 +38,27 @@ def _characters(part: Message) -> str:
     if charset and not data.startswith(BYTE_ORDER_MARKS):
         with suppress(LookupError, ValueError):  # clients label an attachment without reading it
             if codecs.lookup(charset).name not in NOT_CHARSETS:
-                return data.decode(WIDER_CHARSETS.get(charset, charset))
+                text = data.decode(WIDER_CHARSETS.get(charset, charset))
+                return text.encode(errors="replace").decode()  # UTF-7 can hold half of a surrogate pair
     return mars.decode(data)
 
 
 def _unflowed(text: str, delete_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply.
+
+    Some clients, such as Mutt, leave on a line the spaces that its author typed. Joining there would move
+    the next instruction into a comment.
+    """
     lines: list[list[str]] = []
-    open_marks = None
+    open_marks, above = None, ""
     for line in text.split("\n"):
         content = line.lstrip(">")
         marks, content = line[: len(line) - len(content)], content.removeprefix(" ")
-        if marks != open_marks or content == SIGNATURE_MARK:
+        if marks != open_marks or content == SIGNATURE_MARK or is_own_line(above, content):
             lines.append([marks and marks + " "])
         flows = content.endswith(" ") and content != SIGNATURE_MARK
         lines[-1].append(content[:-1] if flows and delete_space else content)
-        open_marks = marks if flows else None
+        open_marks, above = marks if flows else None, content
     return "\n".join(map("".join, lines))
 
 

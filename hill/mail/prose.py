@@ -13,6 +13,7 @@ MAX_CODE_CHARACTERS = 400  # of a line, this much shows what it is
 _LABELS = r"\s*+(?:[\w&]++(?:\s*+:\s*+|\s++)){0,3}?"
 _INSTRUCTION = re.compile(rf"{_LABELS}(?:{'|'.join(OPCODES)})\b(.*)", re.IGNORECASE)
 _DIRECTIVE = re.compile(rf"{_LABELS}(?:equ\b.*|rof\s*)", re.IGNORECASE)
+_PSEUDO = re.compile(rf"{_LABELS}(?:end|for|org|pin)\b\s*+\w*+(?:\s*+[-+*/%(<>=!].*)?\s*+", re.IGNORECASE)
 _END = re.compile(r"\s*+(?:\w++[:\s]++)??end\b(.*)", re.IGNORECASE)
 _MISSPELT = re.compile(rf"{_LABELS}[a-z]{{2,4}}(?:\s*\.\s*[abfxi]{{1,2}})?\s++(\S.*)", re.IGNORECASE)
 _OPERANDS = re.compile(r"[\w\s#$@*<>{}()+\-/%,.&|!=\\]*", re.ASCII)
@@ -79,6 +80,14 @@ def may_be_wrapped(lines: list[str], index: int) -> bool:
     return _found_no_room(lines[index - 1], lines[index]) and not re.search(
         r"[;#$@<>{}]|\w\.\w", lines[index]
     )
+
+
+def is_own_line(above: str, line: str) -> bool:
+    """Whether it is Redcode that its author put on a new line, since the one above still had room."""
+    if len(above) + len("".join(line.split()[:1])) >= NARROWEST_WRAP:
+        return False
+    code = _code(line)
+    return not code.strip() or _is_certain(code) or bool(_PSEUDO.fullmatch(code))
 
 
 def _found_no_room(above: str, line: str) -> bool:

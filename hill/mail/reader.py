@@ -15,6 +15,8 @@ from mars.assembler.source import split_programs
 
 WARRIOR_FILE = re.compile(r"(?!\._).*\.(red|rc|red\.txt)", re.IGNORECASE)
 COMMAND = re.compile(r"^[ \t>]*;", re.MULTILINE)
+STATIONERY = re.compile(r"^image/|signature|vcard|pgp-keys")  # types that clients attach by themselves
+SECOND_PROGRAM = "A second ;redcode line ends the program. Send each warrior in its own message."
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Content:
     """The numbers of lines that look like the rest of a wrapped comment."""
     notes: tuple[str, ...] = ()
     """What the sender should know of how the message was read."""
+    may_hide_code: bool = False
+    """A second program, or an attachment that was not read, may be the warrior that the sender meant."""
     problem: str | None = None
     """Why nothing in it can be acted on."""
 
@@ -66,9 +70,10 @@ def _content(message: Message) -> Content:
     if found.files:
         return _with_file(body, found.files[0])
     says_nothing = not (body.has_code or COMMAND.search(body.text))
-    if says_nothing and found.enclosed and not is_reply_to(heading.subject, bool(heading.earlier_ids)):
-        return _content(found.enclosed[0])
-    return body
+    forwards = [] if is_reply_to(heading.subject, bool(heading.earlier_ids)) else found.enclosed
+    if says_nothing and forwards:
+        return _content(forwards[0])
+    return replace(body, may_hide_code=True) if forwards or found.unread else body
 
 
 @dataclass
@@ -77,6 +82,7 @@ class _Parts:
     """The stretches of the body, each in its alternative forms."""
     files: list[str] = field(default_factory=list)
     enclosed: list[Message] = field(default_factory=list)
+    unread: list[Message] = field(default_factory=list)
 
     def collect(self, part: Message) -> None:
         kind = part.get_content_type()
@@ -97,19 +103,24 @@ class _Parts:
     def _collect_alternatives(self, alternatives: list[Message]) -> None:
         forms = []
         for alternative in alternatives:
-            inner = _Parts([], self.files, self.enclosed)
+            inner = _Parts([], self.files, self.enclosed, self.unread)
             inner.collect(alternative)
             forms.append("\n".join(stretch[0] for stretch in inner.bodies))
         self.bodies.append(forms or [""])
 
     def _collect_file(self, part: Message) -> None:
         """A file of another name counts if it has a `;redcode` line, as an attached report does not."""
+        kind = part.get_content_type()
         if WARRIOR_FILE.fullmatch(decoded(part.get_filename() or "")):
             self.files.append(text_of(part))
-        elif part.get_content_type() in ("text/plain", "application/octet-stream"):
-            data = part.get_payload(decode=True)
-            if len(data) <= mars.MAX_SOURCE_BYTES and HEADER.search(text := text_of(part)):
-                self.files.append(text)
+        elif (
+            kind in ("text/plain", "application/octet-stream")
+            and len(part.get_payload(decode=True)) <= mars.MAX_SOURCE_BYTES
+            and HEADER.search(text := text_of(part))
+        ):
+            self.files.append(text)
+        elif not STATIONERY.search(kind):
+            self.unread.append(part)
 
 
 def _read_body(stretches: list[list[str]], heading: Heading) -> Content:
@@ -135,7 +146,7 @@ def _read_text(text: str, heading: Heading) -> Content:
         )
     own = own_words(text, heading.subject, bool(heading.earlier_ids))
     first, *others = split_programs(own)
-    notes = ["A second ;redcode line ends the program. Send each warrior in its own message."] * bool(others)
+    notes = [SECOND_PROGRAM] * bool(others)
     header = HEADER.search(first)
     if header is None:
         if ";redcode" in text.lower() and ";redcode" not in own.lower():
@@ -150,18 +161,19 @@ def _read_text(text: str, heading: Heading) -> Content:
             "Close the warrior with END to leave no doubt."
         )
     wrapped = tuple(start + index + 1 for index in prose.wrapped_lines(program))
-    return Content("\n".join([*lines[:start], *program]), has_code, wrapped, tuple(notes))
+    return Content("\n".join([*lines[:start], *program]), has_code, wrapped, tuple(notes), bool(others))
 
 
 def _with_file(body: Content, file: str) -> Content:
     """The attached warrior, under the `;redcode` line and with the commands that the body adds."""
     if len(file) > mars.MAX_SOURCE_BYTES:
         return Content(problem=f"The attachment is over {mars.MAX_SOURCE_BYTES // 1024} KB.")
-    text, header = split_programs(file)[0], HEADER.search(body.text)
+    (text, *others), header = split_programs(file), HEADER.search(body.text)
+    notes = (SECOND_PROGRAM,) if others or SECOND_PROGRAM in body.notes else ()
     if body.has_code:
         if _unspaced(body.text) != _unspaced(text):
             return Content(problem="The body and the attachment hold different warriors. Send only one.")
-        return Content(text, has_code=True)
+        return Content(text, has_code=True, notes=notes)
     if header:
         text, replaced = HEADER.subn(lambda _: header[0], text, count=1)
         text = text if replaced else f"{header[0]}\n{text}"
@@ -171,6 +183,4 @@ def _with_file(body: Content, file: str) -> Content:
     start = text.count("\n", 0, own_header.start()) if own_header else 0
     end = prose.end_index(lines[start:])
     place = len(lines) if end is None else start + end
-    return replace(
-        body, text="\n".join([*lines[:place], *commands, *lines[place:]]), has_code=True, wrapped=()
-    )
+    return Content("\n".join([*lines[:place], *commands, *lines[place:]]), has_code=True, notes=notes)

@@ -25,6 +25,10 @@ LAST_ANSWER = (
     "This is the last answer to your address for up to an hour. Until then your messages are still "
     "acted on, but not answered."
 )
+KILL_WITHOUT_ITS_CODE = (
+    "Your ;kill has no code below it, but the message also holds a second ;redcode line or an attachment\n"
+    "that is no .red file. To replace a warrior, use one ;redcode line. To only kill, send nothing else."
+)
 EXAMPLE = """\
     ;redcode-{key}
     ;name Imp

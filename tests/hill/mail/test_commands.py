@@ -3,9 +3,10 @@
 import pytest
 from sqlalchemy import select
 
+from hill.mail.gateway import receive
 from hill.models import Challenge, Warrior
 from tests.hills import bomber, configure, fill, imp, loser, make_hill, names, problems, report
-from tests.mail import ANN, BOB, exchange, for_hill
+from tests.mail import ANN, BOB, attach, exchange, for_hill, message, sent
 
 PASSWORD = ";password sesame"
 
@@ -135,6 +136,18 @@ class TestUpkeep:
         assert 'kills "Imp 1"' in first
         assert "Imp 1 wins" not in result
         assert set(names(database)) == {"Bomber 1", "Imp 2", "Imp 3"}
+
+    def test_a_kill_does_not_go_ahead_without_the_warrior_sent_along(self, database):
+        kill, before = f";redcode-test\n;kill\n{PASSWORD}\n", names(database)
+        for built in (message(kill + imp()), attach(message(kill), b"PK\3\4", "new.zip")):
+            receive(database, built.as_bytes())
+            (reply,) = sent(database)
+            assert "has no code below it" in reply.get_content()
+        assert names(database) == before
+        signed = message(kill)
+        signed.add_attachment(b"x", "application", "pgp-signature", filename="signature.asc")
+        receive(database, signed.as_bytes())
+        assert "will be killed" in sent(database)[0].get_content()
 
     def test_nothing_else_kills(self, database):
         for lines in (

@@ -91,6 +91,9 @@ FORMS = {
     "from a pipe": f"From {ANN} Mon Jan  4 10:00:00 2027\nFrom: {ANN}\n\n{CLEAN}".encode(),
     "flowed": flowed(CLEAN),
     "flowed with delsp": flowed(CLEAN, delsp=True),
+    "flowed, with the author's spaces left on": message(
+        re.sub(r"(?m)^(.{1,45})$", r" \1 ", CLEAN), params={"format": "flowed"}
+    ),
     "html divs": message(as_html(CLEAN), subtype="html"),
     "html breaks": message(as_html(CLEAN, "{}<br/>"), subtype="html"),
     "html from Word": message(
@@ -162,6 +165,11 @@ def test_each_form_gives_the_clean_files_warrior(form):
 def test_the_declared_charset_is_believed(charset, name):
     found = content(message(f";redcode\n;name {name}\nmov 0, 1", charset=charset))
     assert mars.assemble(found.text, RULES).name == name
+
+
+def test_half_of_a_surrogate_pair_becomes_text_that_can_be_stored():
+    raw = b"Content-Type: text/plain; charset=utf-7\n\n;redcode\n;name a+2AA-b\nmov 0, 1"
+    assert ";name a?b" in content(raw).text
 
 
 QUOTES = {
