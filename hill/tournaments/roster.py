@@ -11,6 +11,7 @@ from hill.tournaments.model import MAX_ENTRANTS, TournamentError
 
 MAX_ROSTER_BYTES = 5 * 2**20
 MAX_TITLE_ROWS = 30
+MAX_RIVAL_COLUMNS = 10  # each costs a pass over all rows
 SEPARATORS = ",;\t|"
 
 # Headings as fold() leaves them. Within a role, an earlier group is preferred to a later one.
@@ -73,6 +74,8 @@ def read_roster(data: bytes) -> list[Student]:
             first_line, first = students.setdefault(student.id.casefold(), (line, student))
             if first != student:
                 raise RosterError(f"lines {first_line} and {line} both have the ID {student.id!r}")
+    if not students:
+        raise RosterError("the roster has no students: no row has an ID")
     if len(students) > MAX_ENTRANTS:
         raise RosterError(f"a roster has at most {MAX_ENTRANTS:,} students, not {len(students):,}")
     return [student for _, student in students.values()]
@@ -109,6 +112,8 @@ def _column(role: str, header: list[str], rows: list[Row]) -> int | None:
     """Exports often hold empty columns, such as Moodle's 'ID number'. Those are passed over."""
     for group in HEADINGS[role]:
         named = [at for at, heading in enumerate(header) if fold(heading) in group.split()]
+        if len(named) > MAX_RIVAL_COLUMNS:
+            raise RosterError(f"{len(named)} columns could each be the {role} column. Keep one")
         filled = [at for at in named if any(_cell(cells, at) for _, cells in rows)]
         if len({tuple(_cell(cells, at) for _, cells in rows) for at in filled}) > 1:
             rivals = " and ".join(repr(header[at]) for at in filled)
@@ -135,7 +140,7 @@ def _student(line: int, cells: dict[str, str], has_names: bool) -> Student | Non
         name = cells["name"] or cells["last"]
     name = name.strip()
     # ="007" and '007 are how exports keep a spreadsheet from dropping the zeros.
-    student_id = re.sub(r'^="(.*)"$|^\'(.*)$', r"\1\2", cells["id"])
+    student_id = re.sub(r'^="(.*)"$|^\'(.*)$', r"\1\2", cells["id"]).strip()
     if not student_id:
         if not name or fold(name) in ("pointspossible", "studenttest", "teststudent"):  # Canvas adds these
             return None

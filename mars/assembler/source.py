@@ -63,7 +63,7 @@ def program_text(text: str | bytes) -> str:
 
     Of the lines before `;redcode` and after END, only the headers that the assembler reads are left.
     """
-    lines = _split_lines(text if isinstance(text, str) else decode(text))
+    lines = _split_lines((text if isinstance(text, str) else decode(text)).rstrip("\0"))
     starts = _redcode_indexes(lines)
     lines = lines[: starts[1]] if len(starts) > 1 else lines
     start = starts[0] if starts else 0

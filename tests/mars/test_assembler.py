@@ -168,5 +168,9 @@ def test_program_text_leaves_out_the_letter_and_keeps_line_numbers():
     assert mars.assemble(mars.program_text(letter), RULES) == mars.assemble(letter, RULES)
 
 
+def test_program_text_drops_the_padding_that_the_assembler_ignores():
+    assert mars.program_text("jmp 0\nend\0\0") == "jmp 0\nend\n"
+
+
 def test_printable_disarms_control_characters():
     assert mars.printable("a\x1b[2J\x9b\r\u202eé\t\n") == "a?[2J???é\t\n"

@@ -37,6 +37,8 @@ def test_course_systems_name_their_columns_differently(text):
         ("", "no header row"),
         ("007,Ann Lee\n", "no header row"),
         ("id,name\n", "no students"),
+        ("id,note\n',x\n", "no students"),
+        ("id," * 11 + "\n1\n", "11 columns could each be the id"),
         ("id,name\n1,Ann\n1,Bo\n", "lines 2 and 3 both have the ID '1'"),
         ("id,name\n1,Ann\n,Bo\n", "line 3: 'Bo' has no ID"),
         ("id,name\n1,Ann\nTotal: 1\n", "line 3: 'Total: 1' has no name"),
@@ -50,6 +52,10 @@ def test_course_systems_name_their_columns_differently(text):
 def test_an_unclear_roster_gets_a_message_with_the_cause(text, message):
     with pytest.raises(RosterError, match=message):
         read_roster(text.encode())
+
+
+def test_spaces_inside_a_guarded_id_are_dropped():
+    assert read_roster(b"id,name\n' 07,Ann\n") == [Student("07", "Ann")]
 
 
 def test_a_lab_group_is_no_team():
