@@ -1,0 +1,44 @@
+"""Fuzz the assembler: `python -m tests.fuzz.assembler`."""
+
+import atheris
+
+from tests.fuzz.harness import fuzz
+
+with atheris.instrument_imports(include=["mars"]):
+    import mars
+
+RULES = [mars.Rules.named(name) for name in ("94nop", "88", "nano")]
+SEEDS = [
+    b";redcode\n;name Imp\n;author Ann\n;assert CORESIZE > 1\nmov 0, 1\nend\n",
+    b"Hi\n;redcode\nstep equ (3+4)*2%5\ntop: add #step, b\n mov b, @b\n jmp top\nb dat #0, <-1\n end top\n",
+    b"org a01\nn for 2\na&n spl.b }n, >CURLINE\nfor n-1\nnop {1, *2\nrof\nrof\n",
+    b"two equ mov 0, 1\n equ jmp -1\nx two\ndat (a=2)*a, \\\n !1 || 2 <= 3 && 4 != 5\n",
+    b"pin 7\nldp.ab #0, 1\nfor 0\nnot code\nrof\nstp #1, 2/1\n",
+    ";redcode\r\n;name Zoë\r\nmov\xa00, 1\r\n".encode("utf-16"),
+]
+WORDS = [
+    *("\n", "\\\n", ";redcode\n", ";assert ", ";name ", " equ ", "\nfor ", "\nrof\n", "\nend ", "\norg "),
+    *("\npin ", "dat ", ".i ", "&", "==", "&&", "CURLINE", "MAXLENGTH", "65534", "9223372036854775807"),
+]
+
+
+def outcome(source, rules):
+    try:
+        warrior = mars.assemble(source, rules)
+    except mars.AssemblyError as error:
+        assert error.errors
+        assert all(str(each) == mars.printable(str(each)) for each in error.errors)
+        return None
+    return warrior
+
+
+def check(data):
+    rules = RULES[len(data) % len(RULES)]
+    if warrior := outcome(data, rules):
+        assert 0 < len(warrior.code) <= rules.max_length
+        stored = outcome(mars.program_text(data), rules)
+        assert stored and stored.load_file() == warrior.load_file(), "the stored text is another warrior"
+
+
+if __name__ == "__main__":
+    fuzz(check, SEEDS, WORDS)
