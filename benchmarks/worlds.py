@@ -1,8 +1,10 @@
 """The experiments of docs/worlds.md. All but `speed` repeat exactly, so they need no quiet machine."""
 
+import multiprocessing
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
@@ -22,8 +24,8 @@ from evolver.world.presets import PRESETS
 from evolver.world.report import champion_source
 
 SAMPLE_TICKS = 50
-ROUNDS = {"apilar": 32, "organisms": 32, "ales": 20}  # in the experiments, which are long
-SMALL = "width=32 height=32"
+SMALL, LARGE = "width=32 height=32", "width=100 height=100"
+MEMORY_READINGS, GENOTYPES_A_READING = 8, 15_000
 BOOM_AND_CRASH = (
     "hunter_share=0 grazer_share=0.02 density=0.1 nutrients=8 prey_each=0 appetite=1 meet_chance=0 "
     "breath=1 choking_cost=1 ambush_chance=1 rounds=1"
@@ -32,8 +34,7 @@ Rows = Iterator[Sequence[object]]
 
 
 def begin(preset: str, seed: int, changes: str = "", opponents: Sequence[Genome] = ()) -> World:
-    plan = make_plan(preset, "nano", seed, [f"rounds={ROUNDS[preset]}", *changes.split()])
-    return new_world(plan, opponents=opponents)
+    return new_world(make_plan(preset, "nano", seed, changes.split()), opponents=opponents)
 
 
 def samples(world: World, last_tick: int, every: int = SAMPLE_TICKS) -> Iterator[np.ndarray]:
@@ -143,21 +144,45 @@ def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
             yield name, seed, *scores, f"{spent / 1e9:.2f}"
 
 
-def speed(seeds: Sequence[int], ticks: int = 8000) -> Rows:
-    """100 by 100, as the command runs it. Only creatures' battles count, less Python's part in them."""
-    yield "Preset", "Ticks a second", "In the kernel", "Resident MB after each quarter"
-    for preset in PRESETS:
-        with tempfile.TemporaryDirectory() as folder:
-            world = begin(preset, seeds[0], f"width=100 height=100 rounds={PRESETS[preset].rounds}")
-            output, annals = Output(Path(folder), world), world.annals
-            warm_up(preset)
-            began, sizes = time.perf_counter(), []
-            for quarter in range(1, 5):
-                output.run(ticks * quarter // 4)
-                sizes.append(f"{_resident_bytes() / 1e6:.0f}")
-            seconds = time.perf_counter() - began - annals.picking_work.kernel_seconds
-            kernel = annals.work.kernel_seconds - annals.tick * _seconds_around_kernel(world)
-            yield preset, round(annals.tick / seconds), f"{kernel / seconds:.0%}", ", ".join(sizes)
+def speed(seeds: Sequence[int], ticks: int = 4000) -> Rows:
+    """100 by 100, as the command runs it. Each run has a process, so that none inherits another's memory."""
+    yield "Preset", "Ticks a second", "In the kernel", f"Resident MB, every {GENOTYPES_A_READING:,} genotypes"
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        for preset in PRESETS:
+            timing = pool.apply(_timing, (preset, seeds[0], ticks))
+            yield preset, *timing, pool.apply(_memory, (preset, seeds[0]))
+
+
+@contextmanager
+def _large_world(preset: str, seed: int, changes: str = "") -> Iterator[Output]:
+    warm_up(preset)
+    with tempfile.TemporaryDirectory() as folder:
+        yield Output(Path(folder), begin(preset, seed, f"{LARGE} {changes}"))
+
+
+def _timing(preset: str, seed: int, ticks: int) -> tuple[int, str]:
+    """Only creatures' battles count as the kernel's, less Python's part in them."""
+    with _large_world(preset, seed) as output:
+        annals, began = output.world.annals, time.perf_counter()
+        output.run(ticks)
+        seconds = time.perf_counter() - began - annals.picking_work.kernel_seconds
+        kernel = annals.work.kernel_seconds - annals.tick * _seconds_around_kernel(output.world)
+        return round(annals.tick / seconds), f"{kernel / seconds:.0%}"
+
+
+def _memory(preset: str, seed: int) -> str:
+    """It is genotypes and their ancestry that could pile up, so this run makes as many as it can."""
+    sizes: list[int] = []
+    mutation_chance = 0.4 if PRESETS[preset].ancestor else 1  # replicators need some faithful children
+
+    def has_all_readings() -> bool:
+        if output.world.annals.lineage.last_id // GENOTYPES_A_READING > len(sizes):
+            sizes.append(round(_resident_bytes() / 1e6))
+        return len(sizes) == MEMORY_READINGS
+
+    with _large_world(preset, seed, f"rounds=2 mutation_chance={mutation_chance}") as output:
+        output.run(10**9, has_all_readings)
+    return ", ".join(map(str, sizes))
 
 
 def _seconds_around_kernel(world: World, calls: int = 200) -> float:

@@ -1,6 +1,7 @@
 """A warrior as the evolver holds it: plain numbers that are quick to copy, compare and hash."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -14,6 +15,7 @@ Line = tuple[int, int, int]
 """An instruction's form, A field and B field."""
 
 FORM, A_FIELD, B_FIELD = range(3)
+_instruction = lru_cache(4096)(Instruction.from_form)  # relatives share most of their lines
 
 
 class Genome(NamedTuple):
@@ -30,7 +32,7 @@ class Genome(NamedTuple):
         return tuple([line[FORM] for line in self.code])
 
     def warrior(self, rules: Rules) -> Warrior:
-        return Warrior(tuple(Instruction.from_form(*line) for line in self.code), rules.core_size, self.start)
+        return Warrior(tuple([_instruction(*line) for line in self.code]), rules.core_size, self.start)
 
     def with_line(self, index: int, line: Line) -> "Genome":
         return Genome((*self.code[:index], line, *self.code[index + 1 :]), self.start)
@@ -59,7 +61,7 @@ class Genome(NamedTuple):
 
 
 def _line_text(line: Line, rules: Rules) -> str:
-    instruction = Instruction.from_form(*line)
+    instruction = _instruction(*line)
     operation = instruction.opcode.name
     if rules.dialect != "88":
         operation += f".{instruction.modifier.name}"

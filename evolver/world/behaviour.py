@@ -41,13 +41,12 @@ class Observer:
 
 def style_of(genome: Genome, trace: Trace) -> int:
     """An index into STYLES."""
-    return _style(trace.turns, _operations(trace.core, trace.turns), len(trace.core), len(genome.code))
+    return _style(trace.core, trace.turns, len(genome.code))
 
 
 def offspring_of(genome: Genome, trace: Trace) -> Offspring | None:
     """The first stretch of its own lines that it copied elsewhere and started with an SPL."""
-    operations = _operations(trace.core, trace.turns)
-    code, start, gestation = _first_copy(trace.turns, operations, len(trace.core), len(genome.code))
+    code, start, gestation = _first_copy(trace.core, trace.turns, len(genome.code))
     return Offspring(Genome(tuple(map(tuple, code.tolist())), start), gestation) if gestation else None
 
 
@@ -64,9 +63,8 @@ def _operations(core: Cells, turns: Records) -> NDArray[np.int64]:
 
 
 @compiled
-def _first_copy(
-    turns: Records, operations: NDArray[np.int64], size: int, length: int
-) -> tuple[Cells, int, int]:
+def _first_copy(core: Cells, turns: Records, length: int) -> tuple[Cells, int, int]:
+    size, operations = len(core), _operations(core, turns)
     source, written, split_to = np.full(size, NONE), np.full(size, NONE), np.full(size, NONE)
     content = np.empty((size, 3), np.int32)
     entry = started = NONE
@@ -100,7 +98,8 @@ def _first_copy(
 
 
 @compiled
-def _style(turns: Records, operations: NDArray[np.int64], size: int, length: int) -> int:
+def _style(core: Cells, turns: Records, length: int) -> int:
+    size, operations = len(core), _operations(core, turns)
     origin = np.full(size, NONE)  # the line that each cell is a copy of
     for line in range(length):
         origin[line] = line

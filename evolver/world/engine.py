@@ -12,7 +12,7 @@ from evolver.genome import Genome
 from evolver.lineage import Birth, Lineage
 from evolver.world import grid as steps
 from evolver.world.genotypes import Genotypes
-from evolver.world.grid import FAITHFUL, NONE, Records
+from evolver.world.grid import NONE, Records
 from evolver.world.presets import PRESETS
 from evolver.world.settings import Plan, WorldError
 from mars import Rules
@@ -88,10 +88,7 @@ class World:
         creatures, tick = self.grid.creatures, self.annals.tick
         steps.reseed(self.rng.getrandbits(32))
         self.preset.live(self.grid, tick)
-        for cell in steps.reap(self.grid).tolist():
-            newborn = creatures[cell]
-            newborn["genotype"] = self.genotypes.descend(newborn, creatures, tick, self.rng)
-            newborn["novelty"] = FAITHFUL
+        self.genotypes.give_code(creatures, steps.reap(self.grid), tick, self.rng)
         self._fight(steps.meetings(self.grid))
         if len(self.plan.islands) > 1:
             self._migrate()

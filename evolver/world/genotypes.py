@@ -9,7 +9,7 @@ from evolver.genome import Genome
 from evolver.lineage import Lineage
 from evolver.operators import mutate
 from evolver.world.behaviour import Observer, offspring_of, style_of
-from evolver.world.grid import MISCOPIED, NONE, TRAITS, Records
+from evolver.world.grid import FAITHFUL, MISCOPIED, NONE, TRAITS, Records
 from mars import Rules
 from mars.batch import Roster
 
@@ -32,9 +32,10 @@ class Genotypes:
 
     def add(self, genome: Genome, parents: tuple[int, ...], operator: str, tick: int) -> int:
         """The genome's slot, which it shares with any equal one."""
-        if genome not in self._slots:
-            self.place(self._free.pop(), genome, self.lineage.record(parents, operator, tick, 0))
-        return self._slots[genome]
+        if (slot := self._slots.get(genome)) is None:
+            slot = self._free.pop()
+            self.place(slot, genome, self.lineage.record(parents, operator, tick, 0))
+        return slot
 
     def place(self, slot: int, genome: Genome, number: int) -> None:
         self.genomes[slot], self._slots[genome] = genome, slot
@@ -43,21 +44,21 @@ class Genotypes:
         roster.lengths[slot], roster.starts[slot] = length, genome.start
         self.traits[slot] = (number, length, NONE, 0, 0, False)
         if self._self_copying:
-            trace = self._observer.watch(genome)
-            child, gestation = offspring_of(genome, trace) or (Genome(()), 0)
-            self._children[slot] = child
-            style = style_of(genome, trace)
-            self.traits[slot] = (number, length, style, gestation, len(child.code), child == genome)
+            child, gestation = offspring_of(genome, self._observer.watch(genome)) or (Genome(()), 0)
+            self._children[slot] = genome if child == genome else child
+            self.traits[slot] = (number, length, NONE, gestation, len(child.code), child == genome)
 
-    def descend(self, newborn: Records, creatures: Records, tick: int, rng: Random) -> int:
-        """The slot for a newborn that still has its parent's genotype."""
-        if not self._free:
-            self.sweep(creatures)
-        parent = int(newborn["genotype"])
-        genome, operator = self._children.get(parent) or self.genomes[parent], "as_written"
-        if newborn["novelty"] == MISCOPIED:
-            genome, operator = mutate(genome, self.pool, rng)
-        return self.add(genome, (int(self.traits[parent]["id"]),), operator, tick)
+    def give_code(self, creatures: Records, newborn: Records, tick: int, rng: Random) -> None:
+        """The creatures in the cells `newborn` still have their parents' genotypes. Give them their own."""
+        slots, novelties, numbers = creatures["genotype"], creatures["novelty"], self.traits["id"]
+        for cell in newborn.tolist():
+            if not self._free:
+                self.sweep(creatures)
+            parent = slots.item(cell)
+            genome, operator = self._children.get(parent) or self.genomes[parent], "as_written"
+            if novelties.item(cell) == MISCOPIED:
+                genome, operator = mutate(genome, self.pool, rng)
+            slots[cell], novelties[cell] = self.add(genome, (numbers.item(parent),), operator, tick), FAITHFUL
 
     def sweep(self, creatures: Records) -> None:
         """Free the slots of the extinct."""
@@ -71,7 +72,7 @@ class Genotypes:
         self._free = [slot for slot in reversed(range(len(self.traits))) if slot not in self.genomes]
 
     def styles(self, slots: Records) -> Records:
-        """A genome is traced when first asked about, so most short-lived mutants never are."""
+        """A style is worked out when first asked about, so those of most short-lived mutants never are."""
         known = self.traits["style"]
         for slot in np.unique(slots[known[slots] == NONE]).tolist():
             known[slot] = style_of(self.genomes[slot], self._observer.watch(self.genomes[slot]))

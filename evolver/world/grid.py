@@ -58,10 +58,12 @@ class Grid(NamedTuple):
 
 
 def compiled(function: Function) -> Function:
+    """Calls and checks for division by zero would slow every creature's turn, and no divisor here is zero."""
+    options: dict[str, Any] = {"nogil": True, "forceinline": True, "error_model": "numpy"}
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True)(function))
+        return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # there is no writable folder for the cache, which only costs time
-        return cast(Function, numba.njit(nogil=True)(function))
+        return cast(Function, numba.njit(**options)(function))
 
 
 def new_grid(settings: Sequence[Island], traits: Records, code: NDArray[np.int64]) -> Grid:
@@ -99,16 +101,23 @@ def below(limit: int) -> int:
 
 
 @compiled
+def occupied(creatures: Records) -> NDArray[np.int64]:
+    """It has no branch, because the processor cannot guess which cells are taken."""
+    cells, count = np.empty(len(creatures), np.int64), 0
+    for cell in range(len(creatures)):
+        cells[count] = cell
+        count += creatures[cell]["genotype"] != NONE
+    return cells[:count]
+
+
+@compiled
 def turn_order(creatures: Records) -> NDArray[np.int64]:
     """The occupied cells, shuffled. None can change hands before its turn, so nobody acts twice."""
-    order, count = np.empty(len(creatures), np.int64), 0
-    for cell in range(len(creatures)):
-        if creatures[cell]["genotype"] != NONE:
-            place = below(count + 1)
-            order[count] = order[place]
-            order[place] = cell
-            count += 1
-    return order[:count]
+    order = occupied(creatures)
+    for index in range(len(order)):
+        place = below(index + 1)
+        order[index], order[place] = order[place], order[index]
+    return order
 
 
 @compiled
@@ -187,10 +196,10 @@ def reap(grid: Grid) -> NDArray[np.int64]:
     novel, count = np.empty(len(creatures), np.int64), 0
     for island in islands:
         risk = island["death_chance"] * island["population"] / island["cells"]
-        for cell in range(island["first"], island["first"] + island["cells"]):
+        first = island["first"]
+        for offset in occupied(creatures[first : first + island["cells"]]):
+            cell = first + offset
             creature = creatures[cell]
-            if creature["genotype"] == NONE:
-                continue
             if creature["energy"] == 0 or chance(risk):
                 die(creature, ground[cell], island)
             elif creature["novelty"] != FAITHFUL:
@@ -206,9 +215,11 @@ def meetings(grid: Grid) -> NDArray[np.int64]:
     pairs, count = np.empty((len(creatures) // 2, 2), np.int64), 0
     engaged = np.zeros(len(creatures), np.bool_)
     for cell in turn_order(creatures):
-        target, island = creatures[cell]["facing"], islands[ground[cell]["island"]]
-        creatures[cell]["facing"] = NONE
-        if target == NONE or engaged[cell] or engaged[target] or creatures[target]["genotype"] == NONE:
+        target = creatures[cell]["facing"]
+        if target == NONE:
+            continue
+        creatures[cell]["facing"], island = NONE, islands[ground[cell]["island"]]
+        if engaged[cell] or engaged[target] or creatures[target]["genotype"] == NONE:
             continue
         if not are_kin(creatures[cell], creatures[target], code, island["kin_lines"]):
             engaged[cell] = engaged[target] = True

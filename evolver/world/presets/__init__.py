@@ -24,7 +24,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "apilar": Preset(
-        apilar.SETTINGS, 64, ("replicators",), apilar.begin, apilar.live, ("nutrients",), apilar.ANCESTOR
+        apilar.SETTINGS, 32, ("replicators",), apilar.begin, apilar.live, ("nutrients",), apilar.ANCESTOR
     ),
     "organisms": Preset(
         organisms.SETTINGS,
@@ -34,5 +34,5 @@ PRESETS = {
         organisms.live,
         ("food",),
     ),
-    "ales": Preset(ales.SETTINGS, 40, ales.LEVELS, ales.begin, ales.live, ("oxygen", "nutrients"), "", True),
+    "ales": Preset(ales.SETTINGS, 20, ales.LEVELS, ales.begin, ales.live, ("oxygen", "nutrients"), "", True),
 }
