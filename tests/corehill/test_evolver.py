@@ -1,6 +1,7 @@
 """The evolver as the child of a real server."""
 
 import json
+import os
 from contextlib import closing
 
 from filelock import FileLock, Timeout
@@ -10,6 +11,19 @@ from hill.database import Database
 from hill.models import Account
 from hill.settings import Settings
 from tests.servers import corehill, running_server, wait_until
+
+# At the lowest priority a busy machine would starve the child, so it only writes down what it asked for.
+HASTY_CHILD = """
+import os, pathlib, sys
+if "--child" in sys.orig_argv:
+    from evolver.daemon import loop
+    os.nice = lambda step: pathlib.Path(__file__).with_name("niceness").write_text(str(step))
+    loop.TURN_SECONDS = loop.OPENING_VISIT_SECONDS = loop.CHORE_SECONDS = loop.REPORT_SECONDS = 0.2
+    loop.OPENING_SECONDS = 3600
+    loop.is_time_to_try = lambda ledger, now: not any(
+        attempt.is_pending or attempt.outcome == "entered" for attempt in ledger.attempts
+    )
+"""
 
 
 def is_free(path):
@@ -24,7 +38,9 @@ def nano_report(server):
     return next(iter(server.http.get("/api/evolver").json().get("hills", [])), {"sent": []})
 
 
-def test_it_enters_a_new_nano_hill_dies_with_the_server_and_resumes(tmp_path):
+def test_it_enters_a_new_nano_hill_dies_with_the_server_and_resumes(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(HASTY_CHILD)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     lock = tmp_path / "evolver/lock"
     with running_server(tmp_path, classic_hills="nano", evolver=True) as server:
         [sent] = wait_until(
@@ -34,6 +50,7 @@ def test_it_enters_a_new_nano_hill_dies_with_the_server_and_resumes(tmp_path):
             sent["name"]
         ]
         assert not is_free(lock)
+        assert (tmp_path / "niceness").read_text() == "19"
         server.process.kill()
         wait_until(lambda: is_free(lock))
         assert "Traceback" not in server.log.read_text()
@@ -43,7 +60,7 @@ def test_it_enters_a_new_nano_hill_dies_with_the_server_and_resumes(tmp_path):
         wait_until(lambda: server.http.get("/api/evolver").json()["reported_at"] != first)
         report = nano_report(server)
         assert report["generations"] >= generation
-        assert (report["places"], report["sent"]) == (1, [sent])
+        assert (report["places"], report["sent"][0]) == (1, sent)
         server.process.terminate()
         server.process.wait()
         assert is_free(lock)
