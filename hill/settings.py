@@ -68,7 +68,7 @@ class Settings(BaseSettings):
     evolver_world: str | None = None
     """The preset of a world for the evolver to run."""
     evolver_patience_minutes: float = Field(default=5, ge=0)
-    """The evolver rests a hill after breeding this long without a gain. 0 never rests."""
+    """The evolver rests a hill after this long without a gain, or thrice without a rival. 0 never rests."""
 
     mail: bool = True
     """Whether `corehill serve` runs the mail gateway."""

@@ -19,6 +19,7 @@ from hillclient import Client
 from mars import printable
 
 PROGRESS_POINTS = 0.5  # gains that add up to less do not put off a rest
+MOST_PATIENCES = 3  # gains can trickle in for days, and must not keep a laptop hot for that long
 NAP_SECONDS = 3600  # after which a resting hill gets one more turn
 
 logger = logging.getLogger(__name__)
@@ -46,8 +47,9 @@ class Campaign:
         return next((attempt for attempt in self.ledger.attempts[-1:] if attempt.is_pending), None)
 
     def is_resting(self, now: float) -> bool:
-        is_tired = 0 < self._patience_seconds <= self.ledger.fruitless_seconds
-        return is_tired and now < self.ledger.bred_at + NAP_SECONDS
+        ledger = self.ledger
+        weariness = max(ledger.fruitless_seconds, ledger.unprovoked_seconds / MOST_PATIENCES)
+        return 0 < self._patience_seconds <= weariness and now < ledger.bred_at + NAP_SECONDS
 
     def read_hill(self) -> Standings:
         """New rules end the run, and a new rival ends a rest."""
@@ -57,14 +59,14 @@ class Campaign:
             self.state, self._run, self.panel = None, None, Panel()
             for attempt in self.ledger.attempts:
                 attempt.genome, attempt.results = None, {}
-            self._take_heart()
+            self._wake()
         own = {row.warrior_id: attempt for row, attempt in self.ledger.residents(hill)}
         for attempt in own.values():
             if attempt.outcome == "failed":  # sent twice after a lost answer, and refused as its own twin
                 attempt.outcome, attempt.note = "entered", ""
         rivals = [row.warrior_id for row in hill.standings if row.warrior_id not in own]
         if set(rivals) - set(self.ledger.rivals):
-            self._take_heart()
+            self._wake()
         self.ledger.rivals = rivals
         return hill
 
@@ -97,7 +99,9 @@ class Campaign:
                 ledger.gain += state.champion.individual.score - before.individual.score
             if heartbeat() or time.monotonic() - began >= seconds:
                 break
-        ledger.fruitless_seconds += time.thread_time() - spent_before  # a busy machine is no sign of a stall
+        spent = time.thread_time() - spent_before  # a busy machine is no sign of a stall
+        ledger.fruitless_seconds += spent
+        ledger.unprovoked_seconds += spent
         ledger.bred_at = time.time()
         if ledger.gain >= PROGRESS_POINTS:
             self._take_heart()
@@ -138,6 +142,10 @@ class Campaign:
             logger.info("%s", printable(f"{attempt.name}: {attempt.outcome}. {attempt.note}".strip()))
             self.next_visit = 0
             self.hill = Standings.model_validate(self._client.standings(self.key))
+
+    def _wake(self) -> None:
+        self._take_heart()
+        self.ledger.unprovoked_seconds = 0
 
     def _take_heart(self) -> None:
         self.ledger.fruitless_seconds = self.ledger.gain = 0

@@ -57,6 +57,8 @@ class Ledger:
     gain: float = 0
     """Points gained since `fruitless_seconds` was last 0."""
     bred_at: float = 0
+    unprovoked_seconds: float = 0
+    """Spent breeding since the last new rival or new rules."""
 
     def residents(self, hill: Standings) -> list[tuple[Row, Attempt]]:
         """Our own, best first. They are known by name, since new rules give a warrior a new id."""

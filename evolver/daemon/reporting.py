@@ -48,7 +48,7 @@ def _status(campaign: Campaign, now: float) -> tuple[str, str]:
     if reason := campaign.why_waiting:
         return "waiting", reason
     if campaign.is_resting(now):
-        return "resting", "It has stopped improving. A new warrior on the hill wakes it."
+        return "resting", "It gets one turn an hour, until a new warrior on the hill wakes it."
     if not campaign.state:
         return "waiting", "Its first turn has not come yet."
     if campaign.state.fights_own_champions:

@@ -171,6 +171,19 @@ def test_it_rests_when_it_stops_gaining_and_a_new_rival_wakes_it(database, app, 
         assert state.generation == generation + 1
 
 
+def test_endless_gains_do_not_put_off_a_rest_for_ever(database, app, start, monkeypatch):
+    monkeypatch.setattr("evolver.daemon.campaign.PROGRESS_POINTS", -300)  # every turn is a gain
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(5)], publish=True)
+    with start(patience_seconds=1e-9) as daemon:
+        play(daemon, database, turns=4)
+        campaign = daemon.campaigns["test"]
+        assert (campaign.state.generation, shown(app)["status"]) == (1, "resting")
+        campaign.ledger.bred_at = 0  # the hourly turn is due
+        play(daemon, database)
+        assert (campaign.state.generation, shown(app)["status"]) == (2, "resting")
+
+
 def test_a_guest_resumes_and_replaces_its_own_warrior_under_a_cap(database, start, monkeypatch):
     make_hill(database, size=10)
     fill(database, [bomber(number) for number in range(6)], publish=True)
