@@ -5,6 +5,8 @@ import shutil
 from contextlib import closing
 
 import pytest
+from flask import Flask
+from jinja2 import FileSystemBytecodeCache
 
 from hill.database import SQLITE_FILE, Database
 from hill.settings import ENV_PREFIX, Settings
@@ -20,6 +22,16 @@ def no_real_server_is_touched(tmp_path_factory):
         for name in [name for name in os.environ if name.upper().startswith(ENV_PREFIX)]:
             patch.delenv(name)
         patch.setenv(f"{ENV_PREFIX}DATA", str(tmp_path_factory.mktemp("default-data")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def apps_and_accounts_come_cheap(tmp_path_factory):
+    """Compiling templates and hashing passwords would take much of each web test. Servers still do both."""
+    compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "jinja_options", {"bytecode_cache": compiled})
+        patch.setattr("hill.hashing.SCRYPT_COST", 16)
         yield
 
 
