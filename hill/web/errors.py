@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from apiflask import APIFlask, HTTPError
-from flask import Response, jsonify, make_response, render_template, request
+from flask import Request, Response, jsonify, make_response, render_template, request
 from pydantic import ConfigDict, Field
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 import mars
 from hill.database import explain_outage
-from hill.errors import BadWarriorError, HillError, StorageError, TryLaterError
+from hill.errors import BadWarriorError, HillError, InvalidError, StorageError, TryLaterError
 from hill.views.base import Documented
 
 OUTAGE_RETRY_SECONDS = 5
@@ -39,7 +39,23 @@ class Refusal(Documented):
     """The assembler's, which often explain its errors."""
 
 
+class ExplainingRequest(Request):
+    """Says what is wrong with a JSON body. Flask hides that, and takes deep nesting for its own fault."""
+
+    def get_json(self, force: bool = False, silent: bool = False, cache: bool = True) -> Any:
+        try:
+            return super().get_json(force, silent, cache)
+        except RecursionError:
+            raise InvalidError("The body's JSON is nested too deeply.") from None
+
+    def on_json_loading_failed(self, e: ValueError | None) -> Any:
+        if e is None:  # the wrong Content-Type
+            return super().on_json_loading_failed(e)
+        raise InvalidError(f"The body is not JSON: {e}.")
+
+
 def init_app(app: APIFlask) -> None:
+    app.request_class = ExplainingRequest
     app.config["HTTP_ERROR_SCHEMA"] = app.config["VALIDATION_ERROR_SCHEMA"] = Refusal
 
     @app.errorhandler(BadWarriorError)

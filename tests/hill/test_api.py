@@ -98,6 +98,14 @@ def test_the_editor_warns_as_a_submission_would(client):
     assert checked == client.post(URL, data="jmp 0").json["warnings"]
 
 
+@pytest.mark.parametrize("path", ["/api/tokens", "/api/playground", "/api/hills/test/checks"])
+@pytest.mark.parametrize("body", ["[" * 100_000, '{"name": ', "9" * 5000], ids=["deep", "cut", "huge"])
+def test_broken_json_is_refused_by_name(client, path, body):
+    response = client.post(path, data=body, content_type="application/json")
+    assert response.status_code == 422
+    assert "JSON" in response.json["message"]
+
+
 def test_a_full_queue_answers_429_with_a_time(database, client):
     configure(database, waiting_per_submitter=1)
     assert client.post(URL, data=bomber(1)).status_code == 202
