@@ -139,4 +139,11 @@ def test_names_stay_text_and_source_stays_private(database, client):
 
 
 def test_the_openapi_document_lists_the_routes(client):
-    assert "/api/hills/{key}/challenges" in client.get("/openapi.json").json["paths"]
+    paths = client.get("/openapi.json").json["paths"]
+    assert "/api/hills/{key}/challenges" in paths
+    (kind,) = (
+        each
+        for each in paths["/api/hills/{key}/standings.{kind}"]["get"]["parameters"]
+        if each["name"] == "kind"
+    )
+    assert kind["schema"]["enum"] == ["txt", "csv", "json"]

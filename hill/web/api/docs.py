@@ -65,6 +65,12 @@ def takes(model: type[BaseModel], *, raw_too: bool = False) -> dict[str, Any]:
     return {"x-takes": operation}
 
 
+def takes_one_of(name: str, *words: str) -> dict[str, Any]:
+    """The `extensions` of a view with `any(...)` in its path, which APIFlask describes as any string."""
+    schema = {"type": "string", "enum": list(words)}
+    return {"x-takes": {"parameters": [{"name": name, "in": "path", "required": True, "schema": schema}]}}
+
+
 def _complete(document: Any) -> Any:
     """Add what holds for every route, and what APIFlask cannot see."""
     refusal = Refusal.model_json_schema(ref_template=SCHEMAS + "{model}", mode="serialization")
@@ -74,7 +80,8 @@ def _complete(document: Any) -> Any:
     for path in document["paths"].values():
         for operation in path.values():
             own = dict(operation.pop("x-takes", {}))
-            operation["parameters"] = operation.get("parameters", []) + own.pop("parameters", [])
+            parameters = operation.get("parameters", []) + own.pop("parameters", [])
+            operation["parameters"] = list({(each["in"], each["name"]): each for each in parameters}.values())
             operation.update(own)
             operation["responses"]["default"] = {"description": "A refusal.", "content": refused}
     return document

@@ -15,7 +15,7 @@ from hill.views.history import Career, hall_of_fame
 from hill.views.matches import score_matrix
 from hill.views.standings import Standing, Standings, standings_of
 from hill.views.tables import classic_table, standings_csv
-from hill.web.api.docs import answers_with
+from hill.web.api.docs import answers_with, takes_one_of
 from hill.web.api.limits import gate
 from hill.web.api.paging import DEFAULT_ROWS, MAX_OFFSET, Asked, Paged, Paging
 from hill.web.context import current_database
@@ -106,7 +106,10 @@ def standings(key: str, query: StandingsQuery) -> dict[str, Any]:
 
 @blueprint.get("/<key>/standings.<any(txt, csv, json):kind>")
 @blueprint.input(When, location="query", arg_name="when")
-@blueprint.doc(responses=answers_with("Every row.", "text/plain", "text/csv", "application/json"))
+@blueprint.doc(
+    responses=answers_with("Every row.", "text/plain", "text/csv", "application/json"),
+    extensions=takes_one_of("kind", "txt", "csv", "json"),
+)
 def export(key: str, kind: str, when: When) -> Response:
     """The whole table as a file: `txt` is the classic table, and the others are `csv` and `json`."""
     table = _standings(key, after=when.after)
