@@ -21,7 +21,7 @@ def answer_editor(
         warrior = mars.assemble(body["source"], rules, rounds=rounds, warriors=warriors)
         errors, warnings = [], [*(missing_assert(body["source"]) if for_hill else ()), *warrior.warnings]
     except mars.AssemblyError as failure:
-        errors, warnings = failure.errors, failure.warnings
+        errors, warnings = failure.errors, list(failure.warnings)
     return {
         "errors": [error._asdict() for error in errors],
         "warnings": [warning._asdict() for warning in warnings],
