@@ -122,7 +122,10 @@ def test_the_openapi_document_holds_every_route_and_resolves(client):
     response = client.get("/openapi.json")
     documented = {re.sub(r"{.*?}", "*", path) for path in response.json["paths"]}
     routes = {re.sub(r"<.*?>", "*", rule.rule) for rule in client.application.url_map.iter_rules()}
-    assert {route for route in routes if route.startswith("/api/")} - documented == {"/api/docs"}
+    for_scripts = {route for route in routes if route.startswith("/api/classes/")}  # only by a page's cookie
+    assert {route for route in routes if route.startswith("/api/")} - for_scripts - documented == {
+        "/api/docs"
+    }
     assert set(re.findall(r'"\$ref": ?"(.*?)"', response.text)) <= {
         f"#/components/schemas/{name}" for name in response.json["components"]["schemas"]
     }
