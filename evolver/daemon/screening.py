@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from evolver.daemon.ledger import Attempt, Ledger
-from evolver.daemon.standings import Standings
+from evolver.daemon.standings import Row, Standings
 from evolver.genome import Genome
 from evolver.lineage import Birth
 from mars import Rules
@@ -33,11 +33,21 @@ def is_time_to_try(ledger: Ledger, now: float) -> bool:
     return not last.is_pending and now - last.at >= min(PAUSE_SECONDS * 2**misses, LONGEST_PAUSE_SECONDS)
 
 
-def score_to_beat(hill: Standings, ledger: Ledger) -> float:
-    """Above the last place, and clearly above the evolved warrior that would be the first to go."""
+def replaced_under_cap(hill: Standings, ledger: Ledger) -> list[Row]:
+    """Our weakest resident, if the hill allows one submitter no more."""
+    own = [row for row, _ in ledger.residents(hill)]
+    return own[-1:] if hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter else []
+
+
+def score_to_beat(hill: Standings, ledger: Ledger, breeder: str) -> float:
+    """Above the last place, and clearly above this breeder's weakest and any that it would replace.
+
+    Another breeder's residents set no bar, or a world's champion would hardly ever get a free place.
+    """
     evolved = [row for row in hill.standings if row.is_evolved]
     yielding = evolved if len(evolved) >= hill.evolved_places else []
-    weakest = [*yielding[-1:], *(row for row, _ in ledger.residents(hill)[-1:])]
+    kin = [row for row, attempt in ledger.residents(hill) if attempt.breeder == breeder]
+    weakest = [*yielding[-1:], *kin[-1:], *replaced_under_cap(hill, ledger)]
     bars = [row.score + max(WORTHWHILE_POINTS, row.margin or 0) for row in weakest]
     return max([*bars, *(row.score for row in hill.standings[-1:])], default=0)
 
@@ -61,13 +71,14 @@ def screen(
     local = dict(zip(genomes, score(genomes), strict=True))
 
     # The panel lacks private warriors and melees, so the last real result sets the scale.
-    scale, bar = 1.0, score_to_beat(hill, ledger)
+    scale = 1.0
     if latest and latest.genome and latest.score and local[latest.genome]:
         scale = latest.score / local[latest.genome]
-    if not latest or now - latest.at > LONGEST_PAUSE_SECONDS:
-        bar = 0  # only a trial can tell how the panel compares with the hill
+    # Without a recent one, only a trial can tell how the panel compares with the hill.
+    is_scaled = latest is not None and now - latest.at <= LONGEST_PAUSE_SECONDS
     for candidate in sorted(fresh, key=lambda each: -local[each.genome]):
         holder = holders.get(candidate.breeder)
+        bar = score_to_beat(hill, ledger, candidate.breeder) if is_scaled else 0
         is_marginal = holder is not None and local[candidate.genome] < local[holder] + WORTHWHILE_POINTS
         if not is_marginal and scale * local[candidate.genome] >= bar:
             return candidate, scale * local[candidate.genome]

@@ -4,7 +4,7 @@ A trial gives the real result and leaves no mark on the hill, so only a sure ent
 """
 
 from evolver.daemon.ledger import Attempt, Ledger
-from evolver.daemon.screening import score_to_beat
+from evolver.daemon.screening import replaced_under_cap, score_to_beat
 from evolver.daemon.standings import Standings
 from hillclient import Client, Json, RefusedError
 
@@ -48,10 +48,9 @@ def _challenge(attempt: Attempt, ledger: Ledger, key: str, client: Client, passw
         if (row, attempt) in own:  # it was accepted, and the answer was lost
             attempt.outcome, attempt.rank = "entered", rank
             return
-    if (attempt.score or 0) < (bar := score_to_beat(hill, ledger)):
+    if (attempt.score or 0) < (bar := score_to_beat(hill, ledger, attempt.breeder)):
         attempt.outcome, attempt.note = "held back", f"It needed {bar:.1f} points to be worth a place."
         return
-    is_capped = hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter
-    replaces = [row.warrior_id for row, _ in own[-1:] if is_capped]
+    replaces = [row.warrior_id for row in replaced_under_cap(hill, ledger)]
     accepted = client.submit(key, attempt.source, evolved=True, replaces=replaces, password=password)
     attempt.challenge_id = accepted["id"]

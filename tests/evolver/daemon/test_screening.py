@@ -59,6 +59,14 @@ def test_a_marginal_gain_over_its_own_resident_is_not_sent():
     assert [expected(local, hill, weak, strong, breeder="world") for local in (131, 132)] == [None, 132]
 
 
+def test_a_worlds_champion_may_take_a_free_place_below_the_evolvers_own():
+    resident = attempt(140, 140)
+    hill = hill_of(150, 100, own=[resident])
+    assert [expected(local, hill, resident, breeder="world") for local in (99, 110)] == [None, 110]
+    hill.max_per_submitter = 1
+    assert [expected(local, hill, resident, breeder="world") for local in (110, 142)] == [None, 142]
+
+
 @pytest.mark.parametrize(("misses", "pause"), [(0, 300), (1, 600), (3, 2400), (25, LONGEST_PAUSE_SECONDS)])
 def test_each_miss_doubles_the_pause(misses, pause):
     ledger = Ledger(attempts=[attempt(1, 1), *[attempt(2, 1, "held back")] * misses])
