@@ -24,14 +24,14 @@ def run_pmars(command: list[str], files: list[Path]) -> tuple[float, list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--warriors", type=Path, default=Path("../shared/reference/warriors"))
+    parser.add_argument("--archive", type=Path, default=Path("../shared/reference/warriors"))
     parser.add_argument("--pmars", default="pmars", help="pMARS 0.9.5, built without a display")
     parser.add_argument("--files", type=int, help="at most this many from each hill")
     arguments = parser.parse_args()
     pmars = shutil.which(arguments.pmars) or parser.error(f"{arguments.pmars} was not found. Give --pmars")
 
     rows = []
-    for folder in sorted(arguments.warriors.glob("*/")):
+    for folder in sorted(arguments.archive.glob("*/")):
         rules = NAMED_RULES.get(folder.name.removesuffix("-top"))
         files = sorted(folder.glob("*.red"))[: arguments.files]
         if rules and files:
@@ -42,7 +42,7 @@ def main() -> None:
             equal = sum(ours == theirs for ours, theirs in zip(our_files, their_files, strict=True))
             rows.append((folder.name, len(files), equal, our_seconds, their_seconds))
     if not rows:
-        parser.error(f"{arguments.warriors} has no folders that are named after rules")
+        parser.error(f"{arguments.archive} has no folders that are named after rules")
     total = ("all", *(sum(column) for column in list(zip(*rows, strict=True))[1:]))
 
     print(f"{'hill':10}{'files':>7}{'equal':>7}{'ours, s':>9}{'pMARS, s':>10}{'speed':>7}")

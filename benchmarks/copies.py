@@ -101,7 +101,7 @@ def measure(archive: list[Warrior], classes: int, rng: random.Random) -> tuple[C
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--warriors", "archive", type=Path, default="../shared/reference/warriors")
+@click.option("--archive", type=Path, default="../shared/reference/warriors")
 @click.option("--classes", default=20)
 @click.option("--seed", default=1)
 def main(archive: Path, classes: int, seed: int) -> None:

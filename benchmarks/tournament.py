@@ -51,7 +51,7 @@ def run(warriors: list[mars.Warrior], rules_name: str, rounds: int) -> tuple[flo
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--warriors", "archive", type=Path, default="../shared/reference/warriors")
+@click.option("--archive", type=Path, default="../shared/reference/warriors")
 @click.option("--rules", "names", multiple=True, default=["94nop"], help="For the comparison.")
 @click.option("--entrants", "size", default=120, help="The larger nano class has ten times as many.")
 @click.option("--rounds", default=50, help="For the comparison.")
