@@ -60,7 +60,7 @@ def main(arguments: list[str]) -> None:
     if arguments[0] == "lint":
         sys.exit(max(subprocess.call([str(SCRIPTS / tool), *options]) for tool, *options in LINTERS))
     if arguments[0] == "test":
-        become("pytest", arguments[1:])
+        become("pytest", ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:]])
     if arguments[0] == "bench":
         install("requirements-bench.txt")
         os.chdir(ROOT)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from flask import Flask, Response, render_template_string, request
 from flask_wtf import CSRFProtect
+from jinja2 import ChoiceLoader, DictLoader
 
 import hill
 import mars
@@ -24,6 +25,8 @@ class WidgetSite(Flask):
         super().__init__(__name__, root_path=str(Path(hill.__file__).parent / "web"))
         self.secret_key = "only for tests"
         self.content, self.values, self.recording = "", {}, b""
+        without_links = DictLoader({"navigation.html": "", "footer.html": ""})  # to routes that are not here
+        self.jinja_loader = ChoiceLoader([without_links, self.jinja_loader])
         CSRFProtect(self)
         errors.init_app(self)
         self.add_url_rule("/", "page", lambda: render_template_string(FRAME % self.content, **self.values))

@@ -83,7 +83,7 @@ def test_a_race_drops_twins_and_the_hopeless():
 def test_a_large_panel_keeps_its_strong_and_a_few_of_its_weak():
     pool, rng = GenePool(NANO), Random(1)
     panel = strongest_panel([pool.genome(rng) for _ in range(79)] + opponents()[2:], NANO)
-    assert len(panel) == 50
+    assert len(panel) == 40 + 7
     assert opponents()[2] in panel[:40]
 
 
