@@ -1,15 +1,29 @@
-"""Run every benchmark that takes minutes rather than hours, each in a process of its own."""
+"""Run every benchmark of docs/speed.md, each in a process of its own."""
 
 import subprocess
 import sys
 
 from benchmarks.archive import options_parser
 
-NAMES = ("kernel", "startup", "assembler", "tournament")
+archive = f"--archive={options_parser(__doc__).parse_args().archive}"
+BENCHMARKS = (
+    ["kernel", archive],
+    ["startup", archive],
+    ["first_start"],
+    ["assembler", archive],
+    ["challenges", archive],
+    ["pages", archive, "--rounds=1"],
+    ["replay"],
+    ["tournament", archive, "--rounds=20"],
+    ["workers", archive],
+    ["load", archive],
+    ["strength", archive, "--row=nano", "--seed=1", "--minutes=0.5"],
+    ["worlds", archive, "speed"],
+)
 
-archive = options_parser(__doc__).parse_args().archive
-failures = 0
-for name in NAMES:
+failed = []
+for name, *options in BENCHMARKS:
     print(f"\n## {name}\n", flush=True)
-    failures += bool(subprocess.call([sys.executable, "-m", f"benchmarks.{name}", "--archive", archive]))
-sys.exit(failures)
+    if subprocess.call([sys.executable, "-m", f"benchmarks.{name}", *options]):
+        failed.append(name)
+sys.exit(f"These did not finish: {', '.join(failed)}" if failed else None)

@@ -1,13 +1,13 @@
 ;redcode-nano
-;name Bred nano 2-19538
+;name Bred nano 2-102685
 ;author Corehill evolver
 ;strategy Evolved from random code by the islands method, seed 2.
-;strategy Crowned in generation 612 with 160.2 points.
+;strategy Crowned in generation 2527 with 163.7 points.
 ;show source
 ;assert CORESIZE == 80
-start   spl.ab #-16,    {31
-        mov.i  >-3,     {0
-        mov.i  >10,     {-2
-        mov.i  {-3,     {28
-        djn.f  $-2,     <36
+start   spl.ba #-16,    {36
+        mov.i  >17,     {-1
+        mov.i  {-2,     {-3
+        mov.i  >10,     {33
+        djn.f  $-2,     {40
         end start
