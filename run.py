@@ -54,7 +54,7 @@ def main(arguments: list[str]) -> None:
     if not arguments:
         sys.exit(__doc__)
     install("requirements.txt")
-    if arguments[0] in ("test", "lint"):
+    if arguments[0] in ("test", "lint", "bench"):
         install("requirements-dev.txt")
         os.chdir(ROOT)
     if arguments[0] == "lint":
@@ -63,7 +63,6 @@ def main(arguments: list[str]) -> None:
         become("pytest", ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:]])
     if arguments[0] == "bench":
         install("requirements-bench.txt")
-        os.chdir(ROOT)
         become("python", ["-m", ".".join(["benchmarks", *arguments[1:2]]), *arguments[2:]])
     if arguments[0] == "mars":
         become("mars", arguments[1:])
