@@ -99,7 +99,9 @@ def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
 
 
 @click.command(help=__doc__)
-@click.option("--archive", "warriors", type=Path, default=Path("../shared/reference/warriors"), show_default=True)
+@click.option(
+    "--archive", "warriors", type=Path, default=Path("../shared/reference/warriors"), show_default=True
+)
 @click.option("--paper", type=Path, default=Path("../shared/papers/microgp-nano.txt"), show_default=True)
 @click.option("--row", "rows", type=click.Choice(list(ROWS)), multiple=True, help="Default: all.")
 @click.option("--seed", "seeds", type=int, multiple=True, default=(1, 2, 3), show_default=True)
