@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from ipaddress import IPv6Address, IPv6Network
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
@@ -36,13 +37,22 @@ class Identity:
         """What quotas, caps and turns count by."""
         if self.account_id:
             return f"account {self.account_id}"
-        address = storable(self.mailbox or self.network_address or "")
+        address = storable(self.mailbox or _subscriber(self.network_address or ""))
         return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
 
     def holds(self, warrior: Warrior) -> bool:
         """Whether it is known to own the warrior, with no password checked."""
         by_account = self.account_id is not None and warrior.account_id == self.account_id
         return by_account or (warrior.password_hash is not None and proof_of(warrior) in self.proofs)
+
+
+def _subscriber(network_address: str) -> str:
+    """One IPv6 subscriber can pick any address in a /64."""
+    try:
+        address = IPv6Address(network_address)
+    except ValueError:
+        return network_address
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
 
 
 def proof_of(warrior: Warrior) -> str:

@@ -50,6 +50,12 @@ def without_signature(lines: list[str]) -> tuple[list[str], int | None]:
     return [*lines[:first], *(line if line.lstrip().startswith(";") else "" for line in lines[first:])], first
 
 
+def resembles_code(line: str) -> bool:
+    """Whether a line that was taken for a signature could be a misspelt instruction: `mvo bomb, ptr`."""
+    found = _MISSPELT.fullmatch(_code(line))
+    return found is not None and "," in found[1] and _are_operands(found[1]) and not line.split()[0].istitle()
+
+
 def wrapped_lines(lines: list[str]) -> list[int]:
     """The indexes of lines that look like the rest of the comment above, moved down for want of room."""
     counts = Counter(_words(lines))

@@ -161,7 +161,8 @@ def _read_text(text: str, heading: Heading) -> Content:
             "Close the warrior with END to leave no doubt."
         )
     wrapped = tuple(start + index + 1 for index in prose.wrapped_lines(program))
-    return Content("\n".join([*lines[:start], *program]), has_code, wrapped, tuple(notes), bool(others))
+    may_hide_code = bool(others) or (signature is not None and prose.resembles_code(lines[start + signature]))
+    return Content("\n".join([*lines[:start], *program]), has_code, wrapped, tuple(notes), may_hide_code)
 
 
 def _with_file(body: Content, file: str) -> Content:

@@ -26,8 +26,9 @@ LAST_ANSWER = (
     "acted on, but not answered."
 )
 KILL_WITHOUT_ITS_CODE = (
-    "Your ;kill has no code below it, but the message also holds a second ;redcode line or an attachment\n"
-    "that is no .red file. To replace a warrior, use one ;redcode line. To only kill, send nothing else."
+    "Your ;kill has no code below it, but the message also holds a second ;redcode line, a line\n"
+    "that may be misspelt code, or an attachment that is no .red file. To replace a warrior, use one\n"
+    ";redcode line and close the warrior with END. To only kill, send nothing else."
 )
 EXAMPLE = """\
     ;redcode-{key}

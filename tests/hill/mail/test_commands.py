@@ -128,7 +128,7 @@ class TestUpkeep:
         assert set(names(database)) == {"Bomber 1", "Imp 2"}
 
     def test_a_bare_kill_removes_all_ones_own(self, database):
-        order(database, PASSWORD, ";kill", sender=ANN.upper())
+        order(database, PASSWORD, ";kill", "Ann Lee, Oslo", sender=ANN.upper())
         assert names(database) == ["Imp 2"]
 
     def test_kill_with_code_is_one_step(self, database):
@@ -158,6 +158,7 @@ class TestUpkeep:
             [PASSWORD, ";kill", ";test"],
             [PASSWORD, ";kill", "mov 0, nowhere"],
             [PASSWORD, ";kill", "mvo 0, 1"],
+            [PASSWORD, ";kill", "mvo ptr, ptr"],
             [PASSWORD, "> ;kill"],
         ):
             assert len(order(database, *lines)) == 1, lines
