@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import mars
+from benchmarks.archive import DEFAULT_ARCHIVE
 from mars.rules import NAMED_RULES
 
 
@@ -24,7 +25,7 @@ def run_pmars(command: list[str], files: list[Path]) -> tuple[float, list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--archive", type=Path, default=Path("../shared/reference/warriors"))
+    parser.add_argument("--archive", type=Path, default=DEFAULT_ARCHIVE)
     parser.add_argument("--pmars", default="pmars", help="pMARS 0.9.5, built without a display")
     parser.add_argument("--files", type=int, help="at most this many from each hill")
     arguments = parser.parse_args()

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 import mars
+from benchmarks.archive import DEFAULT_ARCHIVE
 from hill.tournaments.copies import find_copies
 from hill.tournaments.roster import fold
 from mars import Instruction, Mode, Modifier, Opcode, Warrior
@@ -101,7 +102,7 @@ def measure(archive: list[Warrior], classes: int, rng: random.Random) -> tuple[C
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--archive", type=Path, default="../shared/reference/warriors")
+@click.option("--archive", type=Path, default=DEFAULT_ARCHIVE)
 @click.option("--classes", default=20)
 @click.option("--seed", default=1)
 def main(archive: Path, classes: int, seed: int) -> None:

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 import mars
+from benchmarks.archive import DEFAULT_ARCHIVE
 from evolver.genome import Genome
 from evolver.methods import PRESETS
 from evolver.report import champion_source
@@ -99,9 +100,7 @@ def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--archive", "warriors", type=Path, default=Path("../shared/reference/warriors"), show_default=True
-)
+@click.option("--archive", "warriors", type=Path, default=DEFAULT_ARCHIVE, show_default=True)
 @click.option("--paper", type=Path, default=Path("../shared/papers/microgp-nano.txt"), show_default=True)
 @click.option("--row", "rows", type=click.Choice(list(ROWS)), multiple=True, help="Default: all.")
 @click.option("--seed", "seeds", type=int, multiple=True, default=(1, 2, 3), show_default=True)

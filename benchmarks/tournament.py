@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 import mars
+from benchmarks.archive import DEFAULT_ARCHIVE
 from benchmarks.exhaust import seconds_for
 
 THREADS = 2
@@ -51,7 +52,7 @@ def run(warriors: list[mars.Warrior], rules_name: str, rounds: int) -> tuple[flo
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--archive", type=Path, default="../shared/reference/warriors")
+@click.option("--archive", type=Path, default=DEFAULT_ARCHIVE)
 @click.option("--rules", "names", multiple=True, default=["94nop"], help="For the comparison.")
 @click.option("--entrants", "size", default=120, help="The larger nano class has ten times as many.")
 @click.option("--rounds", default=50, help="For the comparison.")
