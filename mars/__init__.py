@@ -5,6 +5,7 @@ from mars.assembler.limits import MAX_SOURCE_BYTES
 from mars.assembler.source import program_text
 from mars.battle import Result, fight, warm_up
 from mars.diagnostic import AssemblyError, Diagnostic
+from mars.engine.jobs import usable_cores
 from mars.engine.seeds import MAX_POSITION
 from mars.folder import FolderEntry, FolderError, read_folder
 from mars.instruction import Instruction, Mode, Modifier, Opcode
@@ -38,5 +39,6 @@ __all__ = [
     "read_folder",
     "scores",
     "survivor_points",
+    "usable_cores",
     "warm_up",
 ]

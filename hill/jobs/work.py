@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy.exc import OperationalError
 
+import mars
 from hill.database import Database
 from hill.jobs.claims import Claim, Tallies, claim_next, give_back, record_failures, renew, store_results
 from hill.jobs.fighting import fight_batch
@@ -35,7 +36,7 @@ class Worker:
     def __init__(self, database: Database, name: str | None = None) -> None:
         self.database = database
         self.name = name or f"{socket.gethostname()}:{os.getpid()}"
-        self.cores = database.settings.worker_cores or usable_cores()
+        self.cores = database.settings.worker_cores or mars.usable_cores()
         self.stopping = threading.Event()
         self.matches_fought = 0
         self.worked_at: datetime | None = None
@@ -133,7 +134,3 @@ class Worker:
 
     def _lease_end(self) -> datetime:
         return utc_now() + timedelta(seconds=self.database.settings.lease_seconds)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

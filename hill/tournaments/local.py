@@ -1,6 +1,5 @@
 """Fight a tournament's matches in this process. Start at play()."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -52,7 +51,7 @@ def _fight_heats(batch: Batch, threads: int | None, report: Callable[[int], None
         return mars.fight(warriors, batch.rules, batch.rounds, int(batch.positions[heat]), threads=1).tallies
 
     tallies = []
-    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+    with ThreadPoolExecutor(threads or mars.usable_cores()) as pool:
         for heat in pool.map(fight, range(len(batch))):
             tallies.append(heat)
             report(len(tallies))

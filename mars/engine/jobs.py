@@ -47,7 +47,7 @@ class Played(NamedTuple):
     survivors: list[bool]
 
 
-def cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -89,7 +89,7 @@ def run(
     if threads is not None and threads < 1:
         raise RulesError(f"threads must be at least 1, not {threads}")
     all_rounds = job.matches * job.rounds
-    threads = min(threads or cores(), all_rounds)
+    threads = min(threads or usable_cores(), all_rounds)
     share = all_rounds // (threads * TICKETS_PER_THREAD) if threads > 1 else job.rounds
     job.rounds_per_ticket = max(1, min(share, job.rounds))
     tallies = array("q", [0]) * (job.matches * job.warriors * (job.warriors + 1))
