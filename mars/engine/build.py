@@ -42,7 +42,7 @@ def object_code() -> bytes:
         llvm.set_option("", "--x86-cmov-converter=false")
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     llvm.set_option("", "--inline-threshold=1000000")
-    options.slp_vectorization = False
+    options.slp_vectorization = options.loop_vectorization = False
     options.loop_unrolling = False
     passes = llvm.create_pass_builder(machine, options)
     pipeline = passes.getModulePassManager()

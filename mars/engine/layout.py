@@ -70,6 +70,7 @@ class Arena(Structure):
         ("forms", c_uint32 * CELLS),  # as mars.engine.forms numbers them
         ("stagger", c_uint32 * 512),  # keeps a cell's form and fields in different cache sets
         ("fields", c_uint32 * (2 * CELLS)),
+        ("cells_after", c_uint16 * CELLS),
         ("match", c_int64),  # the match that is loaded, or -1
         ("round", c_int64),  # the next round that place() gives
         ("last_round", c_int64),  # of the ticket in hand, exclusive
@@ -82,7 +83,7 @@ class Arena(Structure):
         ("head", c_int64),
         ("stop", c_int64),  # the head at which turns pause
         ("died", c_int64),  # whether the last turn was a warrior's last
-        ("room", c_int64),  # the words that a full queue spans
+        ("room", c_int64),  # from a turn to its warrior's tail, if the turn leaves the queue full
         ("deadly_cell", c_int64),  # where a DAT, DIV or MOD was last seen
         ("pspace_start", c_int64),
         ("pspace_size", c_int64),

@@ -3,10 +3,20 @@
 from ctypes import sizeof
 from typing import NamedTuple
 
-from numba import int64, uint32
+from numba import int64, uint32, uint64
 
 from mars.engine import layout
-from mars.engine.kernel.primitives import Pointer, Record, compiled, divide, inlined, pointer, rarely
+from mars.engine.kernel.primitives import (
+    BLOCK,
+    Pointer,
+    Record,
+    add_with_carry,
+    compiled,
+    divide,
+    fill_block,
+    inlined,
+    pointer,
+)
 
 # Where things lie in an arena's words.
 FORMS = layout.Arena.forms.offset // 4
@@ -58,9 +68,19 @@ def put(machine: Machine, address: int, part: int, value: int) -> None:
 
 
 @compiled
+def clear(machine: Machine, number: int) -> None:
+    """Give every cell this form's number and fields of 0. A few cells past the core get them too."""
+    for address in range(0, machine.size, BLOCK):
+        fill_block(machine.words, FORMS + address, number)
+        fill_block(machine.words, A + 2 * address, 0)
+        fill_block(machine.words, A + 2 * address + BLOCK, 0)
+
+
+@compiled
 def add(machine: Machine, x: int, y: int) -> int:
-    excess = x + y - machine.size
-    return x + y if excess < 0 else excess
+    """`y` is usually the later to arrive from memory, so both sums start from it at once."""
+    excess, wraps = add_with_carry(x - machine.size, y)
+    return int(int64(excess)) if wraps else x + y
 
 
 @compiled
@@ -75,8 +95,8 @@ def increment(machine: Machine, x: int) -> int:
 
 @compiled
 def cell_after(machine: Machine, pc: int) -> int:
-    """increment(), by a branch: code seldom runs off the end of the core."""
-    return 0 if rarely(pc + 1 == machine.size) else pc + 1
+    """increment() in one instruction, for when the answer is not needed at once."""
+    return int(int64(machine.arena.cells_after[uint64(pc)]))
 
 
 @compiled

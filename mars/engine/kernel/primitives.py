@@ -11,6 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = Any  # indexed like a list, with no bounds
 Record = Any  # a mars.engine.layout structure
 
+BLOCK = 16
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -49,6 +50,32 @@ def fetch_and_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
         return builder.atomic_rmw("add", builder.gep(arguments[0], [arguments[1]]), arguments[2], "monotonic")
 
     return types.int64(counters, types.int64, types.int64), emit
+
+
+@primitive
+def add_with_carry(_: Any, _x: Any, _y: Any) -> Any:
+    """The sum of two 32-bit words, and whether it overflowed."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = builder.uadd_with_overflow(*arguments)
+        parts = [builder.extract_value(result, index) for index in range(2)]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return types.Tuple([types.uint32, types.boolean])(types.uint32, types.uint32), emit
+
+
+@primitive
+def fill_block(_: Any, words: Any, _index: Any, _value: Any) -> Any:
+    """Set BLOCK words in one store. A plain loop becomes single stores, or a call to the C library."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        words, index, value = arguments
+        block = ir.VectorType(value.type, BLOCK)(ir.Undefined)
+        for lane in range(BLOCK):
+            block = builder.insert_element(block, value, value.type(lane))
+        builder.store(block, builder.bitcast(builder.gep(words, [index]), block.type.as_pointer()), align=4)
+
+    return types.none(words, types.int64, types.uint32), emit
 
 
 @primitive

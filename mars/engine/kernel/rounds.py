@@ -6,13 +6,14 @@ from mars.engine.kernel.core import (
     B,
     Machine,
     add,
+    clear,
     machine_of,
     put,
     put_form,
     queue_words,
 )
 from mars.engine.kernel.dispatch import NUMBERS
-from mars.engine.kernel.primitives import Record, compiled, divide
+from mars.engine.kernel.primitives import Record, compiled
 from mars.engine.kernel.recording import record_core
 from mars.engine.kernel.ties import nobody_can_die, turns_to_next_look
 from mars.engine.kernel.turns import run_duel, run_generic, run_melee, seat_at_head
@@ -33,8 +34,8 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
     while turns_left > 0:
         start = arena.head
         arena.stop = min(start + turns_to_next_look(job, turns_left), arena.queue_start + QUEUE_SPAN)
-        arena.room = arena.alive * job.max_processes
-        if job.generic or recording or job.warriors == 1:
+        arena.room = arena.alive * (job.max_processes + 1)
+        if job.generic or recording or job.warriors == 1 or arena.stop == start + 1:
             run_generic(job, arena, recording)
         elif arena.alive == 2:
             run_duel(machine)
@@ -62,10 +63,7 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
 @compiled
 def load_warriors(job: Record, machine: Machine) -> None:
     arena = machine.arena
-    for address in range(machine.size):
-        put_form(machine, address, EMPTY_NUMBER)
-        put(machine, address, A, 0)
-        put(machine, address, B, 0)
+    clear(machine, EMPTY_NUMBER)
     arena.alive, arena.deadly_cell = job.warriors, 0
     arena.head = arena.queue_start = QUEUES
     warrior = arena.first
@@ -107,7 +105,7 @@ def score_round(job: Record, machine: Machine) -> None:
     arena = machine.arena
     for warrior in range(job.warriors):
         survivors = arena.alive if arena.survived[warrior] else 0
-        machine.words[arena.pspace_start + warrior * job.pspace_size] = divide(survivors, machine.size)[1]
+        machine.words[arena.pspace_start + warrior * job.pspace_size] = add(machine, 0, survivors)
         # pMARS counts a lone warrior's death among its wins.
         column = 0 if job.warriors == 1 else survivors - 1 if survivors else job.warriors
         arena.tallies[warrior * (job.warriors + 1) + column] += 1

@@ -21,7 +21,7 @@ from mars.engine.kernel.core import (
     put_form,
     subtract,
 )
-from mars.engine.kernel.primitives import compiled, divide
+from mars.engine.kernel.primitives import compiled, divide, rarely
 from mars.instruction import Mode, Modifier, Opcode
 
 NOWHERE = -1
@@ -112,7 +112,10 @@ def execute(form: int, machine: Machine, pc: int, head: int) -> Outcome:
     opcode, modifier, a_mode, b_mode = split_form(form)
     b_field = get(machine, pc, B)  # before the A operand can change it
     source = evaluate(machine, pc, a_mode, get(machine, pc, A))
-    target = evaluate(machine, pc, b_mode, b_field)
+    if opcode == Opcode.MOV and a_mode == Mode.IMMEDIATE and b_mode == Mode.A_INDIRECT and b_field == 0:
+        target = evaluate(machine, pc, b_mode, 0)  # the usual imp, whose next move waits for this one
+    else:
+        target = evaluate(machine, pc, b_mode, b_field)
 
     if (opcode == Opcode.LDP or opcode == Opcode.STP) and modifier >= Modifier.F:
         modifier = Modifier.B.value
@@ -131,12 +134,10 @@ def execute(form: int, machine: Machine, pc: int, head: int) -> Outcome:
 
     if opcode == Opcode.JMN or opcode == Opcode.DJN or opcode == Opcode.SNE:
         passed = not passed
-    successor = NOWHERE if opcode == Opcode.DAT or opcode == Opcode.JMP else cell_after(machine, pc)
-    if passed and (
-        opcode == Opcode.JMP or opcode == Opcode.JMZ or opcode == Opcode.JMN or opcode == Opcode.DJN
-    ):
-        successor = source.read
-    elif passed and (compares or opcode == Opcode.SLT):
-        successor = increment(machine, successor)
+    jumps = opcode == Opcode.JMP or opcode == Opcode.JMZ or opcode == Opcode.JMN or opcode == Opcode.DJN
+    # Tests branch, so that the next turn need not wait for them.
+    successor = source.read if jumps and not rarely(not passed) else cell_after(machine, pc)
+    if (compares or opcode == Opcode.SLT) and rarely(passed):
+        successor = cell_after(machine, successor)
     dies = opcode == Opcode.DAT or (not passed and (opcode == Opcode.DIV or opcode == Opcode.MOD))
     return Outcome(not dies, successor, opcode == Opcode.SPL, copies_form, source, target)

@@ -1,12 +1,14 @@
 """See, before a round ends, that everyone who is alive will survive it."""
 
-from mars.engine.kernel.core import Machine, get_form, increment
-from mars.engine.kernel.dispatch import form_of
-from mars.engine.kernel.primitives import Record, compiled
-from mars.engine.kernel.recording import opcode_set
-from mars.engine.kernel.semantics import split_form
+import numpy as np
+from numba import uint64
 
-DEADLY = opcode_set("DAT DIV MOD")
+from mars.engine.kernel.core import Machine, get_form, increment
+from mars.engine.kernel.dispatch import FORMS
+from mars.engine.kernel.primitives import Record, compiled
+from mars.instruction import Opcode, split_form
+
+DEADLY = np.array([split_form(form)[0] in (Opcode.DAT, Opcode.DIV, Opcode.MOD) for form in FORMS.tolist()])
 MIN_TURNS_BETWEEN_LOOKS = 400  # looking more often cost more than it saved
 
 
@@ -26,7 +28,7 @@ def nobody_can_die(machine: Machine, turns_left: int) -> bool:
     # Instructions are only ever copied, so a core without deadly ones stays so.
     address = arena.deadly_cell
     for _ in range(machine.size):
-        if 1 << split_form(form_of(get_form(machine, address)))[0] & DEADLY:
+        if DEADLY[uint64(get_form(machine, address))]:
             arena.deadly_cell = address
             return False
         address = increment(machine, address)

@@ -28,48 +28,58 @@ def enqueue(machine: Machine, outcome: Outcome, head: int, tail: int, alive: int
     if not outcome.survives:
         return tail, rarely(tail == head + alive)
     machine.words[tail] = outcome.successor
-    tail += alive
-    if outcome.splits:
-        machine.words[tail] = outcome.source.read  # past the tail, and so harmless, if the queue is full
-        if tail - head <= machine.arena.room:
-            tail += alive
-    return tail, False
+    if not outcome.splits:
+        return tail + alive, False
+    machine.words[tail + alive] = outcome.source.read  # past the tail, and so harmless, if the queue is full
+    return min(tail + 2 * alive, head + machine.arena.room), False
 
 
 @compiled
 def take_turn(
     form: int, machine: Machine, pc: int, next_pc: int, head: int, tail: int, alive: int
 ) -> tuple[bool, int, int]:
-    """Returns whether to stop, the number in the cell at `next_pc`, and the new tail."""
+    """Returns whether the warrior died, the number in the cell at `next_pc`, and the new tail."""
     # Read early, so that the next jump does not wait for this instruction's writes.
     number = get_form(machine, next_pc)
     outcome = execute(form, machine, pc, head)
     tail, died = enqueue(machine, outcome, head, tail, alive)
     if outcome.copies_form and rarely(outcome.target.write == next_pc):
         number = get_form(machine, next_pc)
-    done = died or rarely(head + 1 == machine.arena.stop)
-    if done:
-        machine.arena.head, machine.arena.died = head + 1, died
-    return done, number, tail
+    return died, number, tail
+
+
+@compiled
+def seat_of_side_0(arena: Record) -> int:
+    """A warrior keeps its side in every round, whoever starts."""
+    return int(int64(arena.seated[0] > arena.seated[1]))
 
 
 @compiled
 def duel_step(form: int, side: int, arena: Record, state: State) -> tuple[bool, int, State]:
-    size, pc, next_pc, head, tail_0, tail_1 = state
-    machine = machine_of(arena, size, 0, 0)
-    done, number, tail = take_turn(form, machine, pc, next_pc, head, tail_1 if side else tail_0, 2)
-    tail_0, tail_1 = (tail_0, tail) if side else (tail, tail_1)
+    """`head` is side 0's turn. It moves, and is compared with the stop, only after side 1's."""
+    size, head, pc_0, pc_1, tail_0, tail_1 = state
+    machine, turn = machine_of(arena, size, 0, 0), head + side
+    if side == 0:
+        died, number, tail_0 = take_turn(form, machine, pc_0, pc_1, turn, tail_0, 2)
+        pc_0 = queued(machine, turn + 2)
+    else:
+        died, number, tail_1 = take_turn(form, machine, pc_1, pc_0, turn, tail_1, 2)
+        pc_1, head = queued(machine, turn + 2), head + 2
+    done = died or (side == 1 and rarely(head >= arena.stop))
     if done:
-        seat_0 = int64(arena.seated[0] > arena.seated[1])
-        arena.tails[seat_0], arena.tails[1 - seat_0] = tail_0, tail_1
-    return done, number, (size, next_pc, queued(machine, head + 2), head + 1, tail_0, tail_1)
+        arena.head, arena.died = turn + 1, died
+        arena.tails[seat_of_side_0(arena)], arena.tails[1 - seat_of_side_0(arena)] = tail_0, tail_1
+    return done, number, (size, head, pc_0, pc_1, tail_0, tail_1)
 
 
 @compiled
 def melee_step(form: int, _side: int, arena: Record, state: State) -> tuple[bool, int, State]:
     size, pc, next_pc, head, seat, alive = state
     machine = machine_of(arena, size, 0, 0)
-    done, number, arena.tails[seat] = take_turn(form, machine, pc, next_pc, head, arena.tails[seat], alive)
+    died, number, arena.tails[seat] = take_turn(form, machine, pc, next_pc, head, arena.tails[seat], alive)
+    done = died or rarely(head + 1 == arena.stop)
+    if done:
+        arena.head, arena.died = head + 1, died
     seat = 0 if seat + 1 == alive else seat + 1
     return done, number, (size, next_pc, queued(machine, head + 2), head + 1, seat, alive)
 
@@ -80,12 +90,14 @@ run_melee_steps = threaded(melee_step, copies=MELEE_COPIES, sides=1)
 
 @compiled
 def run_duel(machine: Machine) -> None:
-    """A warrior keeps its side in every round, whoever starts."""
+    """Needs two turns to play. Ends on side 1's turn, and so may leave the last one before the stop."""
     arena = machine.arena
-    seat_0, pc = int64(arena.seated[0] > arena.seated[1]), queued(machine, arena.head)
-    state = machine.size, pc, queued(machine, arena.head + 1), arena.head
+    arena.stop -= 1
+    seat_0 = seat_of_side_0(arena)
     side = (arena.head - arena.queue_start + seat_0) & 1
-    run_duel_steps(side, get_form(machine, pc), arena, state + (arena.tails[seat_0], arena.tails[1 - seat_0]))  # noqa: RUF005
+    pc_0, pc_1 = queued(machine, arena.head + side), queued(machine, arena.head + 1 - side)
+    state = machine.size, arena.head - side, pc_0, pc_1, arena.tails[seat_0], arena.tails[1 - seat_0]
+    run_duel_steps(side, get_form(machine, queued(machine, arena.head)), arena, state)
 
 
 @compiled
