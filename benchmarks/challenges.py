@@ -1,8 +1,8 @@
 """A challenge on a full hill, from POST to ranked, against the same matches with no server around them."""
 
+import queue
 import statistics
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -28,31 +28,33 @@ from hill.web.app import create_app
 from mars.batch import Roster, fight_pairs
 from worker.embedded import working
 
-ranked = threading.Event()
+Moments = queue.SimpleQueue[float]
+"""Noted by the thread that they happen in. A waiting thread would first have to get the GIL."""
+
+ranked = Moments()
 
 
 def notice_ranking(session: Session, _challenge: Challenge) -> None:
-    event.listen(session, "after_commit", lambda _: ranked.set())
+    event.listen(session, "after_commit", lambda _: ranked.put(time.perf_counter()))
 
 
 class NoticingWorker(Worker):
     """Tells when a message has reached it, which is one trip through the queue."""
 
-    reached = threading.Event()
+    reached = Moments()
 
     def drain(self) -> None:
-        self.reached.set()
+        self.reached.put(time.perf_counter())
         super().drain()
 
 
-def seconds_until(done: threading.Event, start: Callable[[], object]) -> float:
+def seconds_until(done: Moments, start: Callable[[], object]) -> float:
     time.sleep(0.1)  # lets the workers go idle
-    done.clear()
+    while not done.empty():
+        done.get()
     began = time.perf_counter()
     start()
-    if not done.wait(600):
-        raise TimeoutError("the worker never answered")
-    return time.perf_counter() - began
+    return done.get(timeout=600) - began
 
 
 def bare_seconds(database: Database, terms: Terms) -> float:

@@ -41,18 +41,24 @@ class Database:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.engine = _engine(settings)
+        # One listener on an engine slows each of its statements by a third, so sessions get one without.
+        unheard = _engine(settings)
+        self.engine = unheard.execution_options()
         self.new_work = threading.Event()
         """Set after each commit that queued work. The dispatcher waits on it."""
         on_sqlite = self.engine.dialect.name == "sqlite"
         snapshot: dict[str, Any] = {} if on_sqlite else {"isolation_level": "REPEATABLE READ"}
-        self._readers = sessionmaker(self.engine.execution_options(**snapshot))
+        self._readers = sessionmaker(unheard.execution_options(**snapshot))
         self._writers = {
             redoable: sessionmaker(
-                self.engine.execution_options(writes=True, redoable=redoable), expire_on_commit=False
+                unheard.execution_options(writes=True, redoable=redoable), expire_on_commit=False
             )
             for redoable in (False, True)
         }
+        if on_sqlite:
+            event.listen(self.engine, "begin", _begin_on_sqlite)
+            for sessions in (self._readers, *self._writers.values()):
+                event.listen(sessions, "after_begin", lambda *arguments: _begin_on_sqlite(arguments[-1]))
         # SQLite makes a blocked writer sleep and poll. Our own threads get their turn sooner from a lock.
         self._writing: AbstractContextManager[Any] = threading.RLock() if on_sqlite else nullcontext()
 
@@ -121,17 +127,17 @@ def _engine(settings: Settings) -> Engine:
         for pragma in SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        options, cursor = connection.get_execution_options(), connection.connection.cursor()
-        if options.get("writes"):
-            cursor.execute(f"PRAGMA synchronous={'NORMAL' if options.get('redoable') else 'FULL'}")
-            # A transaction that reads first and writes later fails at once if another wrote in between.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            cursor.execute("BEGIN")
-
     return engine
+
+
+def _begin_on_sqlite(connection: Connection) -> None:
+    options, cursor = connection.get_execution_options(), connection.connection.cursor()
+    if options.get("writes"):
+        cursor.execute(f"PRAGMA synchronous={'NORMAL' if options.get('redoable') else 'FULL'}")
+        # A transaction that reads first and writes later fails at once if another wrote in between.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        cursor.execute("BEGIN")
 
 
 def _postgresql_engine(url: URL, options: dict[str, Any]) -> Engine:

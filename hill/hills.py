@@ -18,13 +18,8 @@ KEYS_IN_ERROR = 30
 # Statements that every challenge runs are built once: building one costs more than running it.
 BY_KEY = select(Hill).where(Hill.key == bindparam("key"))
 # SQLite drops FOR UPDATE, so we lock the hill by writing to it.
-LOCK = (
-    update(Hill)
-    .where(Hill.id == bindparam("hill_id"))
-    .values(version=Hill.version + 1)
-    .returning(Hill)
-    .execution_options(populate_existing=True, synchronize_session=False)
-)
+RAISE_VERSION = update(Hill).where(Hill.id == bindparam("hill_id")).values(version=Hill.version + 1)
+LOCK = select(Hill).from_statement(RAISE_VERSION.returning(Hill)).execution_options(populate_existing=True)
 
 
 def create_hill(session: Session, key: str, terms: Terms, **details: Any) -> Hill:

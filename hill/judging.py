@@ -1,13 +1,14 @@
 """Rank a challenge whose matches are in, under its hill's lock. Start at settle_challenge()."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import bindparam, case, delete, exists, select, update
+from sqlalchemy import bindparam, case, delete, exists, insert, select, update
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill import snapshots
@@ -17,6 +18,7 @@ from hill.jobs.queue import abandon, add_matches
 from hill.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, State, Status, Warrior
 from hill.models.base import utc_now
 from hill.ranking import Member, Verdict, decide
+from hill.rows import update_now
 from hill.scheduling import entrants_for, place_all, start_next
 from hill.scoring import DUEL, Duels, Melee
 from hill.terms import Terms
@@ -77,6 +79,7 @@ GROW_OLDER = (
     )
     .values(age=Warrior.age + 1, reign=Warrior.reign + case((Warrior.id == bindparam("king"), 1), else_=0))
 )
+MOVE_IN = insert(Resident)
 LEAVE = update(Warrior).where(Warrior.id == bindparam("leaver"))
 VACATE = delete(Resident).where(Resident.warrior_id == bindparam("leaver"))
 
@@ -107,12 +110,12 @@ def fail(session: Session, challenge: Challenge, error: str, state: State = Stat
         abandon(session, challenge.job_id, error)
     if challenge.warrior and challenge.warrior.state is State.WAITING:
         challenge.warrior.state = state
-    challenge.error = error
-    conclude(session, challenge, Status.FAILED, utc_now())
+    conclude(session, challenge, Status.FAILED, utc_now(), error=error)
 
 
-def conclude(session: Session, challenge: Challenge, status: Status, now: datetime) -> None:
-    challenge.status, challenge.finished_at = status, now
+def conclude(session: Session, challenge: Challenge, status: Status, now: datetime, **outcome: Any) -> None:
+    """The outcome is any other columns of the challenge."""
+    update_now(session, challenge, status=status, finished_at=now, **outcome)
     for listener in LISTENERS:
         resolve_name(listener)(session, challenge)
 
@@ -172,11 +175,12 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     results = as_melee(terms, matches) if terms.melee else Duels(terms, field, duels)
     verdict = decide(terms, residents, challenger, results, has_killed=bool(killed))
 
-    challenge.rank, challenge.score, challenge.entered = verdict.rank, verdict.score, verdict.entered
+    outcome: dict[str, Any] = {"rank": verdict.rank, "score": verdict.score, "entered": verdict.entered}
     if challenge.kind is not Kind.TRIAL:
-        challenge.departures = killed | verdict.departures
+        verdict = replace(verdict, departures=killed | verdict.departures)
+        outcome["departures"] = verdict.departures
         _enact(session, hill, challenge, verdict, scorecard, now)
-    conclude(session, challenge, Status.DONE, now)
+    conclude(session, challenge, Status.DONE, now, **outcome)
     return True
 
 
@@ -206,17 +210,18 @@ def _enact(
 ) -> None:
     warrior = challenge.warrior
     if warrior and not verdict.entered:
-        warrior.state = State.TURNED_AWAY
-        if not challenge.departures:
+        update_now(session, warrior, state=State.TURNED_AWAY)
+        if not verdict.departures:
             return
     if verdict.counts_for_age:
-        beaten = [each for each, state in challenge.departures.items() if state is not State.RETIRED]
+        beaten = [each for each, state in verdict.departures.items() if state is not State.RETIRED]
         king = verdict.table[0].warrior_id
         session.connection().execute(GROW_OLDER, {"hill": hill.id, "beaten": beaten, "king": king})
-    send_away(session, hill, challenge.departures, now)
+    send_away(session, hill, verdict.departures, now)
     assert challenge.number is not None
     snapshots.record(session, hill, challenge.number, verdict.table, verdict.ages, now)
     if warrior and verdict.entered:
-        warrior.state, warrior.age, warrior.first_serial = State.RESIDENT, 1, hill.last_serial
-        warrior.reign = int(verdict.counts_for_age and verdict.rank == 1)
-        session.add(Resident(warrior_id=warrior.id, hill_id=hill.id, scorecard=scorecard))
+        reign = int(verdict.counts_for_age and verdict.rank == 1)
+        update_now(session, warrior, state=State.RESIDENT, age=1, first_serial=hill.last_serial, reign=reign)
+        resident = {"warrior_id": warrior.id, "hill_id": hill.id, "scorecard": scorecard}
+        session.connection().execute(MOVE_IN, resident)

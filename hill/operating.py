@@ -96,7 +96,6 @@ def _empty(session: Session, hill: Hill, step: Challenge) -> list[Warrior]:
     step.number = hill.last_number = hill.last_number + 1
     snapshots.record(session, hill, step.number, [], {}, now)
     session.add(step)
-    session.flush()
     conclude(session, step, Status.DONE, now)
     return [warrior for warrior in warriors if warrior.id not in doomed]
 

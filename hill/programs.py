@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 import mars
 from hill.models import Program
 
-CELL_FIELD = np.dtype("<u2")  # a stored instruction is three of these: form, A and B
+CELL = np.dtype(("<u2", 3))  # a stored instruction: form, A and B
 
 
 class Code(NamedTuple):
@@ -45,7 +45,7 @@ def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Code]:
 
 
 def cells(program: Code) -> NDArray[np.uint16]:
-    return np.frombuffer(program.code, CELL_FIELD).reshape(-1, 3)
+    return np.frombuffer(program.code, CELL)
 
 
 def to_warrior(program: Code) -> mars.Warrior:
@@ -63,6 +63,4 @@ def to_fighters(programs: Sequence[Code]) -> list[mars.Warrior]:
 
 def _pack(warrior: mars.Warrior) -> bytes:
     size = warrior.core_size
-    return np.array(
-        [(cell.form, cell.a % size, cell.b % size) for cell in warrior.code], CELL_FIELD
-    ).tobytes()
+    return np.array([(cell.form, cell.a % size, cell.b % size) for cell in warrior.code], CELL.base).tobytes()

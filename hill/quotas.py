@@ -41,6 +41,7 @@ SPEND = (
     )
     .columns(Usage.spent, Usage.resets_at)
 )
+USAGE = select(Usage.spent, Usage.resets_at).where(Usage.key == bindparam("quota_key"))
 WAITING = select(func.count(), func.count(case((Challenge.submitter == bindparam("submitter"), 1)))).where(
     Challenge.status.in_(UNFINISHED), Challenge.priority == bindparam("priority")
 )
@@ -56,7 +57,7 @@ def spend(session: Session, quota: Quota, who: str, now: datetime) -> None:
 
 def check_unspent(session: Session, quota: Quota, who: str, now: datetime) -> None:
     """Refuse if nothing is left, and count nothing."""
-    usage = session.get(Usage, _key(quota, who))
+    usage = session.connection().execute(USAGE, {"quota_key": _key(quota, who)}).one_or_none()
     if usage and usage.spent >= quota.limit and usage.resets_at > now:
         raise _refusal(quota, usage.resets_at - now)
 

@@ -4,12 +4,14 @@ Every function here needs the hill locked.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import BindParameter, ColumnElement, SQLColumnExpression, and_, bindparam, case, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session
 
 from hill.jobs.queue import Pairing, create_job, draw_position, fair_turn, promote
-from hill.models import Challenge, Hill, Kind, Priority, Resident, Status
+from hill.models import Challenge, Hill, Job, Kind, Priority, Resident, Status
+from hill.rows import insert_now, update_now
 from hill.terms import Terms
 
 RUNNING_PER_HILL = 2  # the second keeps workers busy while the first is ranked, for one spare match
@@ -22,6 +24,15 @@ QUEUE_ORDER: tuple[SQLColumnExpression[int], ...] = (
 )
 
 
+class Running(NamedTuple):
+    """A challenge that has started."""
+
+    warrior_id: int | None
+    priority: int
+    job_id: int
+    job_priority: int
+
+
 def in_line(hill_id: int | BindParameter[int], status: Status) -> ColumnElement[bool]:
     """The challenges that take part in a hill's order."""
     return and_(Challenge.status == status, Challenge.hill_id == hill_id, Challenge.kind != Kind.TRIAL)
@@ -29,11 +40,10 @@ def in_line(hill_id: int | BindParameter[int], status: Status) -> ColumnElement[
 
 HILL_ID: BindParameter[int] = bindparam("hill_id")
 RUNNING = (
-    select(Challenge)
+    select(Challenge.warrior_id, Challenge.priority, Job.id, Job.priority)
+    .join_from(Challenge, Job)
     .where(in_line(HILL_ID, Status.RUNNING))
     .order_by(Challenge.number)
-    .options(joinedload(Challenge.job))
-    .execution_options(autoflush=False)  # whoever starts or ends a challenge has flushed by now
 )
 QUEUED = (
     select(Challenge).where(in_line(HILL_ID, Status.QUEUED)).order_by(*QUEUE_ORDER).limit(RUNNING_PER_HILL)
@@ -53,21 +63,20 @@ def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
         challenge.turn = fair_turn(*session.connection().execute(TURNS, peers).one())
     else:
         _start(session, hill, challenge, running)
-    session.add(challenge)
-    session.flush()
+    insert_now(session, challenge)
     _hurry(session, running, challenge.priority)
 
 
 def start_next(session: Session, hill: Hill) -> None:
     """Fill the room that a finished challenge has left. Only a busy hill ever has a queue."""
-    queued = session.scalars(QUEUED, {"hill_id": hill.id}).all()
-    if not queued:
+    if _most_urgent(session, hill) is None:
         return
     running = _running(session, hill)
+    queued = session.scalars(QUEUED, {"hill_id": hill.id}).all()
     for challenge in queued[: max(RUNNING_PER_HILL - len(running), 0)]:
         _start(session, hill, challenge, running)
-        running.append(challenge)
-    _hurry(session, running, session.scalar(MOST_URGENT, {"hill_id": hill.id}) or max(Priority))
+        running = _running(session, hill)
+    _hurry(session, running, _most_urgent(session, hill) or max(Priority))
 
 
 def pairings_for(terms: Terms, challenge: Challenge, opponents: Sequence[int]) -> list[Pairing]:
@@ -96,26 +105,33 @@ def place_all(terms: Terms, challenge: Challenge, matches: Sequence[tuple[int, .
     ]
 
 
-def _running(session: Session, hill: Hill) -> list[Challenge]:
-    return list(session.scalars(RUNNING, {"hill_id": hill.id}))
+def _running(session: Session, hill: Hill) -> list[Running]:
+    session.flush()
+    return [Running(*row) for row in session.connection().execute(RUNNING, {"hill_id": hill.id}).all()]
 
 
-def _hurry(session: Session, running: Sequence[Challenge], priority: int) -> None:
+def _most_urgent(session: Session, hill: Hill) -> int | None:
+    """The best priority in the hill's queue, if it has one."""
+    session.flush()
+    return session.connection().scalar(MOST_URGENT, {"hill_id": hill.id})
+
+
+def _hurry(session: Session, running: Sequence[Running], priority: int) -> None:
     """Each running challenge takes on the priority of whoever waits behind it."""
     for challenge in reversed(running):
         priority = min(priority, challenge.priority)
-        if challenge.job:
-            promote(session, challenge.job, priority)
+        if priority < challenge.job_priority:
+            promote(session, session.get_one(Job, challenge.job_id), priority)
 
 
-def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[Challenge]) -> None:
+def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[Running]) -> None:
     terms, pairings = hill.terms, []
     # A melee's field is not known until those ahead are ranked. Judging then asks for the match.
     if challenge.warrior_id and not (terms.melee and ahead):
         residents = session.connection().scalars(RESIDENTS, {"hill_id": hill.id}).all()
         possible = {*residents, *(each.warrior_id for each in ahead if each.warrior_id)}
         pairings = pairings_for(terms, challenge, sorted(possible.difference(challenge.kills)))
-    challenge.job = create_job(
+    job = create_job(
         session,
         "challenge",
         terms.rules,
@@ -125,6 +141,7 @@ def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[C
         challenge.submitter,
         pairings,
     )
-    challenge.status = Status.RUNNING
     if challenge.kind is not Kind.TRIAL:
-        challenge.number = hill.last_number = hill.last_number + 1
+        update_now(session, hill, last_number=hill.last_number + 1)
+        challenge.number = hill.last_number
+    challenge.job, challenge.job_id, challenge.status = job, job.id, Status.RUNNING

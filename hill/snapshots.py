@@ -5,34 +5,35 @@ from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from hill.models import Hill, Snapshot
+from hill.rows import update_now
 from hill.scoring import Row
 
 WARRIOR_ID = np.dtype("<i8")
 FIGURES = np.dtype(
     [("score", "<f8"), ("wins", "<f4"), ("losses", "<f4"), ("ties", "<f4"), ("margin", "<f4"), ("age", "<i4")]
 )
+STORE = insert(Snapshot)
 
 
 def record(
     session: Session, hill: Hill, number: int, table: Sequence[Row], ages: Mapping[int, int], now: datetime
 ) -> None:
     """Make this table the standings of a locked hill."""
-    hill.last_serial += 1
-    hill.population = len(table)
-    session.add(
-        Snapshot(
-            hill_id=hill.id,
-            serial=hill.last_serial,
-            number=number,
-            created_at=now,
-            terms=hill.terms,
-            warrior_ids=np.array([row.warrior_id for row in table], WARRIOR_ID).tobytes(),
-            figures=pack_figures(table, ages).tobytes(),
-        )
-    )
+    update_now(session, hill, last_serial=hill.last_serial + 1, population=len(table))
+    columns = {
+        "hill_id": hill.id,
+        "serial": hill.last_serial,
+        "number": number,
+        "created_at": now,
+        "terms": hill.terms,
+        "warrior_ids": np.array([row.warrior_id for row in table], WARRIOR_ID).tobytes(),
+        "figures": pack_figures(table, ages).tobytes(),
+    }
+    session.connection().execute(STORE, columns)
 
 
 def pack_figures(table: Sequence[Row], ages: Mapping[int, int]) -> NDArray[np.void]:

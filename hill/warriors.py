@@ -9,6 +9,7 @@ from hill.directives import shown_part
 from hill.errors import BadWarriorError
 from hill.models import Hill, Warrior
 from hill.programs import store_program
+from hill.rows import insert_now
 from hill.terms import Terms
 from mars.assembler.source import read_source
 
@@ -42,6 +43,7 @@ def store_warrior(
     warrior = Warrior(
         id=store_program(session, assembled),
         hill=hill,
+        hill_id=hill.id,
         name=stored_name(assembled.name),
         author=stored_name(assembled.author),
         date=_line(assembled.date, MAX_NAME_CHARACTERS),
@@ -54,7 +56,7 @@ def store_warrior(
         is_open=published == source,
         **columns,
     )
-    session.add(warrior)
+    insert_now(session, warrior)
     return warrior
 
 

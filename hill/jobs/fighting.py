@@ -6,14 +6,13 @@ import numpy as np
 
 import mars
 from hill.jobs.claims import Tallies
-from hill.jobs.queue import Pairing
-from hill.models import Job
-from hill.programs import Code, cells, to_fighters
+from hill.jobs.queue import Contest, Pairing
+from hill.programs import CELL, Code, to_fighters
 from mars.batch import Roster, fight_pairs
 
 
 def fight_batch(
-    job: Job,
+    job: Contest,
     pairings: Sequence[Pairing],
     programs: Mapping[int, Code],
     threads: int,
@@ -46,8 +45,8 @@ def _is_duel(pairing: Pairing, programs: Mapping[int, Code]) -> bool:
 
 
 def _roster(rules: mars.Rules, programs: Sequence[Code]) -> Roster:
-    codes = [cells(program) for program in programs]
-    lengths = np.array([len(code) for code in codes])
-    padded = np.zeros((len(codes), lengths.max(), 3), np.int64)
-    padded[np.arange(lengths.max()) < lengths[:, None]] = np.concatenate(codes)
-    return Roster(rules, padded, lengths, np.array([program.start for program in programs]))
+    sizes = [len(program.code) for program in programs]
+    longest = max(sizes)
+    padded = np.frombuffer(b"".join([program.code.ljust(longest, b"\0") for program in programs]), CELL)
+    lengths, starts = np.array(sizes) // CELL.itemsize, [program.start for program in programs]
+    return Roster(rules, padded.reshape(len(programs), -1, 3), lengths, starts)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 import mars
 from hill.database import NEW_WORK
 from hill.models import Batch, Job
+from hill.rows import insert_now
 
 BATCH_TURNS = 8 * 10**7  # if every round ran to a tie; in practice some tenths of a second
 MAX_BATCH_MATCHES = 2000
@@ -37,6 +38,18 @@ class Pairing(NamedTuple):
     """pMARS's -F."""
 
 
+class Contest(NamedTuple):
+    """All that a worker needs to know of a job."""
+
+    id: int
+    rules: mars.Rules
+    rounds: int
+    permute: bool
+
+
+CONTEST = select(*(getattr(Job, name) for name in Contest._fields)).where(Job.id == bindparam("job_id"))
+
+
 def draw_position(rules: mars.Rules, seed: str, *names: object) -> int:
     """A position that depends only on the seed and on what names the match."""
     drawn = hashlib.sha256(":".join(map(str, (seed, *names))).encode()).digest()
@@ -58,8 +71,7 @@ def create_job(
         owner=owner, rules=rules, rounds=rounds, permute=permute, priority=priority, submitter=submitter
     )
     job.matches_total = job.matches_left = len(pairings)
-    session.add(job)
-    session.flush()
+    insert_now(session, job)
     _insert_batches(session, job, pairings)
     return job
 
@@ -67,6 +79,11 @@ def create_job(
 def load_job(session: Session, job_id: int) -> Job | None:
     """Session.get() would build its statement anew each time."""
     return session.scalar(JOB, {"job_id": job_id})
+
+
+def load_contest(session: Session, job_id: int) -> Contest | None:
+    row = session.connection().execute(CONTEST, {"job_id": job_id}).one_or_none()
+    return Contest(*row) if row else None
 
 
 def add_matches(session: Session, job: Job, pairings: Sequence[Pairing]) -> None:

@@ -14,7 +14,7 @@ import mars
 from hill.database import Database
 from hill.jobs.claims import Claim, Tallies, claim_next, give_back, record_failures, renew, store_results
 from hill.jobs.fighting import fight_batch
-from hill.jobs.queue import count_waiting, load_job
+from hill.jobs.queue import count_waiting, load_contest
 from hill.jobs.settling import settle_complete_jobs
 from hill.models import Batch
 from hill.models.base import utc_now
@@ -113,7 +113,7 @@ class Worker:
                 raise CalledOffError
 
         with self.database.read() as session:
-            job = load_job(session, claim.job_id)
+            job = load_contest(session, claim.job_id)
             programs = load_programs(session, {each for entrants, _ in claim.pairings for each in entrants})
             # The last batches spread their rounds, so that no core idles while a long match ends.
             is_among_last = count_waiting(session, self.cores) < self.cores

@@ -73,5 +73,5 @@ class Challenge(Base):
 
     def __init__(self, **columns: Any) -> None:
         """The scheduler needs these before the row is stored."""
-        warrior_id = columns["warrior"].id if "warrior" in columns else None
-        super().__init__(**{"seed": token_hex(16), "kills": [], "warrior_id": warrior_id} | columns)
+        keys = {f"{name}_id": columns[name].id for name in ("hill", "warrior") if name in columns}
+        super().__init__(**{"seed": token_hex(16), "kills": []} | keys | columns)
