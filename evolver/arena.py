@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import mars
-from evolver.genome import Genome, pack
+from evolver.genome import Genome, Packed, pack
 from mars import Rules
 from mars.batch import Roster, fight_pairs
 
@@ -41,6 +41,11 @@ class Sample:
         return len(self.opponents) * self.rounds_each
 
 
+def totals(results: Integers) -> Integers:
+    """Each genome's sums over its opponents. sum(axis=1) is five times as slow on rows of four."""
+    return np.asarray(np.einsum("gor->gr", results))
+
+
 def scores(results: Integers) -> Scores:
     """0 to 300 for each row of (wins, ties, losses, turns)."""
     rounds = results[..., WINS] + results[..., TIES] + results[..., LOSSES]
@@ -48,7 +53,10 @@ def scores(results: Integers) -> Scores:
 
 
 class Arena:
-    """`heartbeat` is called during fights. An exception from it abandons the fight."""
+    """`heartbeat` is called during fights. An exception from it abandons the fight.
+
+    The next fight does the `chore` once, on this thread, while the other threads begin to play.
+    """
 
     def __init__(
         self,
@@ -63,6 +71,7 @@ class Arena:
         self.threads = threads
         self.work = work or Work()
         self.heartbeat = heartbeat
+        self.chore: Callable[[], object] | None = None
         self._packed_opponents = pack(opponents, rules)
 
     def sample(self, rounds: int, rng: Random) -> Sample:
@@ -82,19 +91,22 @@ class Arena:
 
     def fight(self, genomes: Sequence[Genome], sample: Sample, positions: Integers | None = None) -> Integers:
         """[genome, opponent, (wins, ties, losses, turns)]. `positions` gives each match its own -F."""
-        matches = len(sample.opponents)
-        both = zip(self._packed_opponents, pack(genomes, self.rules), strict=True)
-        roster = Roster(self.rules, *(np.concatenate([old[sample.opponents], new]) for old, new in both))
-        pairs = np.empty((len(genomes), matches, 2), np.int64)
-        pairs[..., 0] = matches + np.arange(len(genomes))[:, None]
+        return self.fight_packed(pack(genomes, self.rules), sample, positions)
+
+    def fight_packed(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Integers:
+        count, matches = len(genomes.lengths), len(sample.opponents)
+        both = zip(self._packed_opponents.take(sample.opponents), genomes, strict=True)
+        roster = Roster(self.rules, *map(np.concatenate, both))
+        pairs = np.empty((count, matches, 2), np.int64)
+        pairs[..., 0] = np.arange(matches, matches + count)[:, None]
         pairs[..., 1] = np.arange(matches)
         if positions is None:
-            positions = np.tile(sample.positions, len(genomes))
+            positions = sample.positions[None].repeat(count, 0).ravel()
         results = self.play(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
-        return results.reshape(len(genomes), matches, 4)
+        return results.reshape(count, matches, 4)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
-        return list(scores(self.fight(genomes, sample).sum(axis=1)).tolist())
+        return list(scores(totals(self.fight(genomes, sample))).tolist())
 
     def duel(self, genomes: Sequence[Genome], pairs: Integers, rounds: int, rng: Random) -> Integers:
         """[pair, (wins, ties, losses, turns)] for pairs of indexes into `genomes`, placed at random."""
@@ -108,10 +120,18 @@ class Arena:
         began = time.perf_counter()
         try:
             results: Integers = fight_pairs(
-                roster, pairs, rounds, positions, permute, self.threads, lambda _: self.heartbeat()
+                roster, pairs, rounds, positions, permute, self.threads, self._meanwhile
             )
         finally:
             self.work.kernel_seconds += time.perf_counter() - began
         self.work.rounds += len(pairs) * rounds
         self.work.turns += int(results[:, TURNS].sum())
         return results
+
+    def _meanwhile(self, _rounds_done: int) -> None:
+        self.heartbeat()
+        chore, self.chore = self.chore, None
+        if chore:
+            began = time.perf_counter()
+            chore()
+            self.work.kernel_seconds -= (time.perf_counter() - began) / (self.threads or mars.usable_cores())

@@ -35,13 +35,14 @@ class Genome(NamedTuple):
         return Warrior(tuple([_instruction(*line) for line in self.code]), rules.core_size, self.start)
 
     def with_line(self, index: int, line: Line) -> "Genome":
-        return Genome((*self.code[:index], line, *self.code[index + 1 :]), self.start)
+        code = list(self.code)
+        code[index] = line
+        return Genome(tuple(code), self.start)
 
     def with_part(self, index: int, part: int, value: int) -> "Genome":
         """A copy with one line's FORM, A_FIELD or B_FIELD replaced."""
-        line = list(self.code[index])
-        line[part] = value
-        return self.with_line(index, (line[FORM], line[A_FIELD], line[B_FIELD]))
+        form, a, b = self.code[index]
+        return self.with_line(index, ((value, a, b), (form, value, b), (form, a, value))[part])
 
     def source(self, rules: Rules, name: str, strategy: Iterable[str] = (), key: str = "") -> str:
         """Redcode that any assembler takes under these rules. `key` is the hill for the ;redcode line."""
@@ -76,6 +77,9 @@ class Packed(NamedTuple):
     code: NDArray[np.int64]
     lengths: NDArray[np.int64]
     starts: NDArray[np.int64]
+
+    def take(self, indexes: NDArray[np.int64]) -> "Packed":
+        return Packed(self.code.take(indexes, 0), self.lengths.take(indexes), self.starts.take(indexes))
 
 
 def pack(genomes: Sequence[Genome], rules: Rules) -> Packed:

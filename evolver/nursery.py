@@ -1,7 +1,7 @@
 """What every method works with, and what it hands back after a generation."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
@@ -52,6 +52,9 @@ class Outcome(NamedTuple):
     is_steady: bool = False
 
 
+Breed = Callable[[Sequence[Individual], "Nursery"], list[Child]]
+
+
 @dataclass
 class Nursery:
     arena: Arena
@@ -66,6 +69,7 @@ class Nursery:
 
     def __post_init__(self) -> None:
         self._yardsticks: dict[int, Sample] = {}
+        self._last_brood: dict[Hashable, list[Child]] = {}
 
     @property
     def confirmation_rounds(self) -> int:
@@ -76,6 +80,13 @@ class Nursery:
         if rounds not in self._yardsticks:
             self._yardsticks[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
         return self._yardsticks[rounds]
+
+    def brood(self, breed: Breed, parents: Sequence[Individual], occasion: str) -> list[Child]:
+        """The same whenever it is asked for, so that it can be bred early, during another fight."""
+        key = occasion, tuple(parents)
+        if key not in self._last_brood:
+            self._last_brood = {key: breed(parents, replace(self, rng=Random(f"{self.seed} {occasion}")))}
+        return self._last_brood[key]
 
     def admit(self, child: Child, score: float, rounds: int = 0) -> Individual:
         number = self.lineage.record(child.parents, child.operator, self.generation, score)

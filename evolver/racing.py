@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
-from evolver.arena import TURNS, Arena, Integers, scores
-from evolver.genome import Genome
+from evolver.arena import TURNS, Arena, Integers, scores, totals
+from evolver.genome import Genome, pack
 
 ROUND_DEVIATION = 135  # of one round's score, which is 0, 100 or 300
 DEVIATIONS_BEHIND = 1.0  # a good child lost by bad luck costs less than the rounds that would save it
@@ -28,23 +28,22 @@ def race(
     twins: children that play exactly as an elder or an earlier child does.
     """
     running = np.arange(len(children))
-    totals = np.zeros((len(children), 4), np.int64)
+    packed = pack([*elders, *children], arena.rules)
+    so_far = np.zeros((len(children), 4), np.int64)
     played = 0
     for rounds in screens:
         if not len(running):
             break
         sample = arena.sample(rounds, rng)
         if played:
-            totals[running] += arena.fight([children[index] for index in running.tolist()], sample).sum(
-                axis=1
-            )
+            so_far[running] += totals(arena.fight_packed(packed.take(len(elders) + running), sample))
         else:
-            results = arena.fight([*elders, *children], sample)
-            totals += results[len(elders) :].sum(axis=1)
+            results = arena.fight_packed(packed, sample)
+            so_far += totals(results[len(elders) :])
             originals = _originals(results)
             running = originals[originals >= len(elders)] - len(elders)
         played += sample.rounds
-        estimates = scores(totals[running])
+        estimates = scores(so_far[running])
         leaders = np.argsort(-estimates, kind="stable")[: math.ceil(len(running) * KEPT_SHARE)]
         slack = DEVIATIONS_BEHIND * ROUND_DEVIATION / math.sqrt(played)
         running = running[leaders[estimates[leaders] + slack > bar]]

@@ -56,10 +56,12 @@ def fight_pairs(
         return np.zeros((0, 4), np.int64)
     if entrants.shape[1:] != (2,):
         raise RulesError(f"pairs must have the shape [pairs, 2], not {list(entrants.shape)}")
-    positions = table(np.broadcast_to(position, len(entrants)))
-    for extreme in (positions.min(), positions.max()):
+    positions = np.full(len(entrants), position, np.int64)
+    for extreme in (positions[positions.argmin()], positions[positions.argmax()]):
         check_position(extreme, roster.rules)
     seeds = seed_for_position(positions, roster.rules, permute)
     tables = jobs.Tables(roster.code, roster.lengths, roster.starts, entrants, seeds)
     played = jobs.run(jobs.plan(tables, roster.rules, 2, rounds, permute), threads, progress)
-    return np.column_stack([np.asarray(played.tallies).reshape(-1, 6)[:, :3], np.asarray(played.turns)])
+    results = np.frombuffer(played.tallies, np.int64).reshape(-1, 6)[:, :4].copy()
+    results[:, 3] = np.frombuffer(played.turns, np.int64)
+    return results

@@ -19,9 +19,7 @@ class Result:
 
 def warm_up() -> None:
     """Load the simulator now. The first time on a machine, that compiles it."""
-    from mars.engine.library import kernel
-
-    kernel()
+    jobs.kernel()
 
 
 def fight(

@@ -53,8 +53,7 @@ def trace_round(
     core_items = 3 * rules.core_size
     recording = np.empty(core_items + job.trace_room * TRACE_COLUMNS, np.int32)
     job.trace = jobs.address(recording)
-    played = jobs.run(job, threads=1, pspace_owners=pspace_owners(warriors))
+    arena = jobs.run(job, threads=1, pspace_owners=pspace_owners(warriors)).arena
+    positions, survivors = arena.positions[: len(warriors)], map(bool, arena.survived[: len(warriors)])
     turns = recording[core_items : core_items + job.trace_length * TRACE_COLUMNS].view(TURN)
-    return Trace(
-        recording[:core_items].reshape(-1, 3), played.positions, played.first, turns, played.survivors
-    )
+    return Trace(recording[:core_items].reshape(-1, 3), positions, arena.first, turns, list(survivors))

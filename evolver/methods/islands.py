@@ -6,6 +6,7 @@ level, it moves to a larger sample. Otherwise it starts again from a template, r
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
@@ -84,10 +85,12 @@ class Islands:
         self.islands = self.islands or [Island() for _ in range(scale.islands)]
         nominees, children = [], 0
         for index, island in enumerate(self.islands):
-            if island.idle >= scale.patience * (1 + island.level / 2) and not self._promote(island, nursery):
+            if _has_stalled(island, scale) and not self._promote(island, nursery):
                 island = self.islands[index] = Island()
-            leader = island.members[:1]
-            brood = self._brood(island, scale, nursery) if leader else self._founders(island, scale, nursery)
+            brood = self._brood(index, nursery) if island.members else self._founders(island, scale, nursery)
+            following = self.islands[(index + 1) % len(self.islands)]
+            if following.members and not _has_stalled(following, scale):
+                nursery.arena.chore = partial(self._brood, index + 1, nursery)
             _select(island, brood, scale, nursery)
             children += len(brood)
             nominees += [best for best in island.members[:2] if _assured_score(best) > nursery.champion_score]
@@ -141,10 +144,16 @@ class Islands:
         self.template_claims[name] -= RETRY_PENALTY
         return name
 
-    def _brood(self, island: Island, scale: Scale, nursery: Nursery) -> list[Child]:
-        rng, members = nursery.rng, island.members
+    def _brood(self, index: int, nursery: Nursery) -> list[Child]:
+        """An index past the last island goes on into the next generation."""
+        generations_ahead, index = divmod(index, len(self.islands))
+        occasion = f"island {index} in {nursery.generation + generations_ahead}"
+        return nursery.brood(self._breed, self.islands[index].members, occasion)
+
+    def _breed(self, members: Sequence[Individual], nursery: Nursery) -> list[Child]:
+        rng = nursery.rng
         brood: list[Child | None] = []
-        for _ in range(scale.brood):
+        for _ in range(scale_for(nursery.arena.rules.max_cycles).brood):
             parent = members[int(len(members) * rng.random() ** 2)]
             if self.constants_only or (parent.tuning and rng.random() < TUNING_SHARE):
                 brood.append(_retuned(parent, nursery))
@@ -199,6 +208,10 @@ def _unrelated(ranked: list[Individual]) -> list[Individual]:
         if not any(are_kin(member, better) for better in kept):
             kept.append(member)
     return kept
+
+
+def _has_stalled(island: Island, scale: Scale) -> bool:
+    return island.idle >= scale.patience * (1 + island.level / 2)
 
 
 def _is_on_top_level(island: Island, nursery: Nursery) -> bool:

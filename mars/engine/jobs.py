@@ -1,6 +1,7 @@
 """Run matches on the kernel, on any number of threads. Start at run()."""
 
 import ctypes
+import functools
 import os
 import threading
 from array import array
@@ -8,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from mars.engine.layout import Arena, Fault, Job, queue_words
-from mars.rules import MAX_WARRIORS, Rules, RulesError
+from mars.rules import Rules, RulesError
 
 Progress = Callable[[int], object]
 Table = Any  # a writable, contiguous buffer of int64: an array.array or a numpy array
@@ -18,7 +19,7 @@ SLICE_TURNS = 20_000_000  # under 0.1 s, after which Python can report progress 
 SOLO_TURNS = 50_000  # a job this short is over before another thread has started
 SOLO_ROUNDS = 500  # more rounds than this are hardly ever so short
 TICKETS_PER_THREAD = 128  # enough that the threads finish together
-UNSHARED = range(MAX_WARRIORS)
+NO_BYTES = ctypes.c_char * 0
 
 FAULTS = {
     Fault.NO_SUCH_WARRIOR: "is not in the roster",
@@ -42,9 +43,14 @@ class Tables(NamedTuple):
 class Played(NamedTuple):
     tallies: "array[int]"
     turns: "array[int]"
-    first: int  # these three describe the last round that the calling thread played
-    positions: list[int]
-    survivors: list[bool]
+    arena: Arena  # as the calling thread's last round left it, until that thread runs another job
+
+
+@functools.cache
+def kernel() -> Callable[[int, int, int], int]:
+    from mars.engine import library  # llvmlite is slow to import, and assembling needs none of it
+
+    return library.kernel()
 
 
 def usable_cores() -> int:
@@ -56,7 +62,7 @@ def items(table: Table) -> int:
 
 
 def address(table: Table) -> int:
-    return ctypes.addressof((ctypes.c_char * 0).from_buffer(table)) if items(table) else 0
+    return ctypes.addressof(NO_BYTES.from_buffer(table))
 
 
 def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool) -> Job:
@@ -66,26 +72,26 @@ def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool
         raise RulesError(f"rounds must be from 0 to {MAX_ROUNDS}, not {rounds}")
     if permute and warriors != 2:
         raise RulesError(f"all placements can be played only by two warriors, not {warriors}")
-    roster_size = min(items(tables.lengths), items(tables.starts))
-    return Job(
-        **{setting: value for setting, value in vars(rules).items() if setting != "dialect"},
-        **{name: address(table) for name, table in zip(tables._fields, tables, strict=True)},
-        generic=rules.has_limits,
-        permute=bool(permute),
-        matches=min(items(tables.seeds), items(tables.entrants) // warriors),
-        warriors=warriors,
-        rounds=rounds,
-        roster_size=roster_size,
-        roster_lines=items(tables.code) // (3 * roster_size or 1),
-    )
+    job = Job.from_buffer_copy(empty_job(rules))
+    job.permute, job.warriors, job.rounds = bool(permute), warriors, rounds
+    job.code, job.lengths, job.starts, job.entrants, job.seeds = map(address, tables)
+    code, lengths, starts, entrants, seeds = map(items, tables)
+    job.matches = min(seeds, entrants // warriors)
+    job.roster_size = min(lengths, starts)
+    job.roster_lines = code // (3 * job.roster_size or 1)
+    return job
+
+
+@functools.lru_cache(maxsize=64)  # filling one in takes as long as five nano rounds
+def empty_job(rules: Rules) -> Job:
+    settings = {setting: value for setting, value in vars(rules).items() if setting != "dialect"}
+    return Job(**settings, generic=rules.has_limits)
 
 
 def run(
-    job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = UNSHARED
+    job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = (0, 1)
 ) -> Played:
-    """Play a planned job, whose tables the caller keeps alive."""
-    from mars.engine.library import kernel  # llvmlite is slow to import, and assembling needs none of it
-
+    """Play a planned job, whose tables the caller keeps alive. Each warrior of a match has a P-space owner."""
     if threads is not None and threads < 1:
         raise RulesError(f"threads must be at least 1, not {threads}")
     all_rounds = job.matches * job.rounds
@@ -100,19 +106,16 @@ def run(
     def play_slice(arena: Arena, effort: int = SLICE_TURNS) -> bool:
         return bool(play(ctypes.addressof(job), ctypes.addressof(arena), effort))
 
-    if all_rounds > SOLO_ROUNDS or (all_rounds and play_slice(arena, SOLO_TURNS)):
-        arenas = [arena, *(take_arena(job, pspace_owners) for _ in range(threads - 1))]
+    arenas, solo_turns = [arena], SOLO_TURNS if threads > 1 else SLICE_TURNS
+    if all_rounds > SOLO_ROUNDS or (all_rounds and play_slice(arena, solo_turns)):
+        arenas += [take_arena(job, pspace_owners) for _ in range(threads - 1)]
         share_out(play_slice, arenas, lambda: progress and progress(job.rounds_done))
-    else:
-        arenas = [arena]
     if job.fault:
         raise RulesError(f"the warrior at index {job.faulty_warrior} {FAULTS[Fault(job.fault)]}")
     if progress:
         progress(job.rounds_done)
-    survivors = [bool(flag) for flag in arena.survived[: job.warriors]]
-    played = Played(tallies, turns, arena.first, arena.positions[: job.warriors], survivors)
     _spare.arenas = arenas + _spare.arenas
-    return played
+    return Played(tallies, turns, arena)
 
 
 def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
@@ -140,6 +143,7 @@ def share_out(play_slice: Callable[[Arena], bool], arenas: list[Arena], report: 
     try:
         for assistant in assistants:
             assistant.start()
+        report()  # at once, so that the caller can use this thread while the others play
         while play_slice(arenas[0]):
             report()
         for assistant in assistants:
