@@ -91,7 +91,7 @@ def empty_job(rules: Rules) -> Job:
 def run(
     job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = (0, 1)
 ) -> Played:
-    """Play a planned job, whose tables the caller keeps alive. Each warrior of a match has a P-space owner."""
+    """Play a planned job, whose tables the caller keeps alive. Every warrior needs a P-space owner."""
     if threads is not None and threads < 1:
         raise RulesError(f"threads must be at least 1, not {threads}")
     all_rounds = job.matches * job.rounds
