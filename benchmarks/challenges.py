@@ -13,7 +13,7 @@ from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
 import mars
-from benchmarks.archive import measuring_half, options_parser
+from benchmarks.archive import options_parser, warriors_of
 from corehill.waiting import see_through
 from hill import judging
 from hill.database import Database
@@ -87,7 +87,7 @@ def full_hill(key: str, terms: Terms, sources: list[str]) -> Iterator[Database]:
 
 def measure(key: str, archive: Path, challenges: int, size: int | None) -> None:
     terms = Terms.named(key, **({"size": size} if size else {}))
-    distinct = {warrior.digest: warrior for warrior in measuring_half(archive, key)}
+    distinct = {warrior.digest: warrior for warrior in warriors_of(archive, key)}
     sources = [warrior.load_file() for warrior in distinct.values()]
     whole, bare, trips = [], [], []
     with full_hill(key, terms, sources[: terms.places]) as database:
@@ -113,7 +113,7 @@ def main() -> None:
     judging.LISTENERS.append(f"{__name__}:notice_ranking")
     print("| Hill | Opponents | Challenges | Times its bare matches | Less one trip through the queue |")
     print("| --- | --- | --- | --- | --- |")
-    for key, challenges in (("nano", 30), ("94nop", 5)):
+    for key, challenges in (("nano", 80), ("94nop", 5)):
         measure(key, options.archive, challenges, options.size)
 
 

@@ -25,6 +25,8 @@ class Work(NamedTuple):
     permute: bool = False
     warriors: int = 2
     pspace: bool = False
+    call_each: bool = False
+    """One mars.fight() for each match, whose Python then counts against us."""
 
 
 HEADLINE = [
@@ -33,11 +35,14 @@ HEADLINE = [
     Work("nano", "nano", 3000, 142, permute=True),
 ]
 OTHERS = [
+    Work("tiny, all placements", "tiny", 150, 1522, permute=True),
+    Work("nano, random placements", "nano", 500, 1000),
+    Work("nano, a call for each match", "nano", 3000, 142, permute=True, call_each=True),
     Work("P-space warriors", "94", 100, 20, pspace=True),
     Work("88", "88", 100, 20),
     Work("lp", "lp", 100, 20),
     Work("94x", "94x", 60, 6),
-    Work("Melee of 10", "94nop", 40, 10, warriors=10),
+    Work("Melee of 10", "94nop", 40, 10, warriors=10, call_each=True),
 ]
 
 
@@ -53,7 +58,7 @@ def fight_all(
 ) -> tuple[float, NDArray[np.int64]]:
     """The seconds that the matches take, and each one's first row of tallies."""
     rules, setting = mars.Rules.named(work.hill), (work.rounds, position, work.permute, threads)
-    if work.warriors > 2:
+    if work.call_each:
         began = time.perf_counter()
         rows = np.array([mars.fight(match, rules, *setting).tallies[0] for match in matches])
     else:

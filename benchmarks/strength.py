@@ -1,10 +1,12 @@
 """How strong the evolver's champions are, scored afresh by mars.fight()."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
+from unittest.mock import patch
 
 import click
 from rich.console import Console
@@ -18,6 +20,7 @@ from evolver.report import champion_source
 from evolver.run import Run
 from evolver.setup import new_state
 from evolver.state import State
+from mars.engine import jobs
 
 SAMPLED_ROUNDS = {"tiny": 400, "94nop": 100}
 PERRY_WINS = (0.2, 1.83, 4.86, 6.92, 11.2, 12.3, 17.6, 8.5, 20.96, 18.66, 21.1)  # his Table 1, in percent
@@ -83,9 +86,25 @@ def _spread(values: list[float]) -> str:
     return f"{median(values):.1f} ({', '.join(f'{value:.1f}' for value in values)})" if values else ""
 
 
-def _work(states: list[State]) -> list[str]:
-    turns, shares = [state.work.turns for state in states], [state.kernel_share for state in states]
-    return [f"{median(turns) / 1e9:.1f}", f"{median(shares):.0%}"]
+def _work(states: list[State], kernel_seconds: float, threads: int | None) -> list[str]:
+    """A thread that waits, or runs Python around a call to the kernel, counts against the share."""
+    share = kernel_seconds / sum(state.seconds for state in states) / (threads or mars.usable_cores())
+    return [f"{median(state.work.turns for state in states) / 1e9:.1f}", f"{share:.1%}"]
+
+
+@contextmanager
+def timing_kernel() -> Iterator[list[float]]:
+    """Gives the seconds of each call into compiled code, from any thread."""
+    play, seconds = jobs.kernel(), []
+
+    def timed(*arguments: int) -> int:
+        began = time.perf_counter()
+        more = play(*arguments)
+        seconds.append(time.perf_counter() - began)
+        return more
+
+    with patch.object(jobs, "kernel", lambda: timed):
+        yield seconds
 
 
 def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
@@ -127,7 +146,7 @@ def main(
     if perry:
         console.print(perry_table(warriors, seeds[0], threads))
         return
-    table = Table("Row", "Method", "nano-top", "Held out", "Billion turns", "In the simulator")
+    table = Table("Row", "Method", "nano-top", "Held out", "Billion turns", "In the kernel")
     for name in rows or (["nano"] if presets else ROWS):
         row = ROWS[name]
         archive = Archive(warriors, row.key)
@@ -135,10 +154,12 @@ def main(
             runs = [
                 archive.new_run(seed, preset, row.use_templates and not presets, threads) for seed in seeds
             ]
-            sources = [breed(run, minutes or row.minutes, turns) for run in runs]
+            with timing_kernel() as calls:
+                sources = [breed(run, minutes or row.minutes, turns) for run in runs]
+            work = _work([run.state for run in runs], sum(calls), threads)
             top = [archive.score(source, archive.top, threads) for source in sources if archive.top]
             held_out = [archive.score(source, archive.held_out, threads) for source in sources]
-            table.add_row(name, preset, _spread(top), _spread(held_out), *_work([run.state for run in runs]))
+            table.add_row(name, preset, _spread(top), _spread(held_out), *work)
             if out:
                 out.mkdir(parents=True, exist_ok=True)
                 for seed, source in zip(seeds, sources, strict=True):

@@ -81,11 +81,11 @@ class Nursery:
             self._yardsticks[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
         return self._yardsticks[rounds]
 
-    def brood(self, breed: Breed, parents: Sequence[Individual], occasion: str) -> list[Child]:
+    def brood(self, breed: Breed, parents: Sequence[Individual], turn: int) -> list[Child]:
         """The same whenever it is asked for, so that it can be bred early, during another fight."""
-        key = occasion, tuple(parents)
+        key = turn, tuple(parents)
         if key not in self._last_brood:
-            self._last_brood = {key: breed(parents, replace(self, rng=Random(f"{self.seed} {occasion}")))}
+            self._last_brood = {key: breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))}
         return self._last_brood[key]
 
     def admit(self, child: Child, score: float, rounds: int = 0) -> Individual:

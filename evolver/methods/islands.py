@@ -87,10 +87,14 @@ class Islands:
         for index, island in enumerate(self.islands):
             if _has_stalled(island, scale) and not self._promote(island, nursery):
                 island = self.islands[index] = Island()
-            brood = self._brood(index, nursery) if island.members else self._founders(island, scale, nursery)
+            turn = nursery.generation * len(self.islands) + index
+            if island.members:
+                brood = nursery.brood(self._breed, island.members, turn)
+            else:
+                brood = self._founders(island, scale, nursery)
             following = self.islands[(index + 1) % len(self.islands)]
             if following.members and not _has_stalled(following, scale):
-                nursery.arena.chore = partial(self._brood, index + 1, nursery)
+                nursery.arena.chore = partial(nursery.brood, self._breed, following.members, turn + 1)
             _select(island, brood, scale, nursery)
             children += len(brood)
             nominees += [best for best in island.members[:2] if _assured_score(best) > nursery.champion_score]
@@ -143,12 +147,6 @@ class Islands:
         name = max(self.template_claims, key=self.template_claims.__getitem__)
         self.template_claims[name] -= RETRY_PENALTY
         return name
-
-    def _brood(self, index: int, nursery: Nursery) -> list[Child]:
-        """An index past the last island goes on into the next generation."""
-        generations_ahead, index = divmod(index, len(self.islands))
-        occasion = f"island {index} in {nursery.generation + generations_ahead}"
-        return nursery.brood(self._breed, self.islands[index].members, occasion)
 
     def _breed(self, members: Sequence[Individual], nursery: Nursery) -> list[Child]:
         rng = nursery.rng

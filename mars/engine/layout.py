@@ -77,6 +77,7 @@ class Arena(Structure):
         ("uses_pspace", c_int64),
         ("seed", c_int64),
         ("unused_placements", c_int64),
+        ("lowest_drawn", c_int64),
         ("first", c_int64),  # the warrior that starts the round
         ("alive", c_int64),
         ("queue_start", c_int64),
@@ -99,7 +100,9 @@ class Arena(Structure):
         ("survived", c_int64 * MAX_WARRIORS),
         ("tallies", c_int64 * (MAX_WARRIORS * (MAX_WARRIORS + 1))),
         ("code", c_uint16 * (MAX_WARRIORS * MAX_LENGTH * 3)),
+        # By placement.
         ("placements", c_int32 * (2 * CELLS)),
+        ("times_drawn", c_uint32 * (2 * CELLS)),
     ]
 
 

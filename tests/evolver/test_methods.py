@@ -45,6 +45,12 @@ def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(preset, tmp_path):
     )
 
 
+def test_breeding_during_another_islands_fight_changes_nothing(monkeypatch):
+    early = bred(small_state(), 12, threads=2)
+    monkeypatch.setattr(Arena, "_meanwhile", lambda *_: None)
+    assert bred(small_state(), 12, threads=2).method == early.method
+
+
 def test_the_champions_score_is_what_mars_gives_over_all_placements():
     state = bred(small_state(), 8)
     champion = mars.assemble(champion_source(state, state.champion), NANO)

@@ -78,6 +78,16 @@ def test_all_placements_do_not_depend_on_the_position():
     assert sum(results[0].tallies[0]) == 142
 
 
+@pytest.mark.parametrize("permute", [False, True])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_long_match_played_out_of_order_has_the_same_totals(permute, threads):
+    rules = dataclasses.replace(NANO, max_cycles=30)
+    setting = [BOMBER, BOMBER], rules, 150_001, 77, permute
+    expected = mars.fight(*setting, generic=True)
+    assert min(expected.tallies[0]) > 1000
+    assert mars.fight(*setting, threads=threads) == expected
+
+
 def test_without_a_position_the_placements_vary():
     assert len({trace_round([IMP, BOMBER], NANO).positions[1] for _ in range(20)}) > 1
 
@@ -103,7 +113,7 @@ def test_progress_counts_up_and_can_stop_a_match():
 
     with pytest.raises(KeyboardInterrupt):
         mars.fight([IMP, BOMBER], NANO, rounds=2**31 - 1, progress=stop_on_third_call)
-    assert 0 < seen[0] <= seen[1] <= seen[2]
+    assert seen[0] <= seen[1] < seen[2]
     assert sum(mars.fight([IMP, BOMBER], NANO, rounds=9).tallies[0]) == 9
 
 

@@ -1,10 +1,16 @@
 """Where the warriors lie in each round, and who starts: pMARS's series. Start at place()."""
 
-from mars.engine.kernel.primitives import Record, compiled, divide
+from numba import uint32
+
+from mars.engine.kernel.primitives import BLOCK, Record, compiled, divide, fill_block, pointer
+from mars.engine.layout import Arena
 from mars.engine.seeds import next_seed as next_seed_in_python
 
 REDRAWS = 20  # of one warrior's position, before going back to the warrior that it collides with
 RESTARTS = 4  # times that we go back, before spreading the warriors out instead
+SPARSEST_SORTED = 16  # placements for each round; any sparser, and neighbours are not alike
+SORTED_TOGETHER = 1 << 16  # rounds, few enough to draw in a millisecond
+TIMES_DRAWN = Arena.times_drawn.offset // 4
 
 next_seed = compiled(next_seed_in_python)
 
@@ -19,31 +25,59 @@ def draw(arena: Record, choices: int) -> int:
 def place(job: Record, arena: Record) -> None:
     """Set the positions and the first warrior for arena.round, and count that round."""
     arena.positions[0] = 0
-    arena.first = divide(arena.round, job.warriors)[1]
     if job.warriors == 2:
         place_pair(job, arena)
-    elif job.warriors > 2 and not scatter(job, arena):
-        spread(job, arena)
+    else:
+        arena.first = divide(arena.round, job.warriors)[1]
+        if job.warriors > 2 and not scatter(job, arena):
+            spread(job, arena)
     arena.round += 1
 
 
 @compiled
 def place_pair(job: Record, arena: Record) -> None:
-    distances = job.core_size - 2 * job.min_distance + 1
-    if job.permute:
-        distance, arena.first = divide(deal_placement(job, arena, 2 * distances), 2)
+    """A placement is twice the distance above the least, plus the warrior that starts.
+
+    Without P-space their order cannot change the totals, and like rounds in a row suit the branch predictor.
+    """
+    placements = 2 * (job.core_size - 2 * job.min_distance + 1)
+    if arena.uses_pspace or job.trace or job.generic or job.rounds * SPARSEST_SORTED < placements:
+        placement = draw_placement(job, arena, placements, arena.round)
+    elif job.permute and divide(job.rounds, placements)[1] == 0:
+        placement = divide(arena.round, placements)[1]
     else:
-        distance = divide(arena.seed, distances)[1]
-    arena.positions[1] = job.min_distance + distance
-    arena.seed = next_seed(arena.seed)
+        placement = next_in_order(job, arena, placements)
+    arena.positions[1], arena.first = job.min_distance + placement // 2, placement % 2
 
 
 @compiled
-def deal_placement(job: Record, arena: Record, placements: int) -> int:
+def next_in_order(job: Record, arena: Record, placements: int) -> int:
+    """Draw many rounds' placements at once, and give them out from the lowest up."""
+    if arena.round % SORTED_TOGETHER == 0:
+        for placement in range(0, placements, BLOCK):
+            fill_block(pointer(arena, uint32), TIMES_DRAWN + placement, 0)
+        for round_index in range(arena.round, min(arena.round + SORTED_TOGETHER, job.rounds)):
+            arena.times_drawn[draw_placement(job, arena, placements, round_index)] += 1
+        arena.lowest_drawn = 0
+    while arena.times_drawn[arena.lowest_drawn] == 0:
+        arena.lowest_drawn += 1
+    arena.times_drawn[arena.lowest_drawn] -= 1
+    return int(arena.lowest_drawn)
+
+
+@compiled
+def draw_placement(job: Record, arena: Record, placements: int, round_index: int) -> int:
+    if job.permute:
+        placement = deal_placement(arena, placements)
+    else:
+        placement = 2 * divide(arena.seed, placements // 2)[1] + round_index % 2
+    arena.seed = next_seed(arena.seed)
+    return placement
+
+
+@compiled
+def deal_placement(arena: Record, placements: int) -> int:
     """Deal from a deck of all placements, which is filled again when it is empty."""
-    if not arena.uses_pspace and not job.trace and divide(job.rounds, placements)[1] == 0:
-        # The order cannot change the totals, and like rounds in a row suit the branch predictor.
-        return divide(arena.round, placements)[1]
     if arena.unused_placements == 0:
         for placement in range(placements):
             arena.placements[placement] = placement
