@@ -41,8 +41,8 @@ OTHERS = [
     Work("P-space warriors", "94", 100, 20, pspace=True),
     Work("88", "88", 100, 20),
     Work("lp", "lp", 100, 20),
-    Work("94x", "94x", 60, 6),
-    Work("Melee of 10", "94nop", 40, 10, warriors=10, call_each=True),
+    Work("94x", "94x", 200, 4),
+    Work("Melee of 10", "94nop", 20, 50, warriors=10, call_each=True),
 ]
 
 

@@ -2,13 +2,14 @@
 
 import ctypes
 import functools
-import os
 import threading
 from array import array
 from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from mars.engine.layout import Arena, Fault, Job, queue_words
+from mars.engine.threads import share_out, usable_cores
 from mars.rules import Rules, RulesError
 
 Progress = Callable[[int], object]
@@ -16,8 +17,8 @@ Table = Any  # a writable, contiguous buffer of int64: an array.array or a numpy
 
 MAX_ROUNDS = 2**31 - 1  # as in pMARS
 SLICE_TURNS = 20_000_000  # under 0.1 s, after which Python can report progress or stop
-SOLO_TURNS = 50_000  # a job this short is over before another thread has started
-SOLO_ROUNDS = 500  # more rounds than this are hardly ever so short
+FIRST_SLICE_TURNS = 30_000  # about as long as another thread takes to join in
+TURNS_FOR_A_THREAD = 150_000  # if every round ran to a tie; fewer are not worth waking one for
 TICKETS_PER_THREAD = 128  # enough that the threads finish together
 NO_BYTES = ctypes.c_char * 0
 
@@ -53,10 +54,6 @@ def kernel() -> Callable[[int, int, int], int]:
     return library.kernel()
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def items(table: Table) -> int:
     return memoryview(table).nbytes // 8
 
@@ -76,6 +73,7 @@ def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool
     job.permute, job.warriors, job.rounds = bool(permute), warriors, rounds
     job.code, job.lengths, job.starts, job.entrants, job.seeds = map(address, tables)
     code, lengths, starts, entrants, seeds = map(items, tables)
+    job.kept_alive = list(tables)
     job.matches = min(seeds, entrants // warriors)
     job.roster_size = min(lengths, starts)
     job.roster_lines = code // (3 * job.roster_size or 1)
@@ -91,31 +89,38 @@ def empty_job(rules: Rules) -> Job:
 def run(
     job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = (0, 1)
 ) -> Played:
-    """Play a planned job, whose tables the caller keeps alive. Every warrior needs a P-space owner."""
+    """Play a planned job. Every warrior needs a P-space owner."""
     if threads is not None and threads < 1:
         raise RulesError(f"threads must be at least 1, not {threads}")
     all_rounds = job.matches * job.rounds
-    threads = min(threads or usable_cores(), all_rounds)
+    worth_waking = 1 + all_rounds * job.warriors * job.max_cycles // TURNS_FOR_A_THREAD
+    threads = min(threads or min(usable_cores(), worth_waking), all_rounds)
     share = all_rounds // (threads * TICKETS_PER_THREAD) if threads > 1 else job.rounds
     job.rounds_per_ticket = max(1, min(share, job.rounds))
     tallies = array("q", [0]) * (job.matches * job.warriors * (job.warriors + 1))
     turns = array("q", [0]) * job.matches
     job.tallies, job.turns = address(tallies), address(turns)
-    play, arena = kernel(), take_arena(job, pspace_owners)
+    job.kept_alive += tallies, turns
+    play, arenas = kernel(), [take_arena(job, pspace_owners) for _ in range(max(threads, 1))]
+    own, *others = arenas
 
-    def play_slice(arena: Arena, effort: int = SLICE_TURNS) -> bool:
-        return bool(play(ctypes.addressof(job), ctypes.addressof(arena), effort))
+    def play_slice(arena: Arena, effort: int = SLICE_TURNS) -> int:
+        return play(ctypes.addressof(job), ctypes.addressof(arena), effort)
 
-    arenas, solo_turns = [arena], SOLO_TURNS if threads > 1 else SLICE_TURNS
-    if all_rounds > SOLO_ROUNDS or (all_rounds and play_slice(arena, solo_turns)):
-        arenas += [take_arena(job, pspace_owners) for _ in range(threads - 1)]
-        share_out(play_slice, arenas, lambda: progress and progress(job.rounds_done))
+    # An early report lets the caller use its own thread while the others play.
+    efforts = chain([FIRST_SLICE_TURNS] if others else [], repeat(SLICE_TURNS))
+    if all_rounds:
+        share_out(
+            lambda: play_slice(own, next(efforts)),
+            [functools.partial(play_slice, other) for other in others],
+            lambda: progress and progress(job.rounds_done),
+        )
     if job.fault:
         raise RulesError(f"the warrior at index {job.faulty_warrior} {FAULTS[Fault(job.fault)]}")
     if progress:
         progress(job.rounds_done)
     _spare.arenas = arenas + _spare.arenas
-    return Played(tallies, turns, arena)
+    return Played(tallies, turns, own)
 
 
 def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
@@ -129,29 +134,3 @@ def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
     arena.match, arena.round, arena.last_round = -1, 0, 0
     arena.pspace_owners[: len(pspace_owners)] = pspace_owners
     return arena
-
-
-def share_out(play_slice: Callable[[Arena], bool], arenas: list[Arena], report: Callable[[], object]) -> None:
-    """Play on a thread for each arena, this one included. An exception here stops them all."""
-    stopping = False
-
-    def assist(arena: Arena) -> None:
-        while not stopping and play_slice(arena):
-            pass
-
-    assistants = [threading.Thread(target=assist, args=[arena], daemon=True) for arena in arenas[1:]]
-    try:
-        for assistant in assistants:
-            assistant.start()
-        report()  # at once, so that the caller can use this thread while the others play
-        while play_slice(arenas[0]):
-            report()
-        for assistant in assistants:
-            assistant.join(0.1)
-            while assistant.is_alive():
-                report()
-                assistant.join(0.1)
-    finally:
-        stopping = True
-        for assistant in filter(threading.Thread.is_alive, assistants):
-            assistant.join()

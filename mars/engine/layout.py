@@ -22,6 +22,9 @@ class Fault(IntEnum):
 class Job(Structure):
     """Matches under one set of rules, shared by all the threads that play them."""
 
+    kept_alive: list[object]
+    """The tables at its addresses. A thread may still play after a second Ctrl-C has ended its caller."""
+
     _fields_ = [
         (name, c_int64)
         for name in (

@@ -1,5 +1,10 @@
 import dataclasses
+import os
 import random
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,6 +14,7 @@ from mars.engine.layout import QUEUE_SPAN
 from mars.instruction import FORM_COUNT, Instruction
 from mars.trace import trace_round
 from tests.generated import random_instruction, random_rules, random_warrior
+from tests.servers import wait_until
 
 NANO = mars.Rules.named("nano")
 IMP = mars.assemble("mov 0, 1", NANO)
@@ -103,6 +109,36 @@ def test_a_crowded_melee_is_placed_as_in_pmars():
     ]
 
 
+def test_callers_share_the_waiting_threads_and_few_remain():
+    def fight(threads):
+        return mars.fight([IMP, BOMBER], NANO, 3000, 77, threads=threads)
+
+    with ThreadPoolExecutor(4) as callers:
+        assert list(callers.map(fight, [2, 40, 3, 9] * 10)) == [fight(1)] * 40
+    wait_until(lambda: sum(each.name == "mars" for each in threading.enumerate()) < mars.usable_cores() + 4)
+
+
+FIGHTS_AROUND_A_FORK = """
+import os, threading, mars
+rules = mars.Rules.named("nano")
+imps = [mars.assemble("mov 0, 1", rules)] * 2
+before = mars.fight(imps, rules, 900, 40, threads=2)
+if not os.fork():
+    os._exit(mars.fight(imps, rules, 900, 40, threads=2) != before)
+assert os.wait()[1] == 0
+playing = threading.Event()
+endless = dict(rounds=2**31 - 1, threads=2, progress=lambda _: playing.set())
+threading.Thread(target=mars.fight, args=(imps, rules), kwargs=endless, daemon=True).start()
+playing.wait()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_waiting_threads_hang_neither_a_forked_child_nor_the_end_of_a_program():
+    mars.warm_up()
+    subprocess.run([sys.executable, "-c", FIGHTS_AROUND_A_FORK], check=True, timeout=60)
+
+
 def test_progress_counts_up_and_can_stop_a_match():
     seen = []
 
@@ -113,7 +149,7 @@ def test_progress_counts_up_and_can_stop_a_match():
 
     with pytest.raises(KeyboardInterrupt):
         mars.fight([IMP, BOMBER], NANO, rounds=2**31 - 1, progress=stop_on_third_call)
-    assert seen[0] <= seen[1] < seen[2]
+    assert 0 < seen[0] <= seen[1] <= seen[2]
     assert sum(mars.fight([IMP, BOMBER], NANO, rounds=9).tallies[0]) == 9
 
 
