@@ -74,6 +74,22 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder):
     assert cache.cached("key", lambda: b"code") == b"code"
 
 
+ON_ANOTHER_PROCESSOR = """
+import platform, numba
+platform.machine = lambda: "ppc64le"
+from mars.engine import build, library
+code = build.object_code()
+assert b"duel_step" not in code
+library.cached = lambda *_: code
+"""
+
+
+def test_a_processor_without_tail_calls_gets_a_kernel_without_them():
+    command = [sys.executable, "-c", ON_ANOTHER_PROCESSOR + FIGHT]
+    run = subprocess.run(command, env=os.environ | {"NUMBA_OPT": "0"}, capture_output=True, text=True)
+    assert run.stdout.startswith("[[3, 0, 0], [0, 0, 3]]"), run.stderr
+
+
 def test_another_processor_gets_its_own_code(monkeypatch):
     mars.warm_up()
     own = library.cache_key()

@@ -16,10 +16,9 @@ FORMS = np.array(_forms, np.uint16)
 NUMBERS = np.argsort(FORMS).astype(np.uint16)
 
 COMPARED = 4  # the hottest handlers are reached by comparisons, which processors guess better than a table
-# Passes the whole state in registers and saves none. Elsewhere the C convention does, more slowly.
-CONVENTION = (
-    "preserve_nonecc" if platform.machine().lower() in ("x86_64", "amd64", "aarch64", "arm64") else ""
-)
+CONVENTION = "preserve_nonecc"  # passes the whole state in registers, and saves none
+# Only these have that convention, and on POWER LLVM cannot even jump through a table of functions.
+CAN_CHAIN = platform.machine().lower() in ("x86_64", "amd64", "aarch64", "arm64")
 
 
 @compiled

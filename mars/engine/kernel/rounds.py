@@ -12,7 +12,7 @@ from mars.engine.kernel.core import (
     put_form,
     queue_words,
 )
-from mars.engine.kernel.dispatch import NUMBERS
+from mars.engine.kernel.dispatch import CAN_CHAIN, NUMBERS
 from mars.engine.kernel.primitives import Record, compiled
 from mars.engine.kernel.recording import record_core
 from mars.engine.kernel.ties import nobody_can_die, turns_to_next_look
@@ -35,7 +35,7 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
         start = arena.head
         arena.stop = min(start + turns_to_next_look(job, turns_left), arena.queue_start + QUEUE_SPAN)
         arena.room = arena.alive * (job.max_processes + 1)
-        if job.generic or recording or job.warriors == 1 or arena.stop == start + 1:
+        if not CAN_CHAIN or job.generic or recording or job.warriors == 1 or arena.stop == start + 1:
             run_generic(job, arena, recording)
         elif arena.alive == 2:
             run_duel(machine)
