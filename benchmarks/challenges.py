@@ -3,12 +3,15 @@
 import queue
 import statistics
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 
+import waitress
 from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
@@ -18,8 +21,10 @@ from corehill.waiting import see_through
 from hill import judging
 from hill.database import Database
 from hill.hills import create_hill
+from hill.jobs import settling
+from hill.jobs.queue import Pairing, create_job
 from hill.jobs.work import Worker
-from hill.models import Challenge, Match
+from hill.models import Challenge, Job, Match, Priority
 from hill.programs import load_programs, to_warrior
 from hill.settings import Settings
 from hill.submitting import Channel, Submission, submit
@@ -28,18 +33,32 @@ from hill.web.app import create_app
 from mars.batch import Roster, fight_pairs
 from worker.embedded import working
 
+IDLE_SECONDS = 0.1  # before everything timed, so that all of it starts with sleeping threads
+
 Moments = queue.SimpleQueue[float]
 """Noted by the thread that they happen in. A waiting thread would first have to get the GIL."""
 
-ranked = Moments()
+ranked, returned = Moments(), Moments()
 
 
 def notice_ranking(session: Session, _challenge: Challenge) -> None:
     event.listen(session, "after_commit", lambda _: ranked.put(time.perf_counter()))
 
 
+def notice_return(_session: Session, _job: Job) -> bool:
+    returned.put(time.perf_counter())
+    return True
+
+
+def send_least_job(database: Database, rules: mars.Rules, program_id: int) -> None:
+    """One round, whose way to a worker and back to its owner is a round trip through the queue."""
+    pairing = Pairing([program_id] * 2, rules.min_distance)
+    with database.write(redoable=True) as session:
+        create_job(session, "benchmark", rules, 1, False, Priority.PERSON, "benchmark", [pairing])
+
+
 class NoticingWorker(Worker):
-    """Tells when a message has reached it, which is one trip through the queue."""
+    """Tells when a message has reached it through the broker."""
 
     reached = Moments()
 
@@ -49,7 +68,7 @@ class NoticingWorker(Worker):
 
 
 def seconds_until(done: Moments, start: Callable[[], object]) -> float:
-    time.sleep(0.1)  # lets the workers go idle
+    time.sleep(IDLE_SECONDS)
     while not done.empty():
         done.get()
     began = time.perf_counter()
@@ -66,6 +85,7 @@ def bare_seconds(database: Database, terms: Terms) -> float:
     roster = Roster.of([to_warrior(program) for program in programs.values()], terms.rules)
     pairs = [[list(programs).index(entrant) for entrant in match.entrants] for match in matches]
     positions = [match.position for match in matches]
+    time.sleep(IDLE_SECONDS)
     began = time.perf_counter()
     results = fight_pairs(roster, pairs, terms.rounds, positions, terms.permute)
     seconds = time.perf_counter() - began
@@ -85,24 +105,35 @@ def full_hill(key: str, terms: Terms, sources: list[str]) -> Iterator[Database]:
             yield database
 
 
+@contextmanager
+def serving(database: Database) -> Iterator[HTTPConnection]:
+    server = waitress.create_server(create_app(database), host="127.0.0.1", port=0)
+    threading.Thread(target=server.run, daemon=True).start()
+    with closing(HTTPConnection("127.0.0.1", server.effective_port)) as connection:
+        yield connection
+
+
 def measure(key: str, archive: Path, challenges: int, size: int | None) -> None:
     terms = Terms.named(key, **({"size": size} if size else {}))
     distinct = {warrior.digest: warrior for warrior in warriors_of(archive, key)}
     sources = [warrior.load_file() for warrior in distinct.values()]
-    whole, bare, trips = [], [], []
+    whole, bare, hops, trips = [], [], [], []
     with full_hill(key, terms, sources[: terms.places]) as database:
-        worker, client = NoticingWorker(database), create_app(database).test_client()
-        with working(worker) as broker:
+        worker = NoticingWorker(database)
+        with working(worker) as broker, serving(database) as connection:
             for source in sources[terms.places :][: challenges + 1]:
-                whole.append(
-                    seconds_until(ranked, partial(client.post, f"/api/hills/{key}/challenges", data=source))
-                )
-                trips.append(seconds_until(worker.reached, partial(broker.wake, 1)))
+                post = partial(connection.request, "POST", f"/api/hills/{key}/challenges", source.encode())
+                whole.append(seconds_until(ranked, post))
+                with connection.getresponse() as answer:
+                    assert answer.status == 202, answer.read()
+                    answer.read()
+                hops.append(seconds_until(worker.reached, partial(broker.wake, 1)))
+                trips.append(seconds_until(returned, partial(send_least_job, database, terms.rules, 1)))
                 bare.append(bare_seconds(database, terms))
     del whole[0], bare[0]  # it paid for starting the worker
-    trip = statistics.median(trips)
-    ratios = sum(whole) / sum(bare), (sum(whole) - trip * len(whole)) / sum(bare)
-    print(f"| {key} | {terms.places} | {len(whole)} | {ratios[0]:.2f} | {ratios[1]:.2f} |")
+    excused = 0, statistics.median(hops), statistics.median(trips)
+    ratios = [f"{(statistics.fmean(whole) - each) / statistics.fmean(bare):.2f}" for each in excused]
+    print(f"| {key} | {terms.places} | {len(whole)} | {' | '.join(ratios)} |")
 
 
 def main() -> None:
@@ -111,9 +142,10 @@ def main() -> None:
     options = parser.parse_args()
     mars.warm_up()
     judging.LISTENERS.append(f"{__name__}:notice_ranking")
-    print("| Hill | Opponents | Challenges | Times its bare matches | Less one trip through the queue |")
-    print("| --- | --- | --- | --- | --- |")
-    for key, challenges in (("nano", 80), ("94nop", 5)):
+    settling.OWNERS["benchmark"] = f"{__name__}:notice_return"
+    print("| Hill | Opponents | Challenges | Times its bare matches | Less a message | Less a round trip |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    for key, challenges in (("nano", 60), ("94nop", 5)):
         measure(key, options.archive, challenges, options.size)
 
 

@@ -1,5 +1,6 @@
 """Run a whole server in one process, or only its web part. Start at serve() and serve_web()."""
 
+import gc
 import logging
 import signal
 import socket
@@ -117,6 +118,7 @@ def _run(database: Database, services: list[Service]) -> None:
         for service in services:
             stack.enter_context(service(database))
         _announce(database)
+        gc.freeze()  # or each full collection would stall every thread for longer than a nano challenge
         server.run()
 
 

@@ -16,12 +16,13 @@ from hill.models.base import Base
 def insert_now(session: Session, row: Base) -> None:
     """For a model with an `id`. Foreign keys must be set as columns, beside any relationships."""
     table = _table(row)
-    given = {name: value for name, value in vars(row).items() if value is not None and name in table.c}
+    names = _column_names(table)
+    given = {name: value for name, value in vars(row).items() if value is not None and name in names}
     session.flush()  # whatever was changed earlier goes first
     result = session.connection().execute(_insert(table), given)
     assert result.inserted_primary_key
     stored = cast(dict[str, Any], result.last_inserted_params()) | {"id": result.inserted_primary_key.id}
-    for name in set(table.c.keys()) - given.keys():
+    for name in names - given.keys():
         set_committed_value(row, name, stored.get(name))
     make_transient_to_detached(row)
     session.add(row)
@@ -38,6 +39,11 @@ def update_now(session: Session, row: Base, **columns: Any) -> None:
 def _table(row: Base) -> Table:
     assert isinstance(row.__table__, Table)
     return row.__table__
+
+
+@cache
+def _column_names(table: Table) -> frozenset[str]:
+    return frozenset(table.c.keys())
 
 
 @cache

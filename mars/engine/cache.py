@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-MAX_ENTRIES = 8  # of under 1 MB each: room for a few versions or processors that share a home folder
+MAX_ENTRIES = 8  # of under 2 MB each: room for a few versions or processors that share a home folder
 DIGEST_BYTES = hashlib.sha256().digest_size
 
 
