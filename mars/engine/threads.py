@@ -7,8 +7,25 @@ from queue import SimpleQueue
 
 REPORT_SECONDS = 0.1
 
+
+class Ending:
+    """An event for one waiter. A Ctrl-C inside threading.Event.wait() can leave that locked for ever."""
+
+    def __init__(self) -> None:
+        self._is_set = False
+        self._gate = threading.Lock()
+        self._gate.acquire()
+
+    def set(self) -> None:
+        self._is_set = True
+        self._gate.release()
+
+    def wait(self, seconds: float = -1) -> bool:
+        return self._is_set or self._gate.acquire(timeout=seconds)
+
+
 Task = Callable[[], object]
-Inbox = SimpleQueue[tuple[Task, threading.Event]]
+Inbox = SimpleQueue[tuple[Task, Ending]]
 
 _idle: list[Inbox] = []
 if hasattr(os, "register_at_fork"):
@@ -45,14 +62,14 @@ def share_out(own: Task, others: Sequence[Task], report: Task) -> None:
             ending.wait()
 
 
-def _start(task: Task) -> threading.Event:
+def _start(task: Task) -> Ending:
+    ending = Ending()
     try:
         inbox = _idle.pop()
     except IndexError:
         inbox = Inbox()
         # A daemon, unlike a ThreadPoolExecutor's, so that a program can end while one of its daemons fights.
         threading.Thread(target=_serve, args=[inbox], name="mars", daemon=True).start()
-    ending = threading.Event()
     inbox.put((task, ending))
     return ending
 

@@ -139,6 +139,30 @@ def test_waiting_threads_hang_neither_a_forked_child_nor_the_end_of_a_program():
     subprocess.run([sys.executable, "-c", FIGHTS_AROUND_A_FORK], check=True, timeout=60)
 
 
+INTERRUPTED_AT_EACH_CALL = """
+import itertools, sys, time
+from mars.engine.threads import share_out
+for step in itertools.count():
+    share_out(lambda: False, [lambda: False] * 2, lambda: None)  # so that a thread is waiting
+    steps = itertools.count()
+    def interrupt(*_):
+        if next(steps) == step:
+            raise KeyboardInterrupt
+    try:
+        sys.setprofile(interrupt)
+        share_out(lambda: False, [lambda: time.sleep(0.002)], lambda: None)
+        sys.setprofile(None)
+        break
+    except KeyboardInterrupt:
+        pass
+assert step > 10
+"""
+
+
+def test_ctrl_c_ends_a_fight_on_two_threads_wherever_it_strikes():
+    subprocess.run([sys.executable, "-c", INTERRUPTED_AT_EACH_CALL], check=True, timeout=20)
+
+
 def test_progress_counts_up_and_can_stop_a_match():
     seen = []
 
