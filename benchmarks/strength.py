@@ -94,13 +94,13 @@ def _work(states: list[State], kernel_seconds: float, threads: int | None) -> li
 
 @contextmanager
 def timing_kernel() -> Iterator[list[float]]:
-    """Gives the seconds of each call into compiled code, from any thread."""
+    """Gives each call into compiled code in processor time, which leaves out waiting for the GIL after it."""
     play, seconds = jobs.kernel(), []
 
     def timed(*arguments: int) -> int:
-        began = time.perf_counter()
+        began = time.thread_time()
         more = play(*arguments)
-        seconds.append(time.perf_counter() - began)
+        seconds.append(time.thread_time() - began)
         return more
 
     with patch.object(jobs, "kernel", lambda: timed):

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, CursorResult, Engine, Executable, create
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import DBAPIError, OperationalError
-from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.orm import Session, SessionTransaction, sessionmaker
 
 from hill.errors import NotFoundError, StorageError
 from hill.migrations import migrate
@@ -58,7 +58,7 @@ class Database:
         if on_sqlite:
             event.listen(self.engine, "begin", _begin_on_sqlite)
             for sessions in (self._readers, *self._writers.values()):
-                event.listen(sessions, "after_begin", lambda *arguments: _begin_on_sqlite(arguments[-1]))
+                event.listen(sessions, "after_begin", _begin_session_on_sqlite)
         # SQLite makes a blocked writer sleep and poll. Our own threads get their turn sooner from a lock.
         self._writing: AbstractContextManager[Any] = threading.RLock() if on_sqlite else nullcontext()
 
@@ -128,6 +128,13 @@ def _engine(settings: Settings) -> Engine:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
+
+
+def _begin_session_on_sqlite(
+    _session: Session, transaction: SessionTransaction, connection: Connection
+) -> None:
+    if not transaction.nested:
+        _begin_on_sqlite(connection)
 
 
 def _begin_on_sqlite(connection: Connection) -> None:

@@ -42,6 +42,17 @@ def test_a_damaged_file_gets_a_clear_error(tmp_path):
         Database.open(Settings(data=tmp_path))
 
 
+def test_a_savepoint_undoes_only_its_own_part(database):
+    hill = make_hill(database)
+    with database.write() as session:
+        lock_hill(session, hill.id).title = "Kept"
+        with session.begin_nested() as savepoint:
+            session.execute(text("UPDATE hill SET title = 'Undone'"))
+            savepoint.rollback()
+    with database.read() as session:
+        assert find_hill(session, "test").title == "Kept"
+
+
 def test_the_hills_lock_loses_no_update_among_processes(database):
     hill = make_hill(database)
 
