@@ -95,8 +95,7 @@ class Arena:
 
     def fight_packed(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Integers:
         count, matches = len(genomes.lengths), len(sample.opponents)
-        both = zip(self._packed_opponents.take(sample.opponents), genomes, strict=True)
-        roster = Roster(self.rules, *map(np.concatenate, both))
+        roster = Roster(self.rules, *self._packed_opponents.take(sample.opponents).followed_by(genomes))
         pairs = np.empty((count, matches, 2), np.int64)
         pairs[..., 0] = np.arange(matches, matches + count)[:, None]
         pairs[..., 1] = np.arange(matches)

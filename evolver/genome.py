@@ -81,6 +81,9 @@ class Packed(NamedTuple):
     def take(self, indexes: NDArray[np.int64]) -> "Packed":
         return Packed(self.code.take(indexes, 0), self.lengths.take(indexes), self.starts.take(indexes))
 
+    def followed_by(self, others: "Packed") -> "Packed":
+        return Packed(*map(np.concatenate, zip(self, others, strict=True)))
+
 
 def pack(genomes: Sequence[Genome], rules: Rules) -> Packed:
     codes = [genome.code for genome in genomes]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from evolver.arena import Arena, Sample
 from evolver.genes import GenePool
-from evolver.genome import Genome
+from evolver.genome import Genome, Packed, pack
 from evolver.lineage import Lineage
 from evolver.tuning import Template, Values
+from mars import Rules
 
 CONFIRMATION_CYCLES = 330_000_000  # 4,125 rounds in a core of 8000
 MOST_CONFIRMATION_ROUNDS = 16_000  # all placements against 110 nano warriors
@@ -29,6 +30,22 @@ class Child(NamedTuple):
     operator: str
     parents: tuple[int, ...] = ()
     tuning: Tuning | None = None
+
+
+class Brood(NamedTuple):
+    """Children without repeats, ready to fight."""
+
+    children: list[Child]
+    hashes: list[int]
+    packed: Packed
+    bred: int
+    """How many there were with the repeats."""
+
+    @classmethod
+    def of(cls, children: Sequence[Child], rules: Rules) -> Self:
+        by_hash = {hash(child.genome): child for child in children}
+        packed = pack([child.genome for child in by_hash.values()], rules)
+        return cls(list(by_hash.values()), list(by_hash), packed, len(children))
 
 
 class Individual(NamedTuple):
@@ -69,7 +86,7 @@ class Nursery:
 
     def __post_init__(self) -> None:
         self._yardsticks: dict[int, Sample] = {}
-        self._last_brood: dict[Hashable, list[Child]] = {}
+        self._last_brood: dict[Hashable, Brood] = {}
 
     @property
     def confirmation_rounds(self) -> int:
@@ -81,11 +98,12 @@ class Nursery:
             self._yardsticks[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
         return self._yardsticks[rounds]
 
-    def brood(self, breed: Breed, parents: Sequence[Individual], turn: int) -> list[Child]:
+    def brood(self, breed: Breed, parents: Sequence[Individual], turn: int) -> Brood:
         """The same whenever it is asked for, so that it can be bred early, during another fight."""
         key = turn, tuple(parents)
         if key not in self._last_brood:
-            self._last_brood = {key: breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))}
+            children = breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))
+            self._last_brood = {key: Brood.of(children, self.arena.rules)}
         return self._last_brood[key]
 
     def admit(self, child: Child, score: float, rounds: int = 0) -> Individual:

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from evolver.arena import TURNS, Arena, Integers, scores, totals
-from evolver.genome import Genome, pack
+from evolver.genome import Packed
 
 ROUND_DEVIATION = 135  # of one round's score, which is 0, 100 or 300
 DEVIATIONS_BEHIND = 1.0  # a good child lost by bad luck costs less than the rounds that would save it
@@ -16,8 +16,8 @@ KEPT_SHARE = 1 / 3
 
 def race(
     arena: Arena,
-    children: Sequence[Genome],
-    elders: Sequence[Genome],
+    children: Packed,
+    elders: Packed,
     screens: Sequence[int],
     bar: float,
     rng: Random,
@@ -27,21 +27,20 @@ def race(
     Each screen is a fresh sample of that many rounds, so no family can learn it. The first also removes
     twins: children that play exactly as an elder or an earlier child does.
     """
-    running = np.arange(len(children))
-    packed = pack([*elders, *children], arena.rules)
-    so_far = np.zeros((len(children), 4), np.int64)
+    running, first_child = np.arange(len(children.lengths)), len(elders.lengths)
+    so_far = np.zeros((len(running), 4), np.int64)
     played = 0
     for rounds in screens:
         if not len(running):
             break
         sample = arena.sample(rounds, rng)
         if played:
-            so_far[running] += totals(arena.fight_packed(packed.take(len(elders) + running), sample))
+            so_far[running] += totals(arena.fight_packed(children.take(running), sample))
         else:
-            results = arena.fight_packed(packed, sample)
-            so_far += totals(results[len(elders) :])
+            results = arena.fight_packed(elders.followed_by(children), sample)
+            so_far += totals(results[first_child:])
             originals = _originals(results)
-            running = originals[originals >= len(elders)] - len(elders)
+            running = originals[originals >= first_child] - first_child
         played += sample.rounds
         estimates = scores(so_far[running])
         leaders = np.argsort(-estimates, kind="stable")[: math.ceil(len(running) * KEPT_SHARE)]

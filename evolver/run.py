@@ -1,7 +1,9 @@
 """Drive a method generation by generation, and keep its confirmed champion. Start at Run.until()."""
 
+import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from random import Random
 from statistics import fmean
 
@@ -22,6 +24,18 @@ PAST_CHAMPIONS = 12
 
 class _AbandonedError(Exception):
     """The run was told to stop in the middle of a generation."""
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Thousands of children form no cycles and die young. Searching them took a sixth of the breeding."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Run:
@@ -49,7 +63,8 @@ class Run:
         began = time.perf_counter() - state.seconds
         while not self.is_steady and (generation is None or state.generation < generation):
             try:
-                self._step()
+                with _no_garbage_collection():
+                    self._step()
             except _AbandonedError:
                 return
             finally:

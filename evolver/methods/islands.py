@@ -12,9 +12,12 @@ from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from evolver import operators
 from evolver.genes import below
-from evolver.nursery import Child, Individual, Nursery, Outcome, Tuning, best_first
+from evolver.genome import pack
+from evolver.nursery import Brood, Child, Individual, Nursery, Outcome, Tuning, best_first
 from evolver.racing import ROUND_DEVIATION, race
 
 PROMOTED_SHARE = 0.25
@@ -91,12 +94,12 @@ class Islands:
             if island.members:
                 brood = nursery.brood(self._breed, island.members, turn)
             else:
-                brood = self._founders(island, scale, nursery)
+                brood = Brood.of(self._founders(island, scale, nursery), nursery.arena.rules)
             following = self.islands[(index + 1) % len(self.islands)]
             if following.members and not _has_stalled(following, scale):
                 nursery.arena.chore = partial(nursery.brood, self._breed, following.members, turn + 1)
             _select(island, brood, scale, nursery)
-            children += len(brood)
+            children += brood.bred
             nominees += [best for best in island.members[:2] if _assured_score(best) > nursery.champion_score]
         score_map = [[member.score for member in island.members] for island in self.islands]
         return Outcome(best_first(nominees), children, score_map)
@@ -224,11 +227,10 @@ def _move_to_level(island: Island, level: int, nursery: Nursery) -> None:
     island.record = _standing(island)
 
 
-def _select(island: Island, brood: list[Child], scale: Scale, nursery: Nursery) -> None:
+def _select(island: Island, brood: Brood, scale: Scale, nursery: Nursery) -> None:
     """Race the brood, let the finalists and the members play one more sample, and keep the best."""
     arena, members = nursery.arena, island.members
-    by_hash = {hash(child.genome): child for child in brood}
-    brood = [child for key, child in by_hash.items() if key not in island.tried]
+    untried = np.array([index for index, key in enumerate(brood.hashes) if key not in island.tried], np.int64)
     is_settled = _is_on_top_level(island, nursery)
     if is_settled:
         final = nursery.yardstick(nursery.confirmation_rounds)
@@ -237,8 +239,9 @@ def _select(island: Island, brood: list[Child], scale: Scale, nursery: Nursery) 
         final = arena.sample(scale.levels[island.level], nursery.rng)
     screens = [rounds for rounds in scale.screens if 2 * rounds <= final.rounds]
     bar = members[len(members) // 2].score if members else 0.0
-    genomes, elders = [child.genome for child in brood], [member.genome for member in members]
-    finalists = [brood[index] for index in race(arena, genomes, elders, screens, bar, nursery.rng)]
+    runners, elders = brood.packed.take(untried), pack([member.genome for member in members], arena.rules)
+    finishers = race(arena, runners, elders, screens, bar, nursery.rng)
+    finalists = [brood.children[untried[index]] for index in finishers]
     unsure = [member for member in members if not is_settled and member.rounds < SURE * final.rounds]
     scores = arena.score([child.genome for child in finalists] + [old.genome for old in unsure], final)
 
@@ -249,7 +252,7 @@ def _select(island: Island, brood: list[Child], scale: Scale, nursery: Nursery) 
     ]
     ranked += [member for member in members if member not in unsure]
     island.members = _varied(sorted(ranked, key=_assured_score, reverse=True), scale.members)
-    island.tried.update(by_hash)
+    island.tried.update(brood.hashes)
     island.idle += 1
     if _standing(island) > island.record + PROGRESS_POINTS:
         island.record, island.idle = _standing(island), 0

@@ -7,6 +7,7 @@ import pytest
 import mars
 from evolver.arena import Arena
 from evolver.genes import GenePool
+from evolver.genome import pack
 from evolver.lineage import REMEMBERED_BIRTHS, Lineage
 from evolver.methods import PRESETS, microgp, perry
 from evolver.racing import race
@@ -80,10 +81,14 @@ def test_a_race_drops_twins_and_the_hopeless():
     elder = genome("jmp 0\ndat 0, 0\n")
     twin, dead, clear = genome("jmp 0\nnop 0, 0\n"), genome("dat 0, 0\n"), opponents()[2]
     arena = Arena(NANO, opponents()[:1])
-    assert race(arena, [twin], [elder], [32], 0, Random(1)) == []
-    assert race(arena, [twin], [], [32], 0, Random(1)) == [0]
-    assert race(arena, [dead], [], [32], 60, Random(1)) == []
-    assert race(arena, [dead, clear], [], [32], 0, Random(1)) == [1]
+
+    def finishers(children, elders, bar):
+        return race(arena, pack(children, NANO), pack(elders, NANO), [32], bar, Random(1))
+
+    assert finishers([twin], [elder], 0) == []
+    assert finishers([twin], [], 0) == [0]
+    assert finishers([dead], [], 60) == []
+    assert finishers([dead, clear], [], 0) == [1]
 
 
 def test_a_large_panel_keeps_its_strong_and_a_few_of_its_weak():
