@@ -32,7 +32,7 @@ class Work(NamedTuple):
 HEADLINE = [
     Work("94nop", "94nop", 200, 20),
     Work("tiny", "tiny", 400, 100),
-    Work("nano", "nano", 3000, 142, permute=True),
+    Work("nano, all placements", "nano", 3000, 142, permute=True),
 ]
 OTHERS = [
     Work("tiny, all placements", "tiny", 150, 1522, permute=True),
