@@ -6,8 +6,7 @@ from typing import Any
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from hill.access import Identity
-from hill.matches import find_match
+from hill.matches import FoundMatch
 from hill.models import Hill, Job, Match, Program
 from hill.scoring import score_of
 from hill.views.base import Documented
@@ -49,11 +48,8 @@ class MatchDetail(Documented):
     note: str | None
 
 
-def match_detail(
-    session: Session, match_id: int, identity: Identity | None = None, challenge_id: str | None = None
-) -> MatchDetail:
-    """The identity or the challenge's id opens a trial's match."""
-    match, job, hill, _ = find_match(session, match_id, identity, challenge_id)
+def match_detail(session: Session, found: FoundMatch) -> MatchDetail:
+    match, job, hill, _ = found
     names = names_of(session, match.entrants)
     return MatchDetail(
         id=match.id,
