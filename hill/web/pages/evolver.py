@@ -64,5 +64,4 @@ def _render(form: LevelsForm) -> Response:
     hills = progress.hills if progress else []
     chosen = [hill for hill in hills if hill.key == request.args.get("hill")]
     shown = next(iter([*chosen, *(hill for hill in hills if hill.curve), *hills]), None)
-    world_url = url_for("evolver_api.world") if world else None
-    return form.render("evolver/page.html", progress=progress, shown=shown, world_url=world_url, world=world)
+    return form.render("evolver/page.html", progress=progress, shown=shown, world=world)
