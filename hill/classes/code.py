@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import mars
-from hill.classes.limits import MAX_LINE_CHARACTERS
 from hill.directives import without_passwords
 from hill.errors import BadWarriorError
 from hill.models.classes import Code
 from hill.tournaments.model import Entry, RuleSet, Setup
-from hill.warriors import source_text
+from hill.warriors import source_text, stored_name
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def assemble_under(setup: Setup, rule_sets: Sequence[RuleSet], source: str | byt
             errors = [error._replace(message=place + error.message) for error in failure.errors]
             raise BadWarriorError(errors, failure.warnings) from None
         code[rule_set.name] = warrior.start, [(cell.form, cell.a, cell.b) for cell in warrior.code]
-        name = mars.printable(" ".join(warrior.name.split()))[:MAX_LINE_CHARACTERS]
+        name = stored_name(warrior.name)
     return Assembled(name, text, code)
 
 
