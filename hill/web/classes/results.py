@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from werkzeug import Response
 
 from hill.classes import results
-from hill.classes.code import to_entry
+from hill.classes.code import to_warrior
 from hill.classes.entries import entrants_of, labelled
 from hill.classes.jobs import LADDER
 from hill.classes.members import members_of
@@ -46,11 +46,14 @@ def sources(class_key: str) -> str:
     found = visit(class_key)
     require(found.sees_sources)
     classroom, texts = found.classroom, []
+    rules = {each.name: each.rules for each in classroom.setup.rule_sets}
     with current_database().read() as session:
         for entrant in entrants_of(session, classroom):
             for name, hand_in in () if entrant.is_disqualified else entrant.counted.items():
-                warrior = to_entry(entrant.label, hand_in.code, classroom.setup).warriors[name]
-                text = warrior.listing() if classroom.uses_pseudonyms else shown_part(hand_in.source)
+                if classroom.uses_pseudonyms:
+                    text = to_warrior(hand_in.code[name], rules[name], entrant.label).listing()
+                else:
+                    text = shown_part(hand_in.source)
                 texts.append((entrant.label, name, text))
         return _render("sources", session, found, texts=sorted(texts))
 
