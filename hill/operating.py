@@ -17,7 +17,8 @@ from hill.models import Challenge, Hill, Kind, Priority, State, Status, Warrior
 from hill.models.base import utc_now
 from hill.models.challenges import UNFINISHED
 from hill.models.warriors import ALIVE
-from hill.scheduling import enqueue
+from hill.rows import insert_now
+from hill.scheduling import enqueue, take_number
 from hill.terms import Terms
 from hill.warriors import assemble_for, store_warrior
 
@@ -93,9 +94,9 @@ def _empty(session: Session, hill: Hill, step: Challenge) -> list[Warrior]:
             error += " It carries over to the new rules."
         fail(session, challenge, error, State.RULES_CHANGED)
     send_away(session, hill, step.departures, now)
-    step.number = hill.last_number = hill.last_number + 1
+    step.number = take_number(session, hill)
     snapshots.record(session, hill, step.number, [], {}, now)
-    session.add(step)
+    insert_now(session, step)
     conclude(session, step, Status.DONE, now)
     return [warrior for warrior in warriors if warrior.id not in doomed]
 

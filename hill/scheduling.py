@@ -79,6 +79,12 @@ def start_next(session: Session, hill: Hill) -> None:
     _hurry(session, running, _most_urgent(session, hill) or max(Priority))
 
 
+def take_number(session: Session, hill: Hill) -> int:
+    """The next place in the hill's recorded order."""
+    update_now(session, hill, last_number=hill.last_number + 1)
+    return hill.last_number
+
+
 def pairings_for(terms: Terms, challenge: Challenge, opponents: Sequence[int]) -> list[Pairing]:
     """The matches that a challenge needs against these warriors."""
     return place_all(terms, challenge, entrants_for(terms, challenge, opponents))
@@ -142,6 +148,5 @@ def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[R
         pairings,
     )
     if challenge.kind is not Kind.TRIAL:
-        update_now(session, hill, last_number=hill.last_number + 1)
-        challenge.number = hill.last_number
+        challenge.number = take_number(session, hill)
     challenge.job, challenge.job_id, challenge.status = job, job.id, Status.RUNNING
