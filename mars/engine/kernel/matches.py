@@ -56,14 +56,15 @@ def take_ticket(job: Record, arena: Record) -> bool:
 
 @compiled
 def load_match(job: Record, arena: Record, match: int) -> bool:
+    if arena.match < 0:  # this thread's first of the job
+        for address in range(job.core_size):
+            arena.cells_after[address] = address + 1
+        arena.cells_after[job.core_size - 1] = 0
     arena.match = match
     arena.round = arena.last_round = arena.unused_placements = arena.uses_pspace = 0
     arena.seed = pointer(job.seeds, int64)[match]
     arena.pspace_start = QUEUES + 2 * queue_words(job.warriors, job.max_processes)
     arena.pspace_size = job.pspace_size
-    for address in range(job.core_size):
-        arena.cells_after[address] = address + 1
-    arena.cells_after[job.core_size - 1] = 0
     words = pointer(arena, uint32)
     for warrior in range(job.warriors):
         entrant = pointer(job.entrants, int64)[match * job.warriors + warrior]
