@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from evolver.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores
+from evolver.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores, totals
 from evolver.genes import GenePool, below, forms_88
 from evolver.genome import Genome, Line
 from evolver.nursery import Child, Individual, Nursery, Outcome, best_first, in_rows
@@ -126,7 +126,7 @@ class PerryPhase1(_Generational):
         sample = Sample(panel.opponents, panel.positions, rounds_each=1, permute=False)
         positions = nursery.arena.positions(len(children) * len(sample.opponents), nursery.rng)
         results = nursery.arena.fight([child.genome for child in children], sample, positions)
-        return self._replace(children, results.sum(axis=1), 40, nursery)
+        return self._replace(children, totals(results), 40, nursery)
 
 
 @dataclass
