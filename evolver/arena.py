@@ -42,7 +42,7 @@ class Sample:
 
 
 def totals(results: Integers) -> Integers:
-    """Each genome's sums over its opponents. sum(axis=1) is five times as slow on rows of four."""
+    """Each genome's sums over its opponents. einsum() is quicker than sum() on such short rows."""
     return np.asarray(np.einsum("gor->gr", results))
 
 

@@ -41,7 +41,7 @@ class Database:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        # One listener on an engine slows each of its statements by a third, so sessions get one without.
+        # One listener on an engine slows each of its statements, so sessions get one without.
         unheard = _engine(settings)
         self.engine = unheard.execution_options()
         self.new_work = threading.Event()

@@ -1,6 +1,6 @@
 """Write one mapped object at once, without the ORM's unit of work.
 
-A nano challenge's flushes would take longer than its matches. The object ends up as after a flush.
+Flushes would be a large part of a nano challenge's time. The object ends up as after a flush.
 """
 
 from functools import cache

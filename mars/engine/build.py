@@ -54,7 +54,7 @@ def object_code() -> bytes:
     if needed := [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]:
         raise RuntimeError(f"the kernel must stand alone, but it calls {needed}")
     llvm.set_option("", "--disable-lsr")  # it would spend registers on copies of the loops' counters
-    llvm.set_option("", "--align-all-functions=6")  # most handlers then fit one or two cache lines
+    llvm.set_option("", "--align-all-functions=6")  # each handler starts a cache line
     return bytes(machine.emit_object(module))
 
 

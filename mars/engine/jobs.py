@@ -80,7 +80,7 @@ def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool
     return job
 
 
-@functools.lru_cache(maxsize=64)  # filling one in takes as long as five nano rounds
+@functools.lru_cache(maxsize=64)  # copying one is quicker than filling it in
 def empty_job(rules: Rules) -> Job:
     settings = {setting: value for setting, value in vars(rules).items() if setting != "dialect"}
     return Job(**settings, generic=rules.has_limits)
