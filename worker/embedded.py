@@ -12,7 +12,7 @@ from hill.jobs.broker import Broker, celery_app
 from hill.jobs.dispatcher import dispatching
 from hill.jobs.work import Worker
 from worker.known_battle import WrongResultError, replay_known_battle
-from worker.tasks import register_tasks
+from worker.tasks import new_controller
 
 log = logging.getLogger(__name__)
 
@@ -52,17 +52,8 @@ def working(worker: Worker) -> Iterator[Broker]:
         broker_transport_options={},
         worker_enable_remote_control=False,
     )
-    app.set_default()  # the thread pool looks its tasks up in the default app
-    register_tasks(app, worker)
     consuming = threading.Event()
-    controller = app.WorkController(
-        pool_cls="threads",
-        concurrency=worker.cores,
-        without_gossip=True,
-        without_heartbeat=True,
-        without_mingle=True,
-        ready_callback=lambda _consumer: consuming.set(),
-    )
+    controller = new_controller(app, worker, ready_callback=lambda _consumer: consuming.set())
 
     def run() -> None:
         try:

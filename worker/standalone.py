@@ -13,7 +13,7 @@ from hill.jobs.work import Worker
 from hill.migrations import schema_problem
 from hill.monitoring.presence import reporting
 from worker.known_battle import replay_known_battle
-from worker.tasks import register_tasks
+from worker.tasks import new_controller
 
 log = logging.getLogger(__name__)
 
@@ -35,16 +35,11 @@ def work(database: Database, broker: Broker) -> None:
             problems.append(problem)
             stop()
 
-    broker.app.set_default()  # the thread pool looks its tasks up in the default app
-    register_tasks(broker.app, worker)
     ready = {"fields": {"worker": worker.name, "cores": worker.cores}}
-    controller = broker.app.WorkController(
+    controller = new_controller(
+        broker.app,
+        worker,
         hostname=worker.name,
-        pool_cls="threads",
-        concurrency=worker.cores,
-        without_gossip=True,
-        without_heartbeat=True,
-        without_mingle=True,
         ready_callback=lambda _consumer: log.info("The worker is taking work", extra=ready),
     )
     for each in (signal.SIGINT, signal.SIGTERM):

@@ -1,6 +1,7 @@
-"""The one task, the same for the embedded worker and for workers behind Redis."""
+"""The one task and its thread pool, the same for the embedded worker and for workers behind Redis."""
 
 import logging
+from typing import Any
 
 from celery import Celery
 
@@ -8,6 +9,20 @@ from hill.jobs.broker import DRAIN_TASK
 from hill.jobs.work import Worker
 
 log = logging.getLogger(__name__)
+
+
+def new_controller(app: Celery, worker: Worker, **options: Any) -> Any:
+    """Celery's WorkController, not yet started, with a thread for each of the worker's cores."""
+    app.set_default()  # the thread pool looks its tasks up in the default app
+    register_tasks(app, worker)
+    return app.WorkController(
+        pool_cls="threads",
+        concurrency=worker.cores,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        **options,
+    )
 
 
 def register_tasks(app: Celery, worker: Worker) -> None:
