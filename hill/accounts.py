@@ -135,10 +135,7 @@ def has_operator(session: Session) -> bool:
 def issue_setup_token(session: Session) -> str:
     """The secret part of a link that makes one operator's account. It replaces any earlier one."""
     token = new_secret()
-    stored = upsert(session, ServerValue).values(name=SETUP_TOKEN, value=hash_secret(token))
-    session.execute(
-        stored.on_conflict_do_update(index_elements=["name"], set_={"value": stored.excluded.value})
-    )
+    set_server_value(session, SETUP_TOKEN, hash_secret(token))
     return token
 
 
@@ -152,6 +149,11 @@ def cookie_key(session: Session) -> str:
     drawn = upsert(session, ServerValue).values(name=COOKIE_KEY, value=new_secret() + new_secret())
     session.execute(drawn.on_conflict_do_nothing())
     return session.get_one(ServerValue, COOKIE_KEY).value
+
+
+def set_server_value(session: Session, name: str, value: str) -> None:
+    row = upsert(session, ServerValue).values(name=name, value=value)
+    session.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": row.excluded.value}))
 
 
 def fold_name(name: str) -> str:

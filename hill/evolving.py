@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
-from hill.accounts import EVOLVER_NAME, fold_name
+from hill.accounts import EVOLVER_NAME, fold_name, set_server_value
 from hill.database import upsert
 from hill.hashing import hash_secret, new_secret
 from hill.models import Account, ApiToken, Hill, ServerValue, Warrior
@@ -84,5 +84,4 @@ def steer(session: Session, *, paused: bool | None = None, levels: Levels | None
 
 
 def _store(session: Session, name: str, value: BaseModel) -> None:
-    row = upsert(session, ServerValue).values(name=name, value=value.model_dump_json())
-    session.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": row.excluded.value}))
+    set_server_value(session, name, value.model_dump_json())
