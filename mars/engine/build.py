@@ -13,6 +13,7 @@ import llvmlite.binding as llvm
 import numba
 import numpy as np
 
+from mars.engine.kernel.dispatch import IS_X86, REACH_BYTES
 from mars.engine.kernel.matches import play
 from mars.engine.layout import Arena, Job
 from mars.engine.library import ENTRY, target_machine
@@ -35,9 +36,10 @@ def kernel_module() -> Any:
 
 
 def object_code() -> bytes:
-    module = kernel_module()
     machine = target_machine()
-    if machine.triple.startswith("x86"):
+    llvm.initialize_native_asmparser()  # for the kernel's inline assembly
+    module = kernel_module()
+    if IS_X86:
         # Otherwise LLVM turns the wrapping of addresses into branches, which no processor can predict.
         llvm.set_option("", "--x86-cmov-converter=false")
     options = llvm.create_pipeline_tuning_options(speed_level=2)
@@ -55,7 +57,11 @@ def object_code() -> bytes:
         raise RuntimeError(f"the kernel must stand alone, but it calls {needed}")
     llvm.set_option("", "--disable-lsr")  # it would spend registers on copies of the loops' counters
     llvm.set_option("", "--align-all-functions=6")  # each handler starts a cache line
-    return bytes(machine.emit_object(module))
+    code = bytes(machine.emit_object(module))
+    size = sum(part.size() for part in llvm.ObjectFileRef.from_data(code).sections() if part.is_text())
+    if size > REACH_BYTES:
+        raise RuntimeError(f"routes reach {REACH_BYTES} bytes of code, but the kernel has {size}")
+    return code
 
 
 def end_with_input() -> None:

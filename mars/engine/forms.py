@@ -1,8 +1,6 @@
-"""Which instruction forms get machine code of their own, and the numbers that cells hold for them."""
+"""Which instruction forms get machine code of their own."""
 
-from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from mars.instruction import FORM_COUNT, MODE_SYMBOLS, Mode, Modifier, Opcode, join_form, split_form
 
@@ -18,13 +16,6 @@ SAME_TARGET_FIELDS: dict[int, int] = {
     Modifier.BA: Modifier.A,
     Modifier.X: Modifier.F,
 }
-
-
-class Handler(NamedTuple):
-    """Code for the forms that behave like `form`, and the numbers that cells hold for them."""
-
-    form: int
-    numbers: range
 
 
 def representative(form: int) -> int:
@@ -49,18 +40,13 @@ def form_name(form: int) -> str:
     return f"{Opcode(opcode).name}.{Modifier(modifier).name} {MODE_SYMBOLS[a_mode]}{MODE_SYMBOLS[b_mode]}"
 
 
-def number_forms() -> tuple[list[int], list[Handler]]:
-    """All forms in the order of their numbers, hottest first, and the handlers.
+def hot_forms() -> list[int]:
+    """The representatives that get a handler, hottest first."""
+    by_name = {form_name(form): form for form in range(FORM_COUNT)}
+    return [by_name[line.rsplit(maxsplit=1)[0]] for line in PROFILE.read_text().splitlines()[1:]]
 
-    Each form keeps a number of its own, because SEQ.I tells apart forms that run alike.
-    """
-    alike = defaultdict(list)
-    for form in range(FORM_COUNT):
-        alike[form_name(representative(form))].append(form)
-    numbered: list[int] = []
-    handlers = []
-    for line in PROFILE.read_text().splitlines()[1:]:
-        forms = alike.pop(line.rsplit(maxsplit=1)[0])
-        handlers.append(Handler(representative(forms[0]), range(len(numbered), len(numbered) + len(forms))))
-        numbered += forms
-    return numbered + [form for forms in alike.values() for form in forms], handlers
+
+def ranks(hot: list[int]) -> list[int]:
+    """For each form, where its representative stands among the hot ones, or else their number."""
+    rank_of = {form: rank for rank, form in enumerate(hot)}
+    return [rank_of.get(representative(form), len(hot)) for form in range(FORM_COUNT)]

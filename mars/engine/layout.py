@@ -70,10 +70,14 @@ class Arena(Structure):
 
     _fields_ = [
         # 32-bit words, though 16 would do: processors hand a fresh store on to a load much faster.
-        ("forms", c_uint32 * CELLS),  # as mars.engine.forms numbers them
-        ("stagger", c_uint32 * 512),  # keeps a cell's form and fields in different cache sets
         ("fields", c_uint32 * (2 * CELLS)),
-        ("cells_after", c_uint16 * CELLS),
+        ("stagger", c_uint32 * 512),  # keeps a cell's fields and stamp in different cache sets
+        ("stamps", c_int64 * CELLS),  # see mars.engine.kernel.stamps
+        ("wrapped", c_uint16 * (3 * CELLS)),  # x modulo the core size, at CELLS + x
+        ("handlers", c_int64),  # the address of their table, or 0 where they cannot be chained
+        ("route_base", c_int64),
+        ("core_size", c_int64),
+        ("empty_stamp", c_int64),
         ("match", c_int64),  # the match that is loaded, or -1
         ("round", c_int64),  # the next round that place() gives
         ("last_round", c_int64),  # of the ticket in hand, exclusive
@@ -83,18 +87,19 @@ class Arena(Structure):
         ("lowest_drawn", c_int64),
         ("first", c_int64),  # the warrior that starts the round
         ("alive", c_int64),
-        ("queue_start", c_int64),
+        ("queue_start", c_int64),  # this, the head and the stop are addresses of queue slots
         ("head", c_int64),
         ("stop", c_int64),  # the head at which turns pause
         ("died", c_int64),  # whether the last turn was a warrior's last
-        ("room", c_int64),  # from a turn to its warrior's tail, if the turn leaves the queue full
+        ("full_span", c_int64),
         ("deadly_cell", c_int64),  # where a DAT, DIV or MOD was last seen
         ("pspace_start", c_int64),
         ("pspace_size", c_int64),
         ("turns", c_int64),
+        ("side_spans", c_int64 * 2),  # as a duel's handlers left them
         # By seat: the living warriors in the order of their turns.
         ("seated", c_int64 * MAX_WARRIORS),
-        ("tails", c_int64 * MAX_WARRIORS),
+        ("spans", c_int64 * MAX_WARRIORS),  # see mars.engine.kernel.queues
         # By warrior.
         ("lengths", c_int64 * MAX_WARRIORS),
         ("starts", c_int64 * MAX_WARRIORS),
@@ -102,7 +107,10 @@ class Arena(Structure):
         ("pspace_owners", c_int64 * MAX_WARRIORS),  # the first warrior with the same PIN
         ("survived", c_int64 * MAX_WARRIORS),
         ("tallies", c_int64 * (MAX_WARRIORS * (MAX_WARRIORS + 1))),
-        ("code", c_uint16 * (MAX_WARRIORS * MAX_LENGTH * 3)),
+        # By warrior and line, as they would lie from address 0.
+        ("code_stamps", c_int64 * (MAX_WARRIORS * MAX_LENGTH)),
+        ("code_a", c_uint16 * (MAX_WARRIORS * MAX_LENGTH)),
+        ("code_b", c_uint16 * (MAX_WARRIORS * MAX_LENGTH)),
         # By placement.
         ("placements", c_int32 * (2 * CELLS)),
         ("times_drawn", c_uint32 * (2 * CELLS)),

@@ -1,13 +1,16 @@
-"""Cells, their addresses, and P-space."""
+"""Cells, their addresses, and P-space.
 
-from ctypes import sizeof
+A field is kept as the address that it points to: its value plus its own cell's address. So finding
+an operand takes loads and no sums, and the sums move to the copying of fields, where less waits for them.
+"""
+
 from typing import NamedTuple
 
-from numba import int64, uint32, uint64
+from numba import int64, uint16, uint32, uint64
 
 from mars.engine import layout
 from mars.engine.kernel.primitives import (
-    BLOCK,
+    BLOCK_BYTES,
     Pointer,
     Record,
     add_with_carry,
@@ -15,16 +18,24 @@ from mars.engine.kernel.primitives import (
     divide,
     fill_block,
     inlined,
+    opaque,
     pointer,
+    subtract_with_borrow,
 )
+from mars.engine.kernel.queues import seat_at
 
 # Where things lie in an arena's words.
-FORMS = layout.Arena.forms.offset // 4
 A = layout.Arena.fields.offset // 4
 B = A + 1
-QUEUES = sizeof(layout.Arena) // 4
+STAMPS = layout.Arena.stamps.offset // 4
 
-queue_words = compiled(layout.queue_words)
+# A stamp holds a route for each set of handlers, and above them the form.
+SETS = 3
+SIDE_0, SIDE_1, MELEE = range(SETS)
+ROUTE_BITS = 16
+FORM_SHIFT = SETS * ROUTE_BITS
+
+BOTH_FIELDS = 1 << 32 | 1
 
 
 class Machine(NamedTuple):
@@ -38,23 +49,29 @@ class Machine(NamedTuple):
 
 
 @inlined  # returning a tuple would copy the records in it
-def machine_of(arena: Record, size: int, read_limit: int, write_limit: int) -> Machine:
-    return Machine(arena, pointer(arena, uint32), size, int64(read_limit), int64(write_limit))
+def machine_of(arena: Record, read_limit: int, write_limit: int) -> Machine:
+    return Machine(arena, pointer(arena, uint32), arena.core_size, int64(read_limit), int64(write_limit))
 
 
 @compiled
-def queued(machine: Machine, index: int) -> int:
-    return int(int64(machine.words[index]))
+def get_stamp(machine: Machine, address: int) -> int:
+    return int(machine.arena.stamps[uint64(address)])
+
+
+@compiled
+def put_stamp(machine: Machine, address: int, stamp: int) -> None:
+    machine.arena.stamps[uint64(address)] = stamp
 
 
 @compiled
 def get_form(machine: Machine, address: int) -> int:
-    return int(int64(machine.words[FORMS + address]))
+    return get_stamp(machine, address) >> FORM_SHIFT
 
 
 @compiled
-def put_form(machine: Machine, address: int, value: int) -> None:
-    machine.words[FORMS + address] = value
+def get_route(machine: Machine, address: int, handler_set: int) -> int:
+    """One part of a stamp, in one load. Only little-endian processors chain handlers."""
+    return int(opaque(int64(pointer(machine.arena, uint16)[2 * STAMPS + 4 * address + handler_set])))
 
 
 @compiled
@@ -63,17 +80,27 @@ def get(machine: Machine, address: int, part: int) -> int:
 
 
 @compiled
-def put(machine: Machine, address: int, part: int, value: int) -> None:
-    machine.words[part + 2 * address] = value
+def put(machine: Machine, address: int, part: int, field: int) -> None:
+    machine.words[part + 2 * address] = field
 
 
 @compiled
-def clear(machine: Machine, number: int) -> None:
-    """Give every cell this form's number and fields of 0. A few cells past the core get them too."""
-    for address in range(0, machine.size, BLOCK):
-        fill_block(machine.words, FORMS + address, number)
-        fill_block(machine.words, A + 2 * address, 0)
-        fill_block(machine.words, A + 2 * address + BLOCK, 0)
+def get_value(machine: Machine, address: int, part: int) -> int:
+    return subtract(machine, get(machine, address, part), address)
+
+
+@compiled
+def put_value(machine: Machine, address: int, part: int, value: int) -> None:
+    put(machine, address, part, add(machine, address, value))
+
+
+@compiled
+def clear(machine: Machine) -> None:
+    """Give every cell the empty stamp and fields of 0. A few cells past the core get them too."""
+    cells, stamp = pointer(machine.arena, int64), machine.arena.empty_stamp
+    for address in range(0, machine.size, BLOCK_BYTES // 8):
+        fill_block(cells, STAMPS // 2 + address, stamp, 0)
+        fill_block(cells, A // 2 + address, address * BOTH_FIELDS, BOTH_FIELDS)
 
 
 @compiled
@@ -85,23 +112,28 @@ def add(machine: Machine, x: int, y: int) -> int:
 
 @compiled
 def subtract(machine: Machine, x: int, y: int) -> int:
-    return x - y + machine.size if x < y else x - y
+    difference, wraps = subtract_with_borrow(x, y)
+    return int(int64(uint32(difference + machine.size) if wraps else difference))
 
 
 @compiled
-def increment(machine: Machine, x: int) -> int:
-    return 0 if x + 1 == machine.size else x + 1
+def moved(machine: Machine, field: int, origin: int, destination: int) -> int:
+    """A field from one cell, as another must keep it to have the same value."""
+    return add(machine, field, subtract(machine, destination, origin))
 
 
 @compiled
-def cell_after(machine: Machine, pc: int) -> int:
-    """increment() in one instruction, for when the answer is not needed at once."""
-    return int(int64(machine.arena.cells_after[uint64(pc)]))
+def wrap(machine: Machine, x: int) -> int:
+    """For x from -size to 2 * size - 1. Fewer instructions than add(), but a longer wait."""
+    return int(int64(machine.arena.wrapped[uint64(layout.CELLS + x)]))
 
 
 @compiled
-def decrement(machine: Machine, x: int) -> int:
-    return (machine.size if x == 0 else x) - 1
+def set_size(arena: Record, size: int) -> None:
+    arena.core_size = size
+    for start in (-size, 0, size):
+        for x in range(size):
+            arena.wrapped[uint64(layout.CELLS + start + x)] = x
 
 
 @compiled
@@ -117,7 +149,7 @@ def fold(machine: Machine, pc: int, address: int, limit: int) -> int:
 def pspace_word(machine: Machine, head: int, index: int) -> int:
     """Where a P-space cell lies, for the warrior whose turn is at `head` of the queues."""
     arena = machine.arena
-    warrior = arena.seated[divide(head - arena.queue_start, arena.alive)[1]]
+    warrior = arena.seated[seat_at(arena, head)]
     cell = divide(index, arena.pspace_size)[1]
     owner = warrior if cell == 0 else arena.pspace_owners[warrior]  # a PIN never shares the last result
     return int(arena.pspace_start + owner * arena.pspace_size + cell)

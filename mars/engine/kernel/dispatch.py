@@ -1,114 +1,117 @@
-"""Copy a step function for each hot instruction form, and chain the copies. Start at threaded()."""
+"""Copy a step function for each hot instruction form, and chain the copies. Start at threaded().
+
+A step ends with the next instruction's *route*: a 16-bit number that says where its handler is.
+The cell holds it, so no table is read between one handler and the next.
+"""
 
 import platform
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from llvmlite import ir
 from numba import int64, types
 
-from mars.engine.forms import number_forms
-from mars.engine.kernel.primitives import compiled, primitive
+from mars.engine.forms import hot_forms
+from mars.engine.kernel.primitives import hide, primitive
 
-_forms, HANDLERS = number_forms()
-FORMS = np.array(_forms, np.uint16)
-NUMBERS = np.argsort(FORMS).astype(np.uint16)
+HOT_FORMS = hot_forms()
+ANY_FORM = -1
+STATE = types.UniTuple(int64, 5)
 
-COMPARED = 4  # the hottest handlers are reached by comparisons, which processors guess better than a table
+COMPARED = 2  # the hottest handlers have their rank as a route, and are reached by comparing it
+ROUTE_BYTES = 8  # any other route counts these from a base address
+REACH_BYTES = ((1 << 16) - COMPARED) * ROUTE_BYTES
 CONVENTION = "preserve_nonecc"  # passes the whole state in registers, and saves none
+IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 # Only these have that convention, and on POWER LLVM cannot even jump through a table of functions.
-CAN_CHAIN = platform.machine().lower() in ("x86_64", "amd64", "aarch64", "arm64")
+CAN_CHAIN = IS_X86 or platform.machine().lower() in ("aarch64", "arm64")
 
 
-@compiled
-def form_of(number: int) -> int:
-    return int(int64(FORMS[types.uint64(number)]))
+class HandlerSet(NamedTuple):
+    step: Callable[..., Any]
+    """step(form, set's index, arena, state) returns whether it is done, the next route, and the new state."""
+    copies: int
+    """How many of the hottest forms get a handler with `form` as a constant. The rest share ANY_FORM's."""
+    followed_by: int
 
 
-@compiled
-def number_of(form: int) -> int:
-    return int(int64(NUMBERS[types.uint64(form)]))
-
-
-def threaded(step: Callable[..., Any], copies: int, sides: int) -> Callable[..., Any]:
-    """Make run(side, number, arena, state), which repeats `step` until it says that it is done.
-
-    step(form, side, arena, state) returns whether it is done, the next cell's number, and the new
-    state. Each of the `copies` hottest forms gets a handler with `form` as a constant, and one more
-    handler decodes all the others. The sides take turns, and each has handlers of its own, so that
-    the processor learns each warrior's branches and memory habits apart.
-    """
+def threaded(*sets: HandlerSet) -> Callable[..., Any]:
+    """Make table(arena): the address of a table of handlers, by set and then by rank in HOT_FORMS."""
 
     @primitive
-    def run(typing: Any, _side: Any, _number: Any, arena: Any, state: Any) -> Any:
-        # Resolving a call is what makes numba compile it.
-        for function, arguments in ((step, (int64, int64, arena, state)), (form_of, (int64,))):
-            typing.resolve_function_type(typing.resolve_value_type(function), arguments, {})
+    def write_handlers(typing: Any, arena: Any) -> Any:
+        for step, _, _ in sets:  # resolving a call is what makes numba compile it
+            typing.resolve_function_type(typing.resolve_value_type(step), (int64, int64, arena, STATE), {})
 
         def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            side, number, arena_value, state_value = arguments
-            values = [number, arena_value, *unpack(builder, state_value)]
-            chain = Chain(context, builder.module, step, [value.type for value in values], sides)
-            for index in range(sides):
-                chain.write_side(index, copies)
-            entry = builder.select(builder.trunc(side, ir.IntType(1)), chain.entries[-1], chain.entries[0])
-            builder.call(entry, values, cconv=CONVENTION)
-            return context.get_dummy_value()
+            table = Chain(context, builder.module, sets, arguments[0].type).write()
+            return builder.ptrtoint(table, ir.IntType(64))
 
-        return types.none(int64, int64, arena, state), emit
+        return int64(arena), emit
 
-    return run
+    return write_handlers
+
+
+@primitive
+def enter(_: Any, _address: Any, _base: Any, arena: Any, _state: Any) -> Any:
+    """Run the handler at an address, and those after it until one is done."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        address, base, arena, state = arguments
+        handler = builder.inttoptr(address, handler_type(arena.type).as_pointer())
+        builder.call(handler, [base, arena, *unpack(builder, state)], cconv=CONVENTION)
+
+    return types.none(int64, int64, arena, STATE), emit
 
 
 class Chain:
-    """Functions of (number, arena, *state) that end by jumping to one another."""
+    """Functions of (base, arena, *state) that end by jumping to one another."""
 
-    def __init__(self, context: Any, module: Any, step: Any, parameters: Sequence[Any], sides: int) -> None:
-        self.context, self.module, self.step = context, module, step
-        self.type = ir.FunctionType(ir.VoidType(), parameters)
-        self.entries = [self.declare("dispatch") for _ in range(sides)]
+    def __init__(self, context: Any, module: Any, sets: Sequence[HandlerSet], arena_type: Any) -> None:
+        self.context, self.module, self.sets, self.type = context, module, sets, handler_type(arena_type)
+        self.handlers: list[dict[int, Any]] = [{} for _ in sets]
+        for rank, form in enumerate((*HOT_FORMS, ANY_FORM)):  # so that the hottest lie together
+            for handlers, (step, copies, _) in zip(self.handlers, sets, strict=True):
+                if rank < copies or form == ANY_FORM:
+                    handlers[form] = self.declare(f"{step.__name__}.{form}")
 
     def declare(self, name: str) -> Any:
-        function = ir.Function(
-            self.module, self.type, self.module.get_unique_name(f"{self.step.__name__}.{name}")
-        )
+        function = ir.Function(self.module, self.type, self.module.get_unique_name(name))
         function.linkage, function.calling_convention = "internal", CONVENTION
         function.attributes.add("noinline")
         return function
 
-    def write_side(self, side: int, copies: int) -> None:
-        hot = [self.write_handler(side, handler.form) for handler in HANDLERS[:copies]]
-        by_number = [code for code, handler in zip(hot, HANDLERS, strict=False) for _ in handler.numbers]
-        by_number += [self.write_handler(side, None)] * (len(FORMS) - len(by_number))
-        table_type = ir.ArrayType(self.type.as_pointer(), len(by_number))
-        table = ir.GlobalVariable(self.module, table_type, self.module.get_unique_name("handlers"))
-        table.initializer, table.global_constant, table.linkage = table_type(by_number), True, "internal"
+    def write(self) -> Any:
+        entries = []
+        for index, handlers in enumerate(self.handlers):
+            for form in handlers:
+                self.write_handler(index, form)
+            entries += [handlers.get(form, handlers[ANY_FORM]) for form in (*HOT_FORMS, ANY_FORM)]
+        table_type = ir.ArrayType(self.type.as_pointer(), len(entries))
+        table = ir.GlobalVariable(self.module, table_type, "handlers")
+        table.initializer, table.global_constant, table.linkage = table_type(entries), True, "internal"
+        return table
 
-        # One place of dispatch for a whole side was faster than one at the end of each handler.
-        entry = self.entries[side]
-        builder, number = ir.IRBuilder(entry.append_basic_block()), entry.args[0]
-        firsts = [number.type(handler.numbers.start) for handler in HANDLERS[: COMPARED + 1]]
-        with builder.if_then(builder.icmp_unsigned(">=", number, firsts[COMPARED]), likely=True):
-            jump(builder, builder.load(builder.gep(table, [number.type(0), number])), entry.args)
-        for index in range(COMPARED - 1):
-            with builder.if_then(builder.icmp_unsigned("<", number, firsts[index + 1]), likely=False):
-                jump(builder, hot[index], entry.args)
-        jump(builder, hot[COMPARED - 1], entry.args)
-
-    def write_handler(self, side: int, form: int | None) -> Any:
-        handler = self.declare(f"form{form}")
+    def write_handler(self, index: int, form: int) -> None:
+        (step, _, followed_by), handler = self.sets[index], self.handlers[index][form]
         builder = ir.IRBuilder(handler.append_basic_block())
-        number, arena, *state = handler.args
-        form_value = self.call(builder, form_of, [number]) if form is None else number.type(form)
-        packed = self.context.make_tuple(builder, types.UniTuple(int64, len(state)), state)
-        result = self.call(builder, self.step, [form_value, number.type(side), arena, packed])
-        done, next_number, next_state = unpack(builder, result)
+        base, arena, *state = handler.args
+        packed = self.context.make_tuple(builder, STATE, state)
+        result = self.call(builder, step, [base.type(form), base.type(index), arena, packed])
+        done, route, next_state = unpack(builder, result)
         with builder.if_then(done, likely=False):
             builder.ret_void()
-        next_entry = self.entries[(side + 1) % len(self.entries)]
-        jump(builder, next_entry, [next_number, arena, *unpack(builder, next_state)])
-        return handler
+        self.follow(builder, self.handlers[followed_by], route, [base, arena, *unpack(builder, next_state)])
+
+    def follow(self, builder: Any, handlers: dict[int, Any], route: Any, arguments: Sequence[Any]) -> None:
+        for rank in range(COMPARED):
+            with builder.if_then(builder.icmp_unsigned("==", route, route.type(rank)), likely=False):
+                jump(builder, handlers[HOT_FORMS[rank]], arguments)
+            route = hide(builder, route)  # or the comparisons would become a switch
+        if IS_X86:  # this jump to the next line does nothing, but Zen 5 runs faster with it
+            builder.asm(ir.FunctionType(ir.VoidType(), []), "jmp 1f\n1:", "~{flags}", [], side_effect=True)
+        address = builder.add(arguments[0], builder.mul(route, route.type(ROUTE_BYTES)))
+        jump(builder, builder.inttoptr(address, self.type.as_pointer()), arguments)
 
     def call(self, builder: Any, function: Any, arguments: Sequence[Any]) -> Any:
         [overload] = function.overloads.values()
@@ -116,6 +119,11 @@ class Chain:
         return self.context.call_internal_no_propagate(
             builder, overload.fndesc, overload.signature, arguments
         )[1]
+
+
+def handler_type(arena_type: Any) -> Any:
+    word = ir.IntType(64)
+    return ir.FunctionType(ir.VoidType(), [word, arena_type, *[word] * len(STATE)])
 
 
 def jump(builder: Any, target: Any, arguments: Sequence[Any]) -> None:

@@ -6,23 +6,29 @@ follows the placement series up to its first round, and adds what it plays to th
 
 from numba import int64, uint32
 
-from mars.engine.kernel.core import QUEUES, queue_words
-from mars.engine.kernel.dispatch import number_of
+from mars.engine.kernel.core import set_size
+from mars.engine.kernel.dispatch import CAN_CHAIN
 from mars.engine.kernel.placement import place
-from mars.engine.kernel.primitives import Record, compiled, fetch_and_add, pointer
+from mars.engine.kernel.primitives import Record, compiled, divide, fetch_and_add, pointer
+from mars.engine.kernel.queues import QUEUES, queue_words
 from mars.engine.kernel.rounds import play_round
 from mars.engine.kernel.semantics import split_form
+from mars.engine.kernel.stamps import stamp_of, use_handlers
+from mars.engine.kernel.turns import handler_table
 from mars.engine.layout import Fault, Job
-from mars.instruction import FORM_COUNT, Opcode
+from mars.instruction import EMPTY_CELL, FORM_COUNT, Opcode
 from mars.rules import MAX_LENGTH
 
 NEXT_TICKET = Job.next_ticket.offset // 8
+EMPTY_FORM = EMPTY_CELL.form
 ROUNDS_DONE = Job.rounds_done.offset // 8
 
 
 @compiled
 def play(job: Record, arena: Record, effort: int) -> bool:
     """Play whole rounds for about `effort` turns. Returns whether work may be left."""
+    if CAN_CHAIN and not arena.handlers:  # here at the top, as numba copies the handlers into every caller
+        use_handlers(arena, handler_table(arena))
     while effort > 0:
         if arena.round >= arena.last_round and not take_ticket(job, arena):
             return False
@@ -57,9 +63,8 @@ def take_ticket(job: Record, arena: Record) -> bool:
 @compiled
 def load_match(job: Record, arena: Record, match: int) -> bool:
     if arena.match < 0:  # this thread's first of the job
-        for address in range(job.core_size):
-            arena.cells_after[address] = address + 1
-        arena.cells_after[job.core_size - 1] = 0
+        set_size(arena, job.core_size)
+        arena.empty_stamp = stamp_of(arena, EMPTY_FORM)
     arena.match = match
     arena.round = arena.last_round = arena.unused_placements = arena.uses_pspace = 0
     arena.seed = pointer(job.seeds, int64)[match]
@@ -97,8 +102,10 @@ def load_warrior(job: Record, arena: Record, warrior: int, entrant: int) -> Faul
             return Fault.BAD_INSTRUCTION
         opcode = split_form(form)[0]
         arena.uses_pspace |= opcode == Opcode.LDP or opcode == Opcode.STP
-        index = 3 * (warrior * MAX_LENGTH + line)
-        arena.code[index], arena.code[index + 1], arena.code[index + 2] = number_of(form), a, b
+        index = warrior * MAX_LENGTH + line
+        arena.code_stamps[index] = stamp_of(arena, form)
+        arena.code_a[index] = divide(line + a, job.core_size)[1]
+        arena.code_b[index] = divide(line + b, job.core_size)[1]
     return Fault.NONE
 
 

@@ -2,7 +2,7 @@
 
 from numba import uint32
 
-from mars.engine.kernel.primitives import BLOCK, Record, compiled, divide, fill_block, pointer
+from mars.engine.kernel.primitives import BLOCK_BYTES, Record, compiled, divide, fill_block, pointer
 from mars.engine.layout import Arena
 from mars.engine.seeds import next_seed as next_seed_in_python
 
@@ -54,8 +54,8 @@ def place_pair(job: Record, arena: Record) -> None:
 def next_in_order(job: Record, arena: Record, placements: int) -> int:
     """Draw many rounds' placements at once, and give them out from the lowest up."""
     if arena.round % SORTED_TOGETHER == 0:
-        for placement in range(0, placements, BLOCK):
-            fill_block(pointer(arena, uint32), TIMES_DRAWN + placement, 0)
+        for placement in range(0, placements, BLOCK_BYTES // 4):
+            fill_block(pointer(arena, uint32), TIMES_DRAWN + placement, 0, 0)
         for round_index in range(arena.round, min(arena.round + SORTED_TOGETHER, job.rounds)):
             arena.times_drawn[draw_placement(job, arena, placements, round_index)] += 1
         arena.lowest_drawn = 0

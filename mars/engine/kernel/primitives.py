@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = Any  # indexed like a list, with no bounds
 Record = Any  # a mars.engine.layout structure
 
-BLOCK = 16
+BLOCK_BYTES = 64
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -43,6 +43,14 @@ def pointer(_: Any, address: Any, element: Any) -> Any:
 
 
 @primitive
+def address_of(_: Any, record: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(arguments[0], ir.IntType(64))
+
+    return types.int64(record), emit
+
+
+@primitive
 def fetch_and_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
     """Add to counters[index] as one step that no other thread can split, and return the old value."""
 
@@ -52,30 +60,46 @@ def fetch_and_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
     return types.int64(counters, types.int64, types.int64), emit
 
 
-@primitive
-def add_with_carry(_: Any, _x: Any, _y: Any) -> Any:
-    """The sum of two 32-bit words, and whether it overflowed."""
+def with_overflow(operation: str) -> Callable[..., Any]:
+    """An operation on two 32-bit words that returns the result, and whether it overflowed."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result = builder.uadd_with_overflow(*arguments)
+        result = getattr(builder, f"{operation}_with_overflow")(*arguments)
         parts = [builder.extract_value(result, index) for index in range(2)]
         return context.make_tuple(builder, signature.return_type, parts)
 
-    return types.Tuple([types.uint32, types.boolean])(types.uint32, types.uint32), emit
+    signature = types.Tuple([types.uint32, types.boolean])(types.uint32, types.uint32)
+    return primitive(lambda _, _x, _y: (signature, emit))
+
+
+add_with_carry, subtract_with_borrow = with_overflow("uadd"), with_overflow("usub")
 
 
 @primitive
-def fill_block(_: Any, words: Any, _index: Any, _value: Any) -> Any:
-    """Set BLOCK words in one store. A plain loop becomes single stores, or a call to the C library."""
+def fill_block(_: Any, words: Any, _index: Any, _first: Any, _step: Any) -> Any:
+    """Store BLOCK_BYTES of a series at once. A loop becomes single stores, or a call to the C library."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        words, index, value = arguments
-        block = ir.VectorType(value.type, BLOCK)(ir.Undefined)
-        for lane in range(BLOCK):
-            block = builder.insert_element(block, value, value.type(lane))
-        builder.store(block, builder.bitcast(builder.gep(words, [index]), block.type.as_pointer()), align=4)
+        words, index, first, step = arguments
+        block_type = ir.VectorType(first.type, 8 * BLOCK_BYTES // first.type.width)
+        firsts = steps = block_type(ir.Undefined)
+        for lane in map(first.type, range(len(block_type))):
+            firsts = builder.insert_element(firsts, first, lane)
+            steps = builder.insert_element(steps, builder.mul(step, lane), lane)
+        address = builder.bitcast(builder.gep(words, [index]), block_type.as_pointer())
+        builder.store(builder.add(firsts, steps), address, align=4)
 
-    return types.none(words, types.int64, types.uint32), emit
+    return types.none(words, types.int64, words.dtype, words.dtype), emit
+
+
+def hide(builder: Any, value: Any) -> Any:
+    return builder.asm(ir.FunctionType(value.type, [value.type]), "", "=r,0", [value], side_effect=False)
+
+
+@primitive
+def opaque(_: Any, value: Any) -> Any:
+    """The value, hidden from LLVM, which would otherwise rewrite the code around it into slower code."""
+    return value(value), lambda _context, builder, _signature, arguments: hide(builder, arguments[0])
 
 
 @primitive

@@ -2,8 +2,7 @@
 
 from numba import int32
 
-from mars.engine.kernel.core import A, B, Machine, get, get_form
-from mars.engine.kernel.dispatch import form_of
+from mars.engine.kernel.core import A, B, Machine, get_form, get_value
 from mars.engine.kernel.primitives import Record, compiled, pointer
 from mars.engine.kernel.semantics import NOWHERE, Outcome, split_form
 from mars.engine.layout import TRACE_COLUMNS
@@ -25,9 +24,9 @@ def record_cell(job: Record, machine: Machine, address: int, index: int) -> None
     if address == NOWHERE:
         trace[index] = trace[index + 1] = trace[index + 2] = NOWHERE
     else:
-        trace[index] = form_of(get_form(machine, address))
-        trace[index + 1] = get(machine, address, A)
-        trace[index + 2] = get(machine, address, B)
+        trace[index] = get_form(machine, address)
+        trace[index + 1] = get_value(machine, address, A)
+        trace[index + 2] = get_value(machine, address, B)
 
 
 @compiled

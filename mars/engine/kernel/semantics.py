@@ -10,18 +10,18 @@ from mars.engine.kernel.core import (
     B,
     Machine,
     add,
-    cell_after,
-    decrement,
     fold,
     get,
-    get_form,
-    increment,
+    get_stamp,
+    moved,
     pspace_word,
     put,
-    put_form,
+    put_stamp,
+    put_value,
     subtract,
+    wrap,
 )
-from mars.engine.kernel.primitives import compiled, divide, rarely
+from mars.engine.kernel.primitives import compiled, divide, opaque, rarely
 from mars.instruction import Mode, Modifier, Opcode
 
 NOWHERE = -1
@@ -32,9 +32,10 @@ split_form = compiled(instruction.split_form)
 class Operand(NamedTuple):
     read: int  # the address that it reads from, or jumps to
     write: int  # the address that it writes to; differs only under read and write limits
-    a: int  # the fields that it read
+    a: int  # the fields that it read, as that cell keeps them
     b: int
     stepped: int  # the cell that it decremented or incremented, or NOWHERE
+    immediate: bool
 
 
 class Outcome(NamedTuple):
@@ -49,61 +50,71 @@ class Outcome(NamedTuple):
 @compiled
 def evaluate(machine: Machine, pc: int, mode: int, field: int) -> Operand:
     read = write = pc
-    stepped, offset = NOWHERE, 0
+    stepped = NOWHERE
     part = A if mode >= Mode.A_INDIRECT else B
     decrements = mode == Mode.A_PREDECREMENT or mode == Mode.B_PREDECREMENT
     increments = mode == Mode.A_POSTINCREMENT or mode == Mode.B_POSTINCREMENT
     if mode != Mode.IMMEDIATE:
-        read = fold(machine, pc, add(machine, pc, field), machine.read_limit)
-        write = fold(machine, pc, add(machine, pc, field), machine.write_limit)
+        read = fold(machine, pc, field, machine.read_limit)
+        write = fold(machine, pc, field, machine.write_limit)
     if mode > Mode.DIRECT:
         if decrements or increments:
             read = stepped = write
-        offset = get(machine, read, part)
+        field = get(machine, read, part)
         if decrements:
-            offset = decrement(machine, offset)
-            put(machine, stepped, part, offset)
-        read = fold(machine, pc, add(machine, read, offset), machine.read_limit)
-        write = fold(machine, pc, add(machine, write, offset), machine.write_limit)
-    operand = Operand(read, write, get(machine, read, A), get(machine, read, B), stepped)
+            field = (machine.size if field == 0 else field) - 1  # sooner than wrap(), for the load below
+            put(machine, stepped, part, field)
+        write = fold(machine, pc, moved(machine, field, read, write), machine.write_limit)
+        read = fold(machine, pc, field, machine.read_limit)
+    a, b = get(machine, read, A), get(machine, read, B)
     if increments:
-        put(machine, stepped, part, increment(machine, offset))
-    return operand
+        put(machine, stepped, part, wrap(machine, field + 1))
+    return Operand(read, write, a, b, stepped, mode == Mode.IMMEDIATE)
 
 
 @compiled
-def apply(machine: Machine, head: int, opcode: int, value: int, old: int, address: int, part: int) -> bool:
-    """Do an opcode's work on one field: `value` is from the source, and `old` from the target.
+def apply(
+    machine: Machine, head: int, opcode: int, source: Operand, field: int, target: Operand, part: int
+) -> int:
+    """Do an opcode's work with one field of the source, on one part of the target.
 
-    Returns this field's verdict: whether it passes the opcode's test, or could be divided.
+    Returns 0 if that part passes the opcode's test, or could be divided.
     """
+    address = target.write
+    # Both fields as the written cell would keep them. There, one that equals `address` has the value 0.
+    old = moved(machine, target.a if part == A else target.b, target.read, address)
+    if source.immediate:  # as in imps, whose next move waits for this one
+        new = moved(machine, field, source.read, address)
+    else:
+        new = wrap(machine, field + (address - source.read))
+    value, old_value = subtract(machine, field, source.read), subtract(machine, old, address)
     if opcode == Opcode.MOV:
-        put(machine, address, part, value)
+        put(machine, address, part, new)
     elif opcode == Opcode.ADD:
         put(machine, address, part, add(machine, old, value))
     elif opcode == Opcode.SUB:
         put(machine, address, part, subtract(machine, old, value))
     elif opcode == Opcode.MUL:
-        put(machine, address, part, divide(old * value, machine.size)[1])
+        put_value(machine, address, part, divide(old_value * value, machine.size)[1])
     elif opcode == Opcode.DIV or opcode == Opcode.MOD:
         if value == 0:
-            return False
-        quotient, remainder = divide(old, value)
-        put(machine, address, part, quotient if opcode == Opcode.DIV else remainder)
+            return 1
+        quotient, remainder = divide(old_value, value)
+        put_value(machine, address, part, quotient if opcode == Opcode.DIV else remainder)
     elif opcode == Opcode.JMZ or opcode == Opcode.JMN:
-        return old == 0
+        return old ^ address
     elif opcode == Opcode.DJN:
-        put(machine, address, part, decrement(machine, get(machine, address, part)))
-        return old == 1
+        put(machine, address, part, wrap(machine, get(machine, address, part) - 1))
+        return old ^ wrap(machine, address + 1)
     elif opcode == Opcode.CMP or opcode == Opcode.SEQ or opcode == Opcode.SNE:
-        return value == old
+        return new ^ old
     elif opcode == Opcode.SLT:
-        return value < old
+        return value >= old_value
     elif opcode == Opcode.LDP:
-        put(machine, address, part, int64(machine.words[pspace_word(machine, head, value)]))
+        put_value(machine, address, part, int64(machine.words[pspace_word(machine, head, value)]))
     elif opcode == Opcode.STP:
-        machine.words[pspace_word(machine, head, old)] = value
-    return True
+        machine.words[pspace_word(machine, head, old_value)] = value
+    return 0
 
 
 @compiled
@@ -112,32 +123,32 @@ def execute(form: int, machine: Machine, pc: int, head: int) -> Outcome:
     opcode, modifier, a_mode, b_mode = split_form(form)
     b_field = get(machine, pc, B)  # before the A operand can change it
     source = evaluate(machine, pc, a_mode, get(machine, pc, A))
-    if opcode == Opcode.MOV and a_mode == Mode.IMMEDIATE and b_mode == Mode.A_INDIRECT and b_field == 0:
-        target = evaluate(machine, pc, b_mode, 0)  # the usual imp, whose next move waits for this one
-    else:
-        target = evaluate(machine, pc, b_mode, b_field)
+    target = evaluate(machine, pc, b_mode, b_field)
 
     if (opcode == Opcode.LDP or opcode == Opcode.STP) and modifier >= Modifier.F:
         modifier = Modifier.B.value
     crossed = modifier == Modifier.AB or modifier == Modifier.BA or modifier == Modifier.X
-    passed = True
+    failures = 0
     if modifier != Modifier.B and modifier != Modifier.AB:
-        passed &= apply(machine, head, opcode, source.b if crossed else source.a, target.a, target.write, A)
+        failures |= apply(machine, head, opcode, source, source.b if crossed else source.a, target, A)
     if modifier != Modifier.A and modifier != Modifier.BA:
-        passed &= apply(machine, head, opcode, source.a if crossed else source.b, target.b, target.write, B)
+        failures |= apply(machine, head, opcode, source, source.a if crossed else source.b, target, B)
     compares = opcode == Opcode.CMP or opcode == Opcode.SEQ or opcode == Opcode.SNE
     copies_form = modifier == Modifier.I and opcode == Opcode.MOV
     if copies_form:
-        put_form(machine, target.write, get_form(machine, source.read))
+        put_stamp(machine, target.write, get_stamp(machine, source.read))
     elif modifier == Modifier.I and compares:
-        passed &= get_form(machine, source.read) == get_form(machine, target.read)
+        failures |= get_stamp(machine, source.read) ^ get_stamp(machine, target.read)
 
-    if opcode == Opcode.JMN or opcode == Opcode.DJN or opcode == Opcode.SNE:
-        passed = not passed
-    jumps = opcode == Opcode.JMP or opcode == Opcode.JMZ or opcode == Opcode.JMN or opcode == Opcode.DJN
+    may_jump = opcode == Opcode.JMZ or opcode == Opcode.JMN or opcode == Opcode.DJN
+    may_skip = compares or opcode == Opcode.SLT
+    if (may_jump or may_skip) and modifier >= Modifier.F:
+        failures = opaque(failures)  # a branch for each field would be harder to guess than one for all
+    passed = (failures == 0) != (opcode == Opcode.JMN or opcode == Opcode.DJN or opcode == Opcode.SNE)
     # Tests branch, so that the next turn need not wait for them.
-    successor = source.read if jumps and not rarely(not passed) else cell_after(machine, pc)
-    if (compares or opcode == Opcode.SLT) and rarely(passed):
-        successor = cell_after(machine, successor)
+    jumps = opcode == Opcode.JMP or (may_jump and not rarely(not passed))
+    successor = source.read if jumps else wrap(machine, pc + 1)
+    if may_skip and rarely(passed):
+        successor = wrap(machine, successor + 1)
     dies = opcode == Opcode.DAT or (not passed and (opcode == Opcode.DIV or opcode == Opcode.MOD))
     return Outcome(not dies, successor, opcode == Opcode.SPL, copies_form, source, target)
