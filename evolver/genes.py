@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import product
+from math import floor
 from random import Random
 
 import mars
@@ -47,12 +48,12 @@ def forms_88() -> Mapping[tuple[int, int, int], int]:
 
 
 def below(limit: int, rng: Random) -> int:
-    """As rng.randrange(limit), at a third of the cost."""
-    return int(rng.random() * limit)
+    """As rng.randrange(limit), at a fraction of the cost."""
+    return floor(rng.random() * limit)
 
 
 def _pick(values: Sequence[int], rng: Random) -> int:
-    return values[int(rng.random() * len(values))]
+    return values[floor(rng.random() * len(values))]
 
 
 class GenePool:

@@ -42,7 +42,8 @@ class Genome(NamedTuple):
     def with_part(self, index: int, part: int, value: int) -> "Genome":
         """A copy with one line's FORM, A_FIELD or B_FIELD replaced."""
         form, a, b = self.code[index]
-        return self.with_line(index, ((value, a, b), (form, value, b), (form, a, value))[part])
+        line = (value, a, b) if part == FORM else (form, value, b) if part == A_FIELD else (form, a, value)
+        return self.with_line(index, line)
 
     def source(self, rules: Rules, name: str, strategy: Iterable[str] = (), key: str = "") -> str:
         """Redcode that any assembler takes under these rules. `key` is the hill for the ;redcode line."""

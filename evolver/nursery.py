@@ -1,6 +1,6 @@
 """What every method works with, and what it hands back after a generation."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple, Self
@@ -33,17 +33,17 @@ class Child(NamedTuple):
 
 
 class Brood(NamedTuple):
-    """Children without repeats, ready to fight."""
+    """Children that are new to their island, ready to fight."""
 
     children: list[Child]
     hashes: list[int]
     packed: Packed
     bred: int
-    """How many there were with the repeats."""
+    """How many there were with the others."""
 
     @classmethod
-    def of(cls, children: Sequence[Child], rules: Rules) -> Self:
-        by_hash = {hash(child.genome): child for child in children}
+    def of(cls, children: Sequence[Child], tried: Set[int], rules: Rules) -> Self:
+        by_hash = {key: child for child in children if (key := hash(child.genome)) not in tried}
         packed = pack([child.genome for child in by_hash.values()], rules)
         return cls(list(by_hash.values()), list(by_hash), packed, len(children))
 
@@ -86,7 +86,7 @@ class Nursery:
 
     def __post_init__(self) -> None:
         self._yardsticks: dict[int, Sample] = {}
-        self._last_brood: dict[Hashable, Brood] = {}
+        self._broods: dict[Hashable, Brood] = {}
 
     @property
     def confirmation_rounds(self) -> int:
@@ -98,13 +98,15 @@ class Nursery:
             self._yardsticks[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
         return self._yardsticks[rounds]
 
-    def brood(self, breed: Breed, parents: Sequence[Individual], turn: int) -> Brood:
+    def brood(self, breed: Breed, parents: Sequence[Individual], tried: Set[int], turn: int) -> Brood:
         """The same whenever it is asked for, so that it can be bred early, during another fight."""
-        key = turn, tuple(parents)
-        if key not in self._last_brood:
+        key = turn, len(tried), tuple(parents)
+        if key not in self._broods:
             children = breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))
-            self._last_brood = {key: Brood.of(children, self.arena.rules)}
-        return self._last_brood[key]
+            # The one in use stays until the next is bred, so that freeing it also happens during a fight.
+            self._broods = dict([*self._broods.items()][-1:])
+            self._broods[key] = Brood.of(children, tried, self.arena.rules)
+        return self._broods[key]
 
     def admit(self, child: Child, score: float, rounds: int = 0) -> Individual:
         number = self.lineage.record(child.parents, child.operator, self.generation, score)

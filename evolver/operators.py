@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from evolver.genes import GenePool, below
-from evolver.genome import A_FIELD, B_FIELD, FORM, Genome, Line
+from evolver.genome import A_FIELD, FORM, Genome, Line
 
 Mutation = Callable[[Genome, GenePool, Random], Genome]
 
@@ -12,8 +12,8 @@ MAX_SCAN = 80  # every value of a nano field; larger cores get a sample
 
 
 def _any_field(genome: Genome, rng: Random) -> tuple[int, int]:
-    index, part = divmod(below(2 * len(genome.code), rng), 2)
-    return index, A_FIELD + part
+    field = below(2 * len(genome.code), rng)
+    return field // 2, A_FIELD + field % 2
 
 
 def _small_step(rng: Random) -> int:
@@ -157,22 +157,22 @@ def safe_crossover(mother: Genome, father: Genome, pool: GenePool, rng: Random) 
     first = cut if cut < len(father.code) and rng.random() < 0.6 else below(len(father.code), rng)
     room = pool.max_length - len(mother.code) + resume - cut
     count = resume - cut if rng.random() < 0.7 else 1 + below(room, rng)
-    lines = [
-        *((mother, index) for index in range(cut)),
-        *((father, index) for index in range(first, min(first + count, len(father.code)))),
-        *((mother, index) for index in range(resume, len(mother.code))),
+    runs = [
+        (mother, range(cut)),
+        (father, range(first, min(first + count, len(father.code)))),
+        (mother, range(resume, len(mother.code))),
     ]
-    size, last = pool.core_size, len(lines) - 1
+    size, last = pool.core_size, sum([len(lines) for _, lines in runs]) - 1
+    code: list[Line] = []
 
-    def restored(parent: Genome, old: int, new: int, part: int) -> int:
-        field = parent.code[old][part]
-        target = (old + field) % size
-        if target >= len(parent.code):
-            return field
-        return (min(max(new + target - old, 0), last) - new) % size
+    def restored(field: int, old: int) -> int:
+        return (min(max(len(code) + (old + field) % size - old, 0), last) - len(code)) % size
 
-    code = [
-        (parent.code[old][FORM], restored(parent, old, new, A_FIELD), restored(parent, old, new, B_FIELD))
-        for new, (parent, old) in enumerate(lines)
-    ]
+    for parent, lines in runs:
+        length = len(parent.code)
+        for old in lines:
+            form, a, b = parent.code[old]
+            a = restored(a, old) if (old + a) % size < length else a
+            b = restored(b, old) if (old + b) % size < length else b
+            code.append((form, a, b))
     return Genome(tuple(code), min(mother.start, last))

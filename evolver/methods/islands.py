@@ -12,8 +12,6 @@ from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from evolver import operators
 from evolver.genes import below
 from evolver.genome import pack
@@ -92,12 +90,13 @@ class Islands:
                 island = self.islands[index] = Island()
             turn = nursery.generation * len(self.islands) + index
             if island.members:
-                brood = nursery.brood(self._breed, island.members, turn)
+                brood = nursery.brood(self._breed, island.members, island.tried, turn)
             else:
-                brood = Brood.of(self._founders(island, scale, nursery), nursery.arena.rules)
+                brood = Brood.of(self._founders(island, scale, nursery), island.tried, nursery.arena.rules)
             following = self.islands[(index + 1) % len(self.islands)]
             if following.members and not _has_stalled(following, scale):
-                nursery.arena.chore = partial(nursery.brood, self._breed, following.members, turn + 1)
+                next_brood = self._breed, following.members, following.tried, turn + 1
+                nursery.arena.chore = partial(nursery.brood, *next_brood)
             _select(island, brood, scale, nursery)
             children += brood.bred
             nominees += [best for best in island.members[:2] if _assured_score(best) > nursery.champion_score]
@@ -155,7 +154,7 @@ class Islands:
         rng = nursery.rng
         brood: list[Child | None] = []
         for _ in range(scale_for(nursery.arena.rules.max_cycles).brood):
-            parent = members[int(len(members) * rng.random() ** 2)]
+            parent = members[math.floor(len(members) * rng.random() ** 2)]
             if self.constants_only or (parent.tuning and rng.random() < TUNING_SHARE):
                 brood.append(_retuned(parent, nursery))
             elif rng.random() < CROSSOVER_SHARE:
@@ -230,7 +229,6 @@ def _move_to_level(island: Island, level: int, nursery: Nursery) -> None:
 def _select(island: Island, brood: Brood, scale: Scale, nursery: Nursery) -> None:
     """Race the brood, let the finalists and the members play one more sample, and keep the best."""
     arena, members = nursery.arena, island.members
-    untried = np.array([index for index, key in enumerate(brood.hashes) if key not in island.tried], np.int64)
     is_settled = _is_on_top_level(island, nursery)
     if is_settled:
         final = nursery.yardstick(nursery.confirmation_rounds)
@@ -239,9 +237,9 @@ def _select(island: Island, brood: Brood, scale: Scale, nursery: Nursery) -> Non
         final = arena.sample(scale.levels[island.level], nursery.rng)
     screens = [rounds for rounds in scale.screens if 2 * rounds <= final.rounds]
     bar = members[len(members) // 2].score if members else 0.0
-    runners, elders = brood.packed.take(untried), pack([member.genome for member in members], arena.rules)
-    finishers = race(arena, runners, elders, screens, bar, nursery.rng)
-    finalists = [brood.children[untried[index]] for index in finishers]
+    elders = pack([member.genome for member in members], arena.rules)
+    finishers = race(arena, brood.packed, elders, screens, bar, nursery.rng)
+    finalists = [brood.children[index] for index in finishers]
     unsure = [member for member in members if not is_settled and member.rounds < SURE * final.rounds]
     scores = arena.score([child.genome for child in finalists] + [old.genome for old in unsure], final)
 
