@@ -10,6 +10,7 @@ from evolver.genes import GenePool
 from evolver.genome import pack
 from evolver.lineage import REMEMBERED_BIRTHS, Lineage
 from evolver.methods import PRESETS, microgp, perry
+from evolver.nursery import Brood, Child
 from evolver.racing import race
 from evolver.report import champion_source, report_html
 from evolver.run import Run
@@ -75,6 +76,13 @@ def test_held_out_warriors_are_scored_but_steer_nothing():
     assert watched.champion.individual == plain.champion.individual
     assert watched.champion.held_out is not None
     assert small_state(held_out=opponents()[:1]).opponents == opponents()[1:]
+
+
+def test_a_brood_leaves_out_repeats_and_what_its_island_has_tried():
+    old, new = (Child(each, "random") for each in opponents()[:2])
+    brood = Brood.of([new, old, new], {hash(old.genome)}, NANO)
+    assert (brood.children, brood.hashes, brood.bred) == ([new], [hash(new.genome)], 3)
+    assert brood.packed.lengths.tolist() == [len(new.genome.code)]
 
 
 def test_a_race_drops_twins_and_the_hopeless():

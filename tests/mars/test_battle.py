@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mars
-from mars.engine.forms import representative
+from mars.engine.forms import hot_forms, representative
 from mars.engine.layout import QUEUE_SPAN
 from mars.instruction import FORM_COUNT, Instruction
+from mars.rules import MAX_CORE_SIZE
 from mars.trace import trace_round
 from tests.generated import random_instruction, random_rules, random_warrior
 from tests.servers import wait_until
@@ -36,6 +37,38 @@ def test_the_tuned_path_agrees_with_the_generic_one_on_any_number_of_threads(cou
         expected = mars.fight(warriors, rules, **setting, threads=1, generic=True)
         assert mars.fight(warriors, rules, **setting, threads=rng.choice([1, 2, 5])) == expected
         assert [sum(row) for row in expected.tallies] == [setting["rounds"]] * count
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_every_handler_agrees_with_the_generic_path_in_every_seat(count):
+    rng = random.Random(count)
+    rules = mars.Rules(core_size=13, max_cycles=12, max_processes=3, max_length=3)
+
+    def warrior(form):
+        first = Instruction.from_form(form, rng.randrange(13), rng.randrange(13))
+        return mars.Warrior((first, random_instruction(rng, 13), random_instruction(rng, 13)), 13)
+
+    for form in hot_forms() * 4:
+        warriors = [warrior(form) for _ in range(count)]
+        setting = {"rounds": 16, "position": rng.randrange(10, 10**9), "threads": 1}
+        assert mars.fight(warriors, rules, **setting) == mars.fight(warriors, rules, **setting, generic=True)
+
+
+@pytest.mark.parametrize("size", [20, MAX_CORE_SIZE])
+@pytest.mark.parametrize(
+    ("code", "copied"),
+    [
+        ("mov.i 1, -1\ndat -2, 0", (-2, 0)),  # to the last cell
+        ("mov.i -1, 1\ndat 7, 7", (0, 0)),  # from the last cell
+        ("mov.i #-1, -1", (-1, -1)),
+        ("mov.x 1, -1\ndat -1, -2", (-2, -1)),
+        ("djn.f 0, -1", (-1, -1)),
+    ],
+)
+def test_fields_keep_their_values_across_the_end_of_the_core(size, code, copied):
+    rules = mars.Rules(core_size=size, max_cycles=1, max_length=2)
+    [turn] = trace_round([mars.assemble(code, rules)], rules).turns
+    assert turn["cells"][2, 1:].tolist() == [value % size for value in copied]
 
 
 def test_forms_that_share_code_do_the_same():
