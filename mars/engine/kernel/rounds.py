@@ -20,9 +20,11 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
     if recording:
         record_core(job, machine)
     turns_left = job.warriors * job.max_cycles
+    may_end_early = not (job.generic or recording or arena.uses_pspace)
     while turns_left > 0:
         start, buffer_end = arena.head, arena.queue_start + QUEUE_SPAN * SLOT
-        arena.stop = min(start + turns_to_next_look(job, arena, turns_left) * SLOT, buffer_end)
+        turns = turns_to_next_look(job, arena, turns_left) if may_end_early else turns_left
+        arena.stop = min(start + turns * SLOT, buffer_end)
         arena.full_span = arena.alive * job.max_processes * SLOT
         if not CAN_CHAIN or job.generic or recording or job.warriors == 1 or arena.stop == start + SLOT:
             run_generic(job, arena, recording)
@@ -41,7 +43,7 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
             # The dead warrior's share of the turns goes with it, and in pMARS one turn more.
             turns_left -= turns_left // arena.alive + 1
             repack_queues(job, arena, arena.alive - 1)
-        elif not (job.generic or recording or arena.uses_pspace) and nobody_can_die(machine, turns_left):
+        elif may_end_early and nobody_can_die(machine, turns_left):
             arena.turns += turns_left
             break
         elif arena.head == buffer_end:
