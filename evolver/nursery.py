@@ -39,7 +39,7 @@ class Brood(NamedTuple):
     hashes: list[int]
     packed: Packed
     bred: int
-    """How many there were with the others."""
+    """How many there were before the repeats and the tried were left out."""
 
     @classmethod
     def of(cls, children: Sequence[Child], tried: Set[int], rules: Rules) -> Self:
@@ -100,7 +100,7 @@ class Nursery:
 
     def brood(self, breed: Breed, parents: Sequence[Individual], tried: Set[int], turn: int) -> Brood:
         """The same whenever it is asked for, so that it can be bred early, during another fight."""
-        key = turn, len(tried), tuple(parents)
+        key = turn, len(tried), tuple(parents)  # within a level, `tried` only grows
         if key not in self._broods:
             children = breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))
             # The one in use stays until the next is bred, so that freeing it also happens during a fight.

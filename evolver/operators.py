@@ -166,6 +166,7 @@ def safe_crossover(mother: Genome, father: Genome, pool: GenePool, rng: Random) 
     code: list[Line] = []
 
     def restored(field: int, old: int) -> int:
+        """For a line that stood at `old` in its parent, and is the next to join `code`."""
         return (min(max(len(code) + (old + field) % size - old, 0), last) - len(code)) % size
 
     for parent, lines in runs:

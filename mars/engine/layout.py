@@ -75,7 +75,7 @@ class Arena(Structure):
         ("stamps", c_int64 * CELLS),  # see mars.engine.kernel.stamps
         ("wrapped", c_uint16 * (3 * CELLS)),  # x modulo the core size, at CELLS + x
         ("handlers", c_int64),  # the address of their table, or 0 where they cannot be chained
-        ("route_base", c_int64),
+        ("route_base", c_int64),  # the address that routes count from
         ("core_size", c_int64),
         ("empty_stamp", c_int64),
         ("match", c_int64),  # the match that is loaded, or -1
@@ -91,7 +91,7 @@ class Arena(Structure):
         ("head", c_int64),
         ("stop", c_int64),  # the head at which turns pause
         ("died", c_int64),  # whether the last turn was a warrior's last
-        ("full_span", c_int64),
+        ("full_span", c_int64),  # of a queue that holds max_processes
         ("deadly_cell", c_int64),  # where a DAT, DIV or MOD was last seen
         ("pspace_start", c_int64),
         ("pspace_size", c_int64),

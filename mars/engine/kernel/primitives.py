@@ -93,6 +93,7 @@ def fill_block(_: Any, words: Any, _index: Any, _first: Any, _step: Any) -> Any:
 
 
 def hide(builder: Any, value: Any) -> Any:
+    """Pass a value through empty assembly, so that LLVM knows nothing about the result."""
     return builder.asm(ir.FunctionType(value.type, [value.type]), "", "=r,0", [value], side_effect=False)
 
 

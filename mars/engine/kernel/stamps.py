@@ -9,7 +9,7 @@ from mars.engine.kernel.dispatch import COMPARED, HOT_FORMS, ROUTE_BYTES
 from mars.engine.kernel.primitives import Record, compiled, pointer
 
 RANKS = np.array(ranks(HOT_FORMS), np.uint16)
-PER_SET = len(HOT_FORMS) + 1
+PER_SET = len(HOT_FORMS) + 1  # the last handler decodes any form
 
 
 @compiled

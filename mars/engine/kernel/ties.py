@@ -10,7 +10,7 @@ from mars.instruction import FORM_COUNT, Opcode, split_form
 
 DEADLY = np.array([split_form(form)[0] in (Opcode.DAT, Opcode.DIV, Opcode.MOD) for form in range(FORM_COUNT)])
 TURNS_BETWEEN_LOOKS = 400  # looking more often cost more than it saved
-MIN_TURNS_BETWEEN_LAST_LOOKS = 16
+MIN_TURNS_BETWEEN_LAST_LOOKS = 16  # or a warrior that keeps losing processes would draw a look every turn
 
 
 @compiled
@@ -24,6 +24,7 @@ def turns_at_risk(arena: Record, turns_left: int) -> int:
 
 @compiled
 def turns_to_next_look(job: Record, arena: Record, turns_left: int) -> int:
+    """Looks come at even intervals, and one is aimed at the turn from which the queues outlast the round."""
     at_risk = max(turns_at_risk(arena, turns_left), MIN_TURNS_BETWEEN_LAST_LOOKS)
     return int(min(turns_left, at_risk, TURNS_BETWEEN_LOOKS + job.core_size // 4))
 
