@@ -33,6 +33,14 @@ class TwinError(ConflictError):
         self.twin_id = twin_id
 
 
+class UnconfirmedError(ConflictError):
+    """New terms would make a hill's residents fight again, and nobody has agreed to that."""
+
+    def __init__(self, population: int) -> None:
+        super().__init__("That changes the matches, so every warrior loses its age. Add `fight_again`.")
+        self.population = population
+
+
 class InvalidError(HillError):
     status = 422
 

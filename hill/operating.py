@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, undefer_group
 import mars
 from hill import snapshots
 from hill.access import find_warrior
-from hill.errors import BadWarriorError
+from hill.errors import BadWarriorError, UnconfirmedError
 from hill.hills import check_details, lock_hill
 from hill.judging import conclude, fail, send_away
 from hill.kills import enqueue_kill, living_form
@@ -60,13 +60,16 @@ def erase_texts(session: Session, warrior_id: int) -> None:
     _erase(warrior)
 
 
-def change_terms(session: Session, hill_id: int, terms: Terms) -> Reentry:
+def change_terms(session: Session, hill_id: int, terms: Terms, *, fight_again: bool = False) -> Reentry:
     """A new size, ranking or age limit ranks the stored results again.
 
     Anything that changes the matches empties the hill, and its warriors challenge it afresh as successors.
     Old results belong to the old warriors, so the two can never mix.
+    If the hill has residents, that raises UnconfirmedError unless `fight_again` agrees to it.
     """
     hill = lock_hill(session, hill_id)
+    if hill.population and not fight_again and not terms.fights_like(hill.terms):
+        raise UnconfirmedError(hill.population)
     old_terms, hill.terms = hill.terms, terms
     if terms == old_terms:
         return Reentry()

@@ -67,8 +67,9 @@ def list_(data: Path | None) -> None:
 def change(key: str, rules: str | None, yes: bool, data: Path | None, **options: Any) -> None:
     """Change a hill. If its matches change, its warriors challenge it afresh, and ages start again."""
     from corehill.waiting import see_through
+    from hill.errors import UnconfirmedError
     from hill.hills import find_hill
-    from hill.operating import change_details, change_terms
+    from hill.operating import Reentry, change_details, change_terms
     from hill.terms import Terms
 
     with open_database(data=data, create=False) as database:
@@ -79,13 +80,19 @@ def change(key: str, rules: str | None, yes: bool, data: Path | None, **options:
             classic = Terms.named(rules)
             terms = replace(terms, rules=classic.rules, rounds=classic.rounds, permute=classic.permute)
         terms, details = apply_options(terms, options)
-        if hill.population and not yes and not terms.fights_like(hill.terms):
+
+        def save(fight_again: bool) -> Reentry:
+            with database.write() as session:
+                change_details(session, hill.id, **details)
+                return change_terms(session, hill.id, terms, fight_again=fight_again)
+
+        try:
+            reentry = save(fight_again=yes)
+        except UnconfirmedError as error:  # the lock is free again, so the question holds up nobody
             click.confirm(
-                f"All {hill.population} warriors will fight again, and lose their ages. Go on?", abort=True
+                f"All {error.population} warriors will fight again, and lose their ages. Go on?", abort=True
             )
-        with database.write() as session:
-            change_details(session, hill.id, **details)
-            reentry = change_terms(session, hill.id, terms)
+            reentry = save(fight_again=True)
         for warrior in reentry.dropped:
             click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")
         see_through(database, reentry.challenges)

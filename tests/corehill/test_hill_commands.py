@@ -81,6 +81,18 @@ def test_an_operator_changes_pauses_and_moderates(database, run):
     assert run("verify").exit_code == 0
 
 
+def test_new_matches_are_asked_about_only_if_the_hill_has_warriors(database, run, monkeypatch):
+    questions = []
+    monkeypatch.setattr("click.confirm", lambda question, abort: questions.append(question))
+    make_hill(database)
+    assert run("hill", "change", "test", "--rounds", 10).exit_code == 0
+    fill(database, map(bomber, range(2)))
+    assert run("hill", "change", "test", "--rounds", 12).exit_code == 0
+    assert questions == ["All 2 warriors will fight again, and lose their ages. Go on?"]
+    with database.read() as session:
+        assert find_hill(session, "test").terms.rounds == 12
+
+
 @pytest.mark.parametrize(
     "damage",
     [

@@ -186,7 +186,7 @@ def test_new_rules_give_the_standings_of_a_new_hill_and_keep_owners_and_history(
     old = table(database)
     send(database, bomber(3))
     with database.write() as session:
-        dropped = change_terms(session, hill.id, Terms.named("tinylp")).dropped
+        dropped = change_terms(session, hill.id, Terms.named("tinylp"), fight_again=True).dropped
     work_off(database)
     make_hill(database, "fresh", "tinylp")
     fill(database, map(bomber, (1, 2, 3)), "fresh")

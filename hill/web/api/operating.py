@@ -6,7 +6,7 @@ from apiflask import APIBlueprint
 import mars
 from hill import accounts, operating
 from hill.access import find_warrior
-from hill.errors import ConflictError, InvalidError
+from hill.errors import InvalidError
 from hill.hills import create_hill, find_hill, lock_hill
 from hill.terms import Ranking, Terms, apply_changes
 from hill.views.base import Documented
@@ -113,12 +113,8 @@ def change(key: str, given: HillChange) -> ChangedHill:
     with current_database().write() as session:
         hill = lock_hill(session, find_hill(session, key).id)
         terms, details = given.applied_to(hill.terms)
-        if hill.population and not given.fight_again and not terms.fights_like(hill.terms):
-            raise ConflictError(
-                "That changes the matches, so every warrior loses its age. Add `fight_again`."
-            )
         operating.change_details(session, hill.id, **details)
-        reentry = operating.change_terms(session, hill.id, terms)
+        reentry = operating.change_terms(session, hill.id, terms, fight_again=given.fight_again)
         return ChangedHill(
             **dict(HillSummary.model_validate(hill)),
             challenges=[queued(challenge) for challenge in reentry.challenges],

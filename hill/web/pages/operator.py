@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from hill import accounts, operating
 from hill.access import find_warrior
-from hill.errors import ConflictError
+from hill.errors import ConflictError, UnconfirmedError
 from hill.hills import create_hill, find_hill, list_hills
 from hill.terms import CLASSICS, Terms
 from hill.web.context import current_database
@@ -47,16 +47,20 @@ def create() -> ResponseReturnValue:
 def change(key: str) -> ResponseReturnValue:
     with current_database().read() as session:
         hill = find_hill(session, key)
-    form, must_fight_again = HillForm.showing(hill.terms, hill), False
+    form = HillForm.showing(hill.terms, hill)
+    must_fight_again = agreed = form.fight_again.data
     if form.validate_on_submit():
         with form.catching():
             terms = form.terms()
-            must_fight_again = hill.population > 0 and not terms.fights_like(hill.terms)
-            if must_fight_again and not form.fight_again.data:
-                raise ConflictError("These rules change the matches. Confirm that below, and save again.")
-            with current_database().write() as session:
-                operating.change_details(session, hill.id, **form.details())
-                dropped = operating.change_terms(session, hill.id, terms).dropped
+            try:
+                with current_database().write() as session:
+                    operating.change_details(session, hill.id, **form.details())
+                    dropped = operating.change_terms(session, hill.id, terms, fight_again=agreed).dropped
+            except UnconfirmedError:
+                must_fight_again = True
+                raise ConflictError(
+                    "These rules change the matches. Confirm that below, and save again."
+                ) from None
             flash("The hill is changed.", "success")
             if dropped:
                 flash(f"Warriors that do not fit the new rules and have left: {len(dropped)}.", "warning")

@@ -6,6 +6,7 @@ import pytest
 
 from hill.hills import find_hill
 from hill.terms import CLASSICS, Terms
+from hill.web.pages.hill_form import HillForm
 from hill.web.setup import setup_link
 from tests.hills import bomber, fill, make_hill, names, problems, work_off
 from tests.routes import PASSWORD, browser_of, make_account
@@ -108,6 +109,23 @@ def test_new_rules_for_matches_need_a_confirmation(database, operator):
     work_off(database)
     assert (terms_of(database).rules.max_cycles, len(names(database)), problems(database)) == (400, 2, [])
     assert "The rules changed" in operator.get("/hills/test/history").text
+
+
+def test_a_warrior_that_enters_while_the_form_is_checked_needs_the_confirmation_too(
+    database, operator, monkeypatch
+):
+    def enter_and_validate(form):
+        if form.is_submitted():
+            fill(database, [bomber(1)])
+        return validate(form)
+
+    make_hill(database)
+    validate = HillForm.validate_on_submit
+    monkeypatch.setattr(HillForm, "validate_on_submit", enter_and_validate)
+    refused = save(operator, "/operator/hills/test", max_cycles="400", title="Renamed")
+    assert refused.status_code == 409 and 'name="fight_again"' in refused.text
+    assert terms_of(database).rules.max_cycles == 800
+    assert "Renamed" not in operator.get("/hills/test").text
 
 
 def test_an_operator_pauses_removes_and_erases(database, operator):
