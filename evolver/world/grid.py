@@ -2,11 +2,11 @@
 
 Energy and matter are whole numbers. Energy enters through gain() or as food and leaves through spend(), and
 each is booked on its island. Matter only changes hands.
-
-numba notices edits only in a function's own file: after changing this one, delete presets/__pycache__.
 """
 
+import hashlib
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -19,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Records = Any  # a structured array or one of its rows. numpy's types cannot describe their fields
 
 NONE = -1
+_SOURCE_DIGEST = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
 
 
 def record(whole: str, fractional: str = "") -> np.dtype[np.void]:
@@ -60,6 +61,8 @@ class Grid(NamedTuple):
 def compiled(function: Function) -> Function:
     """Calls and checks for division by zero would slow every creature's turn, and no divisor here is zero."""
     options: dict[str, Any] = {"nogil": True, "forceinline": True, "error_model": "numpy"}
+    # Presets inline this file, but numba watches only theirs. A new name gives them a new cache.
+    function.__qualname__ += f"_{_SOURCE_DIGEST}"
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # there is no writable folder for the cache, which only costs time

@@ -1,12 +1,14 @@
 """The rules that set each preset apart."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mars
-from evolver.world import census
+from evolver.world import census, grid
 from evolver.world.behaviour import STYLES, Observer, offspring_of, style_of
 from evolver.world.presets import PRESETS
 from evolver.world.presets.ales import ALGAE, GRAZER, HUNTER
@@ -177,3 +179,16 @@ def test_the_manual_gives_every_setting_and_its_default():
     for name in Island.model_fields:
         defaults = " | ".join(str(preset.settings.get(name, "")) for preset in PRESETS.values())
         assert " ".join(f"| `{name}` | {defaults} |".split()) in manual
+
+
+def test_an_edit_to_the_shared_steps_alone_compiles_a_preset_again(tmp_path):
+    def answer_and_cache_hits():
+        script = "from preset import step; print(step(), step.stats.cache_hits.total())"
+        return subprocess.check_output([sys.executable, "-B", "-c", script], cwd=tmp_path, text=True).split()
+
+    shared = Path(grid.__file__).read_text()
+    (tmp_path / "grid.py").write_text(shared)
+    (tmp_path / "preset.py").write_text("from grid import NONE, compiled\n@compiled\ndef step(): return NONE")
+    assert [answer_and_cache_hits() for _ in range(2)] == [["-1", "0"], ["-1", "1"]]
+    (tmp_path / "grid.py").write_text(shared.replace("NONE = -1", "NONE = -2"))
+    assert answer_and_cache_hits() == ["-2", "0"]
