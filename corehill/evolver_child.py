@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from corehill.commands.evolver import FAREWELL_SECONDS, check_world
+from corehill.evolver_common import FAREWELL_SECONDS, check_world
 from hill.database import Database
 from hill.evolving import enrol
 from hill.hashing import new_secret

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mars
+from corehill.evolver_common import FAREWELL_SECONDS, check_world
 
 if TYPE_CHECKING:
     from hill.settings import Settings
 
-FAREWELL_SECONDS = 3  # to save, once the server is gone
 LOCK_SECONDS = 2 * FAREWELL_SECONDS  # the child of a killed server may still be leaving
 LOWEST_PRIORITY = 19
 
@@ -77,18 +77,6 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
         raise click.ClickException(f"Another evolver is using {folder}. Give another --state.") from None
     except (ClientError, HillError, OSError) as error:
         raise click.ClickException(mars.printable(str(error))) from None
-
-
-def check_world(settings: "Settings") -> None:
-    if settings.evolver_world:
-        from evolver.world.hosted import HostedWorld
-        from evolver.world.plan import make_plan
-        from evolver.world.settings import WorldError
-
-        try:
-            make_plan(settings.evolver_world, HostedWorld.key)
-        except WorldError as error:
-            raise click.ClickException(mars.printable(f"The evolver's world: {error}")) from None
 
 
 def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) -> None:
