@@ -67,17 +67,16 @@ def pspace_owners(warriors: Sequence[Warrior]) -> list[int]:
 
 def pack(warriors: Sequence[Warrior], rules: Rules) -> tuple["array[int]", "array[int]", "array[int]"]:
     """The code, lengths and starts of mars.engine.jobs.Tables."""
-    lines = max((len(warrior.code) for warrior in warriors), default=0)
+    lengths = array("q", [len(warrior.code) for warrior in warriors])
     code = array("q")
+    row_bytes = 3 * code.itemsize * max(lengths, default=0)
     for warrior in warriors:
         if warrior.core_size != rules.core_size:
             raise RulesError(
                 f"{warrior.name!r} was assembled for a core of {warrior.core_size}, not {rules.core_size}. "
                 "Assemble it under the rules of the battle"
             )
-        code.extend([number for line in warrior.code for number in (line.form, line.a, line.b)])
-        code.extend([0] * (3 * (lines - len(warrior.code))))
-    lengths = array("q", [len(warrior.code) for warrior in warriors])
+        code.frombytes(warrior.numbers.ljust(row_bytes, b"\0"))
     return code, lengths, array("q", [warrior.start for warrior in warriors])
 
 

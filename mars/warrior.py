@@ -1,7 +1,9 @@
 """An assembled warrior."""
 
 import hashlib
+from array import array
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from mars.diagnostic import Diagnostic
 from mars.instruction import Instruction, Opcode
@@ -27,6 +29,11 @@ class Warrior:
     @property
     def uses_pspace(self) -> bool:
         return any(instruction.opcode in (Opcode.LDP, Opcode.STP) for instruction in self.code)
+
+    @cached_property  # a warrior usually fights many matches
+    def numbers(self) -> bytes:
+        """Each line's form, A field and B field, as 64-bit words for the simulator."""
+        return array("q", [number for line in self.code for number in (line.form, line.a, line.b)]).tobytes()
 
     @property
     def digest(self) -> str:

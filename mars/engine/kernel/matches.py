@@ -62,7 +62,7 @@ def take_ticket(job: Record, arena: Record) -> bool:
 
 @compiled
 def load_match(job: Record, arena: Record, match: int) -> bool:
-    if arena.match < 0:  # this thread's first of the job
+    if arena.core_size != job.core_size:
         set_size(arena, job.core_size)
         arena.empty_stamp = stamp_of(arena, EMPTY_FORM)
     arena.match = match

@@ -37,7 +37,7 @@ def record_core(job: Record, machine: Machine) -> None:
 
 @compiled
 def record_turn(
-    job: Record, machine: Machine, warrior: int, pc: int, form: int, outcome: Outcome, queued: int
+    job: Record, machine: Machine, warrior: int, pc: int, form: int, outcome: Outcome, processes: int
 ) -> None:
     source, target = outcome.source, outcome.target
     if job.trace_length == job.trace_room:
@@ -48,8 +48,8 @@ def record_turn(
     changed = (source.stepped, target.stepped, target.write if opcode & WRITES_TARGET else NOWHERE)
     trace = pointer(job.trace, int32)
     trace[row], trace[row + 1] = warrior, pc
-    trace[row + 2] = outcome.successor if queued > 0 else NOWHERE
-    trace[row + 3] = source.read if queued > 1 else NOWHERE
+    trace[row + 2] = outcome.successor if processes > 0 else NOWHERE
+    trace[row + 3] = source.read if processes > 1 else NOWHERE
     trace[row + 4] = source.read if opcode & READS_SOURCE else NOWHERE
     trace[row + 5] = target.read if opcode & READS_TARGET else NOWHERE
     for index, address in enumerate(changed):

@@ -101,7 +101,7 @@ def run_duel(machine: Machine) -> None:
     arena = machine.arena
     arena.stop -= SLOT
     seat_0 = seat_of_side_0(arena)
-    side = ((arena.head - arena.queue_start) // SLOT + seat_0) & 1
+    side = ((arena.head - arena.queue_start) // SLOT + seat_0) & 1  # seat_at() without its division
     head = arena.head - side * SLOT
     pc_0, pc_1 = queued(arena.head + side * SLOT), queued(head + SLOT)
     state = head, pc_0, pc_1, arena.spans[seat_0], arena.spans[1 - seat_0]
