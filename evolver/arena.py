@@ -1,9 +1,12 @@
 """Fight many genomes at once on the simulator. Start at Arena.fight()."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +44,21 @@ class Sample:
         return len(self.opponents) * self.rounds_each
 
 
+class Bout(NamedTuple):
+    """One call of the simulator."""
+
+    roster: Roster
+    pairs: Integers
+    rounds: int
+    positions: Integers
+    permute: bool
+
+
+Verdict = TypeVar("Verdict")
+Trial = Generator[Bout, Integers, Verdict]
+"""Work that yields each bout that it needs, and is sent the results. Arena.hold() runs it."""
+
+
 def totals(results: Integers) -> Integers:
     """Each genome's sums over its opponents. einsum() is quicker than sum() on such short rows."""
     return np.asarray(np.einsum("gor->gr", results))
@@ -53,10 +71,7 @@ def scores(results: Integers) -> Scores:
 
 
 class Arena:
-    """`heartbeat` is called during fights. An exception from it abandons the fight.
-
-    The next fight does the `chore` once, on this thread, while the other threads begin to play.
-    """
+    """`heartbeat` is called during fights. An exception from it abandons the fight."""
 
     def __init__(
         self,
@@ -71,7 +86,6 @@ class Arena:
         self.threads = threads
         self.work = work or Work()
         self.heartbeat = heartbeat
-        self.chore: Callable[[], object] | None = None
         self._packed_opponents = pack(opponents, rules)
 
     def sample(self, rounds: int, rng: Random) -> Sample:
@@ -91,9 +105,10 @@ class Arena:
 
     def fight(self, genomes: Sequence[Genome], sample: Sample, positions: Integers | None = None) -> Integers:
         """[genome, opponent, (wins, ties, losses, turns)]. `positions` gives each match its own -F."""
-        return self.fight_packed(pack(genomes, self.rules), sample, positions)
+        return self.hold([self.fighting(pack(genomes, self.rules), sample, positions)])[0]
 
-    def fight_packed(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Integers:
+    def fighting(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Trial[Integers]:
+        """fight() as a step of a trial."""
         count, matches = len(genomes.lengths), len(sample.opponents)
         roster = Roster(self.rules, *self._packed_opponents.take(sample.opponents).followed_by(genomes))
         pairs = np.empty((count, matches, 2), np.int64)
@@ -101,7 +116,7 @@ class Arena:
         pairs[..., 1] = np.arange(matches)
         if positions is None:
             positions = sample.positions[None].repeat(count, 0).ravel()
-        results = self.play(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
+        results = yield Bout(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
         return results.reshape(count, matches, 4)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
@@ -112,25 +127,59 @@ class Arena:
         roster = Roster(self.rules, *pack(genomes, self.rules))
         return self.play(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False)
 
+    def hold(self, trials: Sequence[Trial[Verdict]]) -> list[Verdict]:
+        """Give the trials a bout each in turn, so that one's Python runs during another's bout.
+
+        They go on in the same order on any number of threads.
+        """
+        due = deque((index, partial(next, trial)) for index, trial in enumerate(trials))
+        ready: deque[tuple[int, Bout]] = deque()
+        verdicts: dict[int, Verdict] = {}
+
+        def go_on() -> None:
+            index, resume = due.popleft()
+            try:
+                ready.append((index, resume()))
+            except StopIteration as end:
+                verdicts[index] = end.value
+
+        while due or ready:
+            if not ready:
+                go_on()
+                continue
+            index, bout = ready.popleft()
+            results = self.play(*bout, chore=go_on if due else None)
+            due.append((index, partial(trials[index].send, results)))
+        return [verdicts[index] for index in range(len(trials))]
+
     def play(
-        self, roster: Roster, pairs: Integers, rounds: int, positions: Integers, permute: bool
+        self,
+        roster: Roster,
+        pairs: Integers,
+        rounds: int,
+        positions: Integers,
+        permute: bool,
+        chore: Callable[[], None] | None = None,
     ) -> Integers:
+        """This thread does the `chore` once, while the others begin to play."""
+        chores = [chore] if chore else []
+
+        def meanwhile(_rounds_done: int) -> None:
+            self.heartbeat()
+            if chores:
+                began = time.perf_counter()
+                chores.pop()()
+                seconds = time.perf_counter() - began
+                self.work.kernel_seconds -= seconds / (self.threads or mars.usable_cores())
+
         self.heartbeat()
         began = time.perf_counter()
         try:
             results: Integers = fight_pairs(
-                roster, pairs, rounds, positions, permute, self.threads, self._meanwhile
+                roster, pairs, rounds, positions, permute, self.threads, meanwhile
             )
         finally:
             self.work.kernel_seconds += time.perf_counter() - began
         self.work.rounds += len(pairs) * rounds
         self.work.turns += int(results[:, TURNS].sum())
         return results
-
-    def _meanwhile(self, _rounds_done: int) -> None:
-        self.heartbeat()
-        chore, self.chore = self.chore, None
-        if chore:
-            began = time.perf_counter()
-            chore()
-            self.work.kernel_seconds -= (time.perf_counter() - began) / (self.threads or mars.usable_cores())

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
+from struct import Struct
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ Line = tuple[int, int, int]
 """An instruction's form, A field and B field."""
 
 FORM, A_FIELD, B_FIELD = range(3)
+_LINE = Struct("3q")
 _instruction = lru_cache(4096)(Instruction.from_form)  # relatives share most of their lines
 
 
@@ -37,7 +39,7 @@ class Genome(NamedTuple):
     def with_line(self, index: int, line: Line) -> "Genome":
         code = list(self.code)
         code[index] = line
-        return Genome(tuple(code), self.start)
+        return tuple.__new__(Genome, (tuple(code), self.start))  # Genome() costs a Python call more
 
     def with_part(self, index: int, part: int, value: int) -> "Genome":
         """A copy with one line's FORM, A_FIELD or B_FIELD replaced."""
@@ -89,7 +91,7 @@ class Packed(NamedTuple):
 def pack(genomes: Sequence[Genome], rules: Rules) -> Packed:
     codes = [genome.code for genome in genomes]
     lengths = np.fromiter(map(len, codes), np.int64, len(codes))
-    numbers = np.fromiter(chain.from_iterable(chain.from_iterable(codes)), np.int64, 3 * int(lengths.sum()))
+    numbers = np.frombuffer(b"".join(starmap(_LINE.pack, chain.from_iterable(codes))), np.int64)
     code = np.zeros((len(codes), rules.max_length, 3), np.int64)
     code[np.arange(rules.max_length) < lengths[:, None]] = numbers.reshape(-1, 3)
     return Packed(code, lengths, np.array([genome.start for genome in genomes], np.int64))

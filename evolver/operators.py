@@ -1,6 +1,7 @@
 """Ways to make a child from one or two genomes. Start at mutate() and safe_crossover()."""
 
 from collections.abc import Callable, Sequence
+from math import floor
 from random import Random
 
 from evolver.genes import GenePool, below
@@ -8,11 +9,12 @@ from evolver.genome import A_FIELD, FORM, Genome, Line
 
 Mutation = Callable[[Genome, GenePool, Random], Genome]
 
+AGAIN_CHANCE = 0.4  # that another mutation follows one
 MAX_SCAN = 80  # every value of a nano field; larger cores get a sample
 
 
 def _any_field(genome: Genome, rng: Random) -> tuple[int, int]:
-    field = below(2 * len(genome.code), rng)
+    field = floor(rng.random() * (2 * len(genome.code)))  # below(), less its call
     return field // 2, A_FIELD + field % 2
 
 
@@ -105,17 +107,16 @@ def _reordered(genome: Genome, order: Sequence[int]) -> Genome:
 def rearrange(genome: Genome, order: Sequence[int | Line], core_size: int) -> Genome:
     """Lay out old lines (by index) and new ones. An operand that pointed at a kept line still does."""
     moved = {old: new for new, old in enumerate(order) if isinstance(old, int)}
-
-    def follow(field: int, old: int) -> int:
-        target = moved.get((old + field) % core_size)
-        return field if target is None else (target - moved[old]) % core_size
-
-    def placed(old: int) -> Line:
-        form, a, b = genome.code[old]
-        return form, follow(a, old), follow(b, old)
-
-    code = tuple([placed(item) if isinstance(item, int) else item for item in order])
-    return Genome(code, moved.get(genome.start, min(genome.start, len(code) - 1)))
+    code = []
+    for new, item in enumerate(order):
+        if isinstance(item, int):
+            form, a, b = genome.code[item]
+            a_target, b_target = moved.get((item + a) % core_size), moved.get((item + b) % core_size)
+            a = a if a_target is None else (a_target - new) % core_size
+            b = b if b_target is None else (b_target - new) % core_size
+            item = form, a, b
+        code.append(item)
+    return Genome(tuple(code), moved.get(genome.start, min(genome.start, len(code) - 1)))
 
 
 MUTATION_WEIGHTS: dict[Mutation, int] = {
@@ -127,10 +128,10 @@ _MUTATIONS = [mutation for mutation, weight in MUTATION_WEIGHTS.items() for _ in
 
 
 def any_mutation(rng: Random) -> Mutation:
-    return _MUTATIONS[below(len(_MUTATIONS), rng)]
+    return _MUTATIONS[floor(rng.random() * len(_MUTATIONS))]
 
 
-def mutate(genome: Genome, pool: GenePool, rng: Random, again: float = 0.4) -> tuple[Genome, str]:
+def mutate(genome: Genome, pool: GenePool, rng: Random, again: float = AGAIN_CHANCE) -> tuple[Genome, str]:
     """A child and the name of its first mutation. After each, another follows with chance `again`."""
     first = any_mutation(rng)
     genome = first(genome, pool, rng)

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from evolver.arena import TURNS, Arena, Integers, scores, totals
+from evolver.arena import TURNS, Arena, Integers, Trial, scores, totals
 from evolver.genome import Packed
 
 ROUND_DEVIATION = 135  # of one round's score, which is 0, 100 or 300
@@ -21,7 +21,7 @@ def race(
     screens: Sequence[int],
     bar: float,
     rng: Random,
-) -> list[int]:
+) -> Trial[list[int]]:
     """The indexes of the children that may score above `bar`, best first.
 
     Each screen is a fresh sample of that many rounds, so no family can learn it. The first also removes
@@ -35,9 +35,9 @@ def race(
             break
         sample = arena.sample(rounds, rng)
         if played:
-            so_far[running] += totals(arena.fight_packed(children.take(running), sample))
+            so_far[running] += totals((yield from arena.fighting(children.take(running), sample)))
         else:
-            results = arena.fight_packed(elders.followed_by(children), sample)
+            results = yield from arena.fighting(elders.followed_by(children), sample)
             so_far += totals(results[first_child:])
             originals = _originals(results)
             running = originals[originals >= first_child] - first_child

@@ -13,6 +13,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from evolver import operators
+from evolver.arena import Trial, scores, totals
 from evolver.genes import below
 from evolver.genome import pack
 from evolver.nursery import Brood, Child, Individual, Nursery, Outcome, Tuning, best_first
@@ -84,24 +85,31 @@ class Islands:
     def step(self, nursery: Nursery) -> Outcome:
         scale = scale_for(nursery.arena.rules.max_cycles)
         self.islands = self.islands or [Island() for _ in range(scale.islands)]
-        nominees, children = [], 0
+        if nursery.templates and not self.template_claims:
+            self._screen_templates(scale, nursery)
         for index, island in enumerate(self.islands):
             if _has_stalled(island, scale) and not self._promote(island, nursery):
-                island = self.islands[index] = Island()
-            turn = nursery.generation * len(self.islands) + index
-            if island.members:
-                brood = nursery.brood(self._breed, island.members, island.tried, turn)
-            else:
-                brood = Brood.of(self._founders(island, scale, nursery), island.tried, nursery.arena.rules)
-            following = self.islands[(index + 1) % len(self.islands)]
-            if following.members and not _has_stalled(following, scale):
-                next_brood = self._breed, following.members, following.tried, turn + 1
-                nursery.arena.chore = partial(nursery.brood, *next_brood)
-            _select(island, brood, scale, nursery)
-            children += brood.bred
-            nominees += [best for best in island.members[:2] if _assured_score(best) > nursery.champion_score]
+                self.islands[index] = Island()
+        # The lowest level has the fewest screens, so its island ends first and has time to breed again.
+        first, *others = sorted(range(len(self.islands)), key=lambda index: self.islands[index].level)
+        trials = [self._generation(index, index == first, scale, nursery) for index in (first, *others)]
+        children = sum(nursery.arena.hold(trials))
+        leaders = [best for island in self.islands for best in island.members[:2]]
+        nominees = [best for best in leaders if _assured_score(best) > nursery.champion_score]
         score_map = [[member.score for member in island.members] for island in self.islands]
         return Outcome(best_first(nominees), children, score_map)
+
+    def _generation(self, index: int, breeds_ahead: bool, scale: Scale, nursery: Nursery) -> Trial[int]:
+        """Returns how many children the island had."""
+        island, turn = self.islands[index], nursery.generation * len(self.islands) + index
+        if island.members:
+            brood = nursery.brood(self._breed, island.members, island.tried, turn)
+        else:
+            brood = Brood.of(self._founders(island, scale, nursery), island.tried, nursery.arena.rules)
+        yield from _select(island, brood, scale, nursery)
+        if breeds_ahead and island.members and not _has_stalled(island, scale):
+            nursery.brood(self._breed, island.members, island.tried, turn + len(self.islands))
+        return brood.bred
 
     def _promote(self, island: Island, nursery: Nursery) -> bool:
         if not island.members:
@@ -136,16 +144,17 @@ class Islands:
             return [Child(genome, "assimilated") for genome in nursery.assimilated]
         if nursery.templates:
             island.origin = "template"
-            template = nursery.templates[self._next_template(scale, nursery)]
+            template = nursery.templates[self._next_template()]
             return [Child(template.genome, template.name, (), Tuning(template.name, template.written))]
         island.origin = "random"
         return [Child(nursery.pool.genome(rng), "random") for _ in range(scale.brood)]
 
-    def _next_template(self, scale: Scale, nursery: Nursery) -> str:
-        if not self.template_claims:
-            genomes = [template.genome for template in nursery.templates.values()]
-            scores = nursery.arena.score(genomes, nursery.yardstick(scale.levels[0]))
-            self.template_claims = dict(zip(nursery.templates, scores, strict=True))
+    def _screen_templates(self, scale: Scale, nursery: Nursery) -> None:
+        genomes = [template.genome for template in nursery.templates.values()]
+        points = nursery.arena.score(genomes, nursery.yardstick(scale.levels[0]))
+        self.template_claims = dict(zip(nursery.templates, points, strict=True))
+
+    def _next_template(self) -> str:
         name = max(self.template_claims, key=self.template_claims.__getitem__)
         self.template_claims[name] -= RETRY_PENALTY
         return name
@@ -153,14 +162,19 @@ class Islands:
     def _breed(self, members: Sequence[Individual], nursery: Nursery) -> list[Child]:
         rng = nursery.rng
         brood: list[Child | None] = []
+        mutant: Child | None = None
         for _ in range(scale_for(nursery.arena.rules.max_cycles).brood):
             parent = members[math.floor(len(members) * rng.random() ** 2)]
             if self.constants_only or (parent.tuning and rng.random() < TUNING_SHARE):
                 brood.append(_retuned(parent, nursery))
             elif rng.random() < CROSSOVER_SHARE:
                 brood.append(_crossed(parent, members[below(len(members), rng)], nursery))
-            else:
+            elif parent.tuning:
                 brood.append(_mutated(parent, nursery))
+            elif mutant and rng.random() < operators.AGAIN_CHANCE:
+                brood.append(mutant := _mutated_again(mutant, nursery))
+            else:
+                brood.append(mutant := _mutated(parent, nursery))
         return [child for child in brood if child]
 
 
@@ -174,11 +188,15 @@ def _retuned(parent: Individual, nursery: Nursery) -> Child | None:
 
 
 def _mutated(parent: Individual, nursery: Nursery) -> Child:
-    if not parent.tuning:
-        return Child(*operators.mutate(parent.genome, nursery.pool, nursery.rng), (parent.id,))
     mutation = operators.any_mutation(nursery.rng)
     tuning = None if mutation in operators.MOVES_LINES else parent.tuning
     return Child(mutation(parent.genome, nursery.pool, nursery.rng), mutation.__name__, (parent.id,), tuning)
+
+
+def _mutated_again(sibling: Child, nursery: Nursery) -> Child:
+    """A child with several mutations costs only one when it goes on from a sibling."""
+    genome = operators.any_mutation(nursery.rng)(sibling.genome, nursery.pool, nursery.rng)
+    return Child(genome, sibling.operator, sibling.parents)
 
 
 def _crossed(mother: Individual, father: Individual, nursery: Nursery) -> Child:
@@ -226,7 +244,7 @@ def _move_to_level(island: Island, level: int, nursery: Nursery) -> None:
     island.record = _standing(island)
 
 
-def _select(island: Island, brood: Brood, scale: Scale, nursery: Nursery) -> None:
+def _select(island: Island, brood: Brood, scale: Scale, nursery: Nursery) -> Trial[None]:
     """Race the brood, let the finalists and the members play one more sample, and keep the best."""
     arena, members = nursery.arena, island.members
     is_settled = _is_on_top_level(island, nursery)
@@ -238,15 +256,16 @@ def _select(island: Island, brood: Brood, scale: Scale, nursery: Nursery) -> Non
     screens = [rounds for rounds in scale.screens if 2 * rounds <= final.rounds]
     bar = members[len(members) // 2].score if members else 0.0
     elders = pack([member.genome for member in members], arena.rules)
-    finishers = race(arena, brood.packed, elders, screens, bar, nursery.rng)
+    finishers = yield from race(arena, brood.packed, elders, screens, bar, nursery.rng)
     finalists = [brood.children[index] for index in finishers]
     unsure = [member for member in members if not is_settled and member.rounds < SURE * final.rounds]
-    scores = arena.score([child.genome for child in finalists] + [old.genome for old in unsure], final)
+    players = pack([child.genome for child in finalists] + [old.genome for old in unsure], arena.rules)
+    points = scores(totals((yield from arena.fighting(players, final)))).tolist()
 
     weight = SETTLED if is_settled else final.rounds
-    ranked = [nursery.admit(child, score, weight) for child, score in zip(finalists, scores, strict=False)]
+    ranked = [nursery.admit(child, score, weight) for child, score in zip(finalists, points, strict=False)]
     ranked += [
-        _pooled(old, score, weight) for old, score in zip(unsure, scores[len(finalists) :], strict=True)
+        _pooled(old, score, weight) for old, score in zip(unsure, points[len(finalists) :], strict=True)
     ]
     ranked += [member for member in members if member not in unsure]
     island.members = _varied(sorted(ranked, key=_assured_score, reverse=True), scale.members)

@@ -49,7 +49,8 @@ def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(preset, tmp_path):
 
 def test_breeding_during_another_islands_fight_changes_nothing(monkeypatch):
     early = bred(small_state(), 12, threads=2)
-    monkeypatch.setattr(Arena, "_meanwhile", lambda *_: None)
+    play = Arena.play
+    monkeypatch.setattr(Arena, "play", lambda *bout, chore=None, **named: play(*bout, **named))
     assert bred(small_state(), 12, threads=2).method == early.method
 
 
@@ -85,13 +86,31 @@ def test_a_brood_leaves_out_repeats_and_what_its_island_has_tried():
     assert brood.packed.lengths.tolist() == [len(new.genome.code)]
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_trials_take_turns_and_each_gets_its_own_results(threads):
+    arena, order = Arena(NANO, opponents(), threads), []
+    sample = arena.sample(12, Random(1))
+
+    def trial(name, genomes):
+        results = []
+        for each in genomes:
+            order.append(name)
+            results += (yield from arena.fighting(pack([each], NANO), sample)).tolist()
+        return results
+
+    lists = {"long": opponents(), "empty": [], "short": opponents()[2:]}
+    verdicts = arena.hold([trial(name, genomes) for name, genomes in lists.items()])
+    assert verdicts == [arena.fight(genomes, sample).tolist() for genomes in lists.values()]
+    assert order == ["long", "short", "long", "long"]
+
+
 def test_a_race_drops_twins_and_the_hopeless():
     elder = genome("jmp 0\ndat 0, 0\n")
     twin, dead, clear = genome("jmp 0\nnop 0, 0\n"), genome("dat 0, 0\n"), opponents()[2]
     arena = Arena(NANO, opponents()[:1])
 
     def finishers(children, elders, bar):
-        return race(arena, pack(children, NANO), pack(elders, NANO), [32], bar, Random(1))
+        return arena.hold([race(arena, pack(children, NANO), pack(elders, NANO), [32], bar, Random(1))])[0]
 
     assert finishers([twin], [elder], 0) == []
     assert finishers([twin], [], 0) == [0]
