@@ -160,7 +160,9 @@ def test_a_backup_from_a_newer_version_says_so(database, change):
         restore(database, io.BytesIO(newer))
 
 
-@pytest.mark.parametrize("other", [b"", b"SQLite format 3\0", gzip.compress(b"text"), gzip.compress(b"[1]")])
+@pytest.mark.parametrize(
+    "other", [b"", b"SQLite format 3\0", gzip.compress(b"text", mtime=0), gzip.compress(b"[1]", mtime=0)]
+)
 def test_another_kind_of_file_says_so(database, other):
     with pytest.raises(InvalidError, match="not a backup"):
         restore(database, io.BytesIO(other))
