@@ -62,13 +62,12 @@ class GenePool:
     def __init__(self, rules: Rules) -> None:
         self.core_size = rules.core_size
         self.max_length = rules.max_length
-        self._near_fields = [field % rules.core_size for field in NEAR_FIELDS]
         self._forms_88 = list(forms_88().values()) if rules.dialect == "88" else []
 
     def field(self, rng: Random) -> int:
         if rng.random() < NEAR_FIELD_SHARE:
-            return _pick(self._near_fields, rng)
-        return floor(rng.random() * self.core_size)
+            return _pick(NEAR_FIELDS, rng) % self.core_size
+        return below(self.core_size, rng)
 
     def similar_form(self, form: int, rng: Random) -> int:
         """`form` with another operation, modifier or mode."""

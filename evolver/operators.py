@@ -1,7 +1,6 @@
 """Ways to make a child from one or two genomes. Start at mutate() and safe_crossover()."""
 
 from collections.abc import Callable, Sequence
-from math import floor
 from random import Random
 
 from evolver.genes import GenePool, below
@@ -14,7 +13,7 @@ MAX_SCAN = 80  # every value of a nano field; larger cores get a sample
 
 
 def _any_field(genome: Genome, rng: Random) -> tuple[int, int]:
-    field = floor(rng.random() * (2 * len(genome.code)))  # below(), less its call
+    field = below(2 * len(genome.code), rng)
     return field // 2, A_FIELD + field % 2
 
 
@@ -128,7 +127,7 @@ _MUTATIONS = [mutation for mutation, weight in MUTATION_WEIGHTS.items() for _ in
 
 
 def any_mutation(rng: Random) -> Mutation:
-    return _MUTATIONS[floor(rng.random() * len(_MUTATIONS))]
+    return _MUTATIONS[below(len(_MUTATIONS), rng)]
 
 
 def mutate(genome: Genome, pool: GenePool, rng: Random, again: float = AGAIN_CHANCE) -> tuple[Genome, str]:
