@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
@@ -10,7 +11,7 @@ from evolver.genes import GenePool
 from evolver.genome import pack
 from evolver.lineage import REMEMBERED_BIRTHS, Lineage
 from evolver.methods import PRESETS, microgp, perry
-from evolver.nursery import Brood, Child
+from evolver.nursery import Brood, Child, Nursery
 from evolver.racing import race
 from evolver.report import champion_source, report_html
 from evolver.run import Run
@@ -49,7 +50,9 @@ def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(preset, tmp_path):
 
 def test_breeding_during_another_islands_fight_changes_nothing(monkeypatch):
     early = bred(small_state(), 12, threads=2)
-    play = Arena.play
+    play, brood = Arena.play, Nursery.brood
+    # A copy of the nursery remembers no brood, so each is bred when it is needed.
+    monkeypatch.setattr(Nursery, "brood", lambda nursery, *asked: brood(replace(nursery), *asked))
     monkeypatch.setattr(Arena, "play", lambda *bout, chore=None, **named: play(*bout, **named))
     assert bred(small_state(), 12, threads=2).method == early.method
 
