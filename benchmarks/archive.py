@@ -1,11 +1,13 @@
-"""The real warriors that the benchmarks fight: a folder with a subfolder for each hill."""
+"""Read the real warriors that the benchmarks fight, from $COREWAR_ARCHIVE/warriors/HILL."""
 
 import argparse
+import os
 from pathlib import Path
 
 import mars
 
-DEFAULT_ARCHIVE = Path(__file__).resolve().parents[2] / "shared" / "reference" / "warriors"
+# While the variable is unset its name stays in the path, so that "no such folder" errors show what to set.
+DEFAULT_ARCHIVE = Path(os.environ.get("COREWAR_ARCHIVE") or "$COREWAR_ARCHIVE") / "warriors"
 
 
 def options_parser(description: str | None) -> argparse.ArgumentParser:
@@ -16,6 +18,8 @@ def options_parser(description: str | None) -> argparse.ArgumentParser:
 
 def warriors_of(archive: Path, hill: str) -> list[mars.Warrior]:
     """The hill's archive in name order, and then today's best, where the archive has them."""
+    if not (archive / hill).is_dir():
+        raise SystemExit(f"{archive / hill} is not a folder. Set COREWAR_ARCHIVE to the warrior archive.")
     folders = [archive / hill, *archive.glob(f"{hill}-top")]
     entries = (entry for folder in folders for entry in mars.read_folder(folder, mars.Rules.named(hill)))
     return [entry.warrior for entry in entries if entry.warrior]

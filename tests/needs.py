@@ -1,4 +1,7 @@
-"""What some tests need from outside the project. Without it they skip out loud, and in CI they fail."""
+"""Find what some tests need from outside the project, or skip them with a message that says what is missing.
+
+In CI a missing program fails the test instead. The warrior archive is optional there too.
+"""
 
 import json
 import os
@@ -7,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "reference"
+# Made absolute now, because tests change the working directory.
+ARCHIVE = Path(os.environ["COREWAR_ARCHIVE"]).resolve() if os.environ.get("COREWAR_ARCHIVE") else None
 
 
 def missing(what):
@@ -23,11 +27,14 @@ def program(name, also_in=()):
 
 
 def reference(name=""):
-    """A path in the reference data beside the checkout."""
-    if not REFERENCE.is_dir():
-        missing("the reference data in ../shared/reference")
-    return REFERENCE / name
+    """A path in the warrior archive, which is the folder that COREWAR_ARCHIVE names."""
+    if ARCHIVE is None:
+        pytest.skip("needs the optional warrior archive: set COREWAR_ARCHIVE to its folder")
+    if not (ARCHIVE / name).exists():
+        pytest.fail(f"COREWAR_ARCHIVE is set, but {ARCHIVE / name} does not exist")
+    return ARCHIVE / name
 
 
 def reference_records(name):
+    """The records of one of the archive's .jsonl files."""
     return [json.loads(line) for line in reference(name).read_text(encoding="utf-8").splitlines()]
