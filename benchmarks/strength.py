@@ -15,11 +15,11 @@ from rich.table import Table
 import mars
 from benchmarks.archive import DEFAULT_ARCHIVE
 from evolver.genome import Genome
-from evolver.methods import PRESETS
-from evolver.report import champion_source
-from evolver.run import Run
-from evolver.setup import new_state
-from evolver.state import State
+from evolver.reports.run_report import champion_source
+from evolver.search.methods import PRESETS
+from evolver.search.run import Run
+from evolver.search.setup import new_state
+from evolver.search.state import State
 from mars.engine import jobs
 
 SAMPLED_ROUNDS = {"tiny": 400, "94nop": 100}

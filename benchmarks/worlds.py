@@ -17,8 +17,8 @@ from evolver.genome import Genome
 from evolver.world import census
 from evolver.world.champions import PICKING_TICKS, pick_champions
 from evolver.world.engine import World
+from evolver.world.folder import Output
 from evolver.world.founding import new_world, warm_up
-from evolver.world.output import Output
 from evolver.world.plan import make_plan
 from evolver.world.presets import PRESETS
 from evolver.world.report import champion_source

@@ -9,7 +9,7 @@ import mars
 from corehill.breeding import RULES, WARRIORS, breeding_options, read_genomes, read_opponents, seed_or_random
 
 if TYPE_CHECKING:
-    from evolver.state import State
+    from evolver.search.state import State
 
 DEFAULT_MINUTES = 10
 
@@ -45,12 +45,12 @@ def command(
     """Breed a warrior. Writes best.red, report.html and checkpoint.json."""
     from filelock import FileLock, Timeout
 
-    from evolver.output import BEST, CHECKPOINT, REPORT, Output
-    from evolver.report import facts
-    from evolver.run import Run
-    from evolver.setup import SetupError
-    from evolver.state import CheckpointError
-    from evolver.terminal import watch
+    from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, Output
+    from evolver.reports.run_report import facts
+    from evolver.reports.terminal import watch
+    from evolver.search.run import Run
+    from evolver.search.setup import SetupError
+    from evolver.search.state import CheckpointError
 
     if resume and not (out / CHECKPOINT).exists():
         raise click.UsageError(f"{out} holds no {CHECKPOINT} to resume from")
@@ -83,7 +83,7 @@ def _fresh(
     assimilate: tuple[Path, ...],
     held_out: tuple[Path, ...],
 ) -> "State":
-    from evolver.setup import new_state
+    from evolver.search.setup import new_state
 
     if key is None:
         raise click.UsageError("Missing option '--rules'.")
@@ -103,7 +103,7 @@ def _fresh(
 
 def _resumed(checkpoint: Path, settings: dict[str, Any]) -> "State":
     """The command may repeat the run's settings, but not change them."""
-    from evolver.state import load_checkpoint
+    from evolver.search.state import load_checkpoint
 
     state = load_checkpoint(checkpoint)
     given = {name: value for name, value in settings.items() if value not in (None, ())}

@@ -58,7 +58,7 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
     import platformdirs
     from filelock import FileLock, Timeout
 
-    from evolver.terminal import stop_requests
+    from evolver.reports.terminal import stop_requests
     from hill.errors import HillError
     from hill.monitoring.logs import configure_logging
     from hill.settings import load_settings
@@ -80,9 +80,9 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
 
 
 def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) -> None:
-    from evolver.daemon.hosting import open_host
     from evolver.daemon.ledger import Store
     from evolver.daemon.loop import Daemon
+    from evolver.daemon.world_host import open_host
     from hillclient import Client
 
     if hasattr(os, "nice"):

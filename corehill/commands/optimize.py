@@ -32,10 +32,10 @@ def command(
     threads: int | None,
 ) -> None:
     """Tune the constants that FILE marks, as in `step equ 3044 ; tune 8..7992 by 8`."""
-    from evolver.optimize import outcome, tuning_state
-    from evolver.run import Run
-    from evolver.terminal import watch
-    from evolver.tuning import TuningError
+    from evolver.genome.templates import TuningError
+    from evolver.reports.terminal import watch
+    from evolver.search.optimize import outcome, tuning_state
+    from evolver.search.run import Run
 
     if not Path(out.name).parent.is_dir():
         raise click.UsageError(f"--out: there is no folder {Path(out.name).parent}")

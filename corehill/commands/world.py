@@ -39,8 +39,8 @@ def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) 
     from filelock import FileLock, Timeout
     from rich.console import Console
 
+    from evolver.world.folder import CENSUS, REPORT, SAVED, Output
     from evolver.world.founding import warm_up
-    from evolver.world.output import CENSUS, REPORT, SAVED, Output
     from evolver.world.report import facts
     from evolver.world.settings import WorldError
     from evolver.world.terminal import island_table, watch

@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable, Sequence
 from random import Random
 
-from evolver.arena import Arena
 from evolver.daemon import screening, sending
 from evolver.daemon.ledger import Attempt, Store
 from evolver.daemon.panel import Panel
 from evolver.daemon.screening import Candidate
 from evolver.daemon.standings import Standings
 from evolver.genome import Genome
-from evolver.run import Run
-from evolver.setup import new_state
+from evolver.search.arena import Arena
+from evolver.search.run import Run
+from evolver.search.setup import new_state
 from hillclient import Client
 from mars import printable
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from evolver.daemon.standings import Row, Standings
 from evolver.genome import Genome
-from evolver.state import CheckpointError, State, load_checkpoint, save_checkpoint, write_whole
+from evolver.search.state import CheckpointError, State, load_checkpoint, save_checkpoint, write_whole
 
 KEPT_ATTEMPTS = 30
 KEPT_RESULTS = 6

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from http import HTTPStatus
 
 from evolver.daemon.campaign import Campaign
-from evolver.daemon.hosting import Host
 from evolver.daemon.ledger import Store
-from evolver.daemon.reporting import progress_of
+from evolver.daemon.progress import progress_of
 from evolver.daemon.screening import is_time_to_try
+from evolver.daemon.world_host import Host
 from hillclient import Client, ClientError, RefusedError
 from mars import printable
 

@@ -8,7 +8,7 @@ from statistics import fmean
 import mars
 from evolver.daemon.standings import Standings
 from evolver.genome import Genome
-from evolver.tuning import shipped_templates
+from evolver.genome.templates import shipped_templates
 from hillclient import Client, RefusedError
 
 PANEL_SIZE = 60  # a classic hill whole, and the top of a larger one

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from evolver.daemon.ledger import Attempt, Ledger
 from evolver.daemon.standings import Row, Standings
 from evolver.genome import Genome
-from evolver.lineage import Birth
+from evolver.genome.lineage import Birth
 from mars import Rules
 
 WORTHWHILE_POINTS = 1.5  # about three times the sampling error of a confirmation

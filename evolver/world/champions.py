@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from evolver.arena import Arena
+from evolver.search.arena import Arena
 from evolver.world.engine import Champion, World
 
 PICKING_TICKS = 1000

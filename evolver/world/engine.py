@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolver.arena import LOSSES, WINS, Arena, Work
 from evolver.genome import Genome
-from evolver.lineage import Birth, Lineage
+from evolver.genome.lineage import Birth, Lineage
+from evolver.search.arena import LOSSES, WINS, Arena, Work
 from evolver.world import grid as steps
 from evolver.world.genotypes import Genotypes
 from evolver.world.grid import NONE, Records

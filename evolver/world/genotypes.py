@@ -4,10 +4,10 @@ from random import Random
 
 import numpy as np
 
-from evolver.genes import GenePool
 from evolver.genome import Genome
-from evolver.lineage import Lineage
-from evolver.operators import mutate
+from evolver.genome.gene_pool import GenePool
+from evolver.genome.lineage import Lineage
+from evolver.genome.operators import mutate
 from evolver.world.behaviour import Observer, offspring_of, style_of
 from evolver.world.grid import FAITHFUL, MISCOPIED, NONE, TRAITS, Records
 from mars import Rules

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evolver.genome import Genome
-from evolver.lineage import Birth
+from evolver.genome.lineage import Birth
 from evolver.world import census
 from evolver.world.champions import pick_champions
 from evolver.world.engine import CONTROL_LIMITS, World

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from evolver.charts import Chart, line_chart
-from evolver.pages import render
+from evolver.reports.charts import Chart, line_chart
+from evolver.reports.pages import render
 from evolver.world import census
 from evolver.world.behaviour import STYLES
 from evolver.world.engine import Champion, World, cells_of

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from evolver.genome import Genome
-from evolver.state import write_whole
+from evolver.search.state import write_whole
 from evolver.world.engine import Annals, World
 from evolver.world.settings import WorldError
 

@@ -8,9 +8,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from evolver.terminal import CURVE_COLUMNS, REDRAW_SECONDS, sparkline, stop_requests
+from evolver.reports.terminal import CURVE_COLUMNS, REDRAW_SECONDS, sparkline, stop_requests
 from evolver.world.engine import World
-from evolver.world.output import Output
+from evolver.world.folder import Output
 from evolver.world.report import facts, holdings
 
 LOGGED_LINES = 10

@@ -8,8 +8,8 @@ from flask import request
 
 import mars
 from evolver.daemon import loop, screening
-from evolver.daemon.hosting import Host
 from evolver.daemon.ledger import Store
+from evolver.daemon.world_host import Host
 from evolver.genome import Genome
 from hill import evolving
 from hill.hills import find_hill

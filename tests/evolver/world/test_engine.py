@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evolver import lineage
+from evolver.genome import lineage
 from evolver.world import census
 from evolver.world.engine import CONTROL_LIMITS
 from evolver.world.grid import NONE
 from evolver.world.presets import PRESETS
 from evolver.world.settings import Island
 from evolver.world.storage import load_world, save_world
-from tests.evolver.worlds import IMP, SUICIDE, run, small_world, world_of
+from tests.support.worlds import IMP, SUICIDE, run, small_world, world_of
 
 ANY_PRESET = pytest.mark.parametrize("preset", PRESETS)
 

@@ -6,7 +6,7 @@ import pytest
 
 from evolver.world.hosted import HostedWorld
 from evolver.world.presets import PRESETS
-from tests.evolver.worlds import genome_of, run
+from tests.support.worlds import genome_of, run
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -14,7 +14,7 @@ from evolver.world.presets import PRESETS
 from evolver.world.presets.ales import ALGAE, GRAZER, HUNTER
 from evolver.world.presets.apilar import ANCESTOR
 from evolver.world.settings import Island, WorldError
-from tests.evolver.worlds import IMP, NANO, SUICIDE, genome_of, run, small_world, world_of
+from tests.support.worlds import IMP, NANO, SUICIDE, genome_of, run, small_world, world_of
 
 SILK = "spl 2\nspl 1\nsilk spl @0, 21\nmov }silk, >silk\ndjn.f -1, <54"
 STONE = "mov 3, 34\nadd #35, -1\njmp -2\ndat 0, 0"

@@ -8,7 +8,7 @@ from hill.evolving import store_world
 from hill.models.base import utc_now
 from hill.web.app import create_app
 from tests.browser import serving
-from tests.evolver.worlds import run, small_world
+from tests.support.worlds import run, small_world
 
 PATIENCE = {"timeout": 60_000}
 SIDE = 12

@@ -7,10 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from evolver import operators
-from evolver.arena import Sample, Scores, scores
-from evolver.genome import Genome
-from evolver.nursery import Child, Individual, Nursery, Outcome, in_rows
+from evolver.genome import Genome, operators
+from evolver.search.arena import Sample, Scores, scores
+from evolver.search.population import Child, Individual, Nursery, Outcome, in_rows
 
 STRENGTH_SETS = 5
 CROSSOVER_SHARE = 0.3

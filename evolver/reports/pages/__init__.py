@@ -2,10 +2,10 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from evolver.charts import heat_map
+from evolver.reports.charts import heat_map
 
 _ENVIRONMENT = Environment(
-    loader=PackageLoader("evolver", "pages"),
+    loader=PackageLoader("evolver.reports", "pages"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

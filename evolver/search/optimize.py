@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from evolver.arena import Arena
 from evolver.genome import Genome
-from evolver.methods import Islands
-from evolver.run import Run
-from evolver.state import State
-from evolver.tuning import Template, TuningError
+from evolver.genome.templates import Template, TuningError
+from evolver.search.arena import Arena
+from evolver.search.methods import Islands
+from evolver.search.run import Run
+from evolver.search.state import State
 from mars import Rules
 
 AS_WRITTEN = "as written"

@@ -3,8 +3,8 @@
 import time
 from pathlib import Path
 
-from evolver.report import champion_source, report_html
-from evolver.state import Champion, State, save_checkpoint, write_whole
+from evolver.reports.run_report import champion_source, report_html
+from evolver.search.state import Champion, State, save_checkpoint, write_whole
 
 BEST, CHECKPOINT, REPORT = "best.red", "checkpoint.json", "report.html"
 SAVE_SECONDS = 30

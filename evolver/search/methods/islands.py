@@ -12,12 +12,11 @@ from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from evolver import operators
-from evolver.arena import Trial, scores, totals
-from evolver.genes import below
-from evolver.genome import pack
-from evolver.nursery import Brood, Child, Individual, Nursery, Outcome, Tuning, best_first
-from evolver.racing import ROUND_DEVIATION, race
+from evolver.genome import operators, pack
+from evolver.genome.gene_pool import below
+from evolver.search.arena import Trial, scores, totals
+from evolver.search.population import Brood, Child, Individual, Nursery, Outcome, Tuning, best_first
+from evolver.search.racing import ROUND_DEVIATION, race
 
 PROMOTED_SHARE = 0.25
 CAUTION = 1.0  # deviations taken off a sampled score

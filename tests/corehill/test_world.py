@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 import mars
 from corehill.commands.world import command
-from evolver.world.output import Output
+from evolver.world.folder import Output
 from evolver.world.presets import PRESETS
-from tests.evolver.worlds import IMP, NANO, SUICIDE
+from tests.support.worlds import IMP, NANO, SUICIDE
 
 SMALL = "--set width=16 --set height=16 --set rounds=2 --seed 3"
 

@@ -1,8 +1,8 @@
 """What a run tells people: its figures, its champion's source and the HTML report."""
 
-from evolver.charts import Spot, family_tree, line_chart
-from evolver.pages import render
-from evolver.state import Champion, State
+from evolver.reports.charts import Spot, family_tree, line_chart
+from evolver.reports.pages import render
+from evolver.search.state import Champion, State
 
 
 def facts(state: State) -> dict[str, str]:

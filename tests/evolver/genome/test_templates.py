@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 import mars
-from evolver.tuning import TEMPLATE_FOLDER, Template, TuningError, shipped_templates
-from tests.evolver.builders import NANO, STONE
+from evolver.genome.templates import TEMPLATE_FOLDER, Template, TuningError, shipped_templates
+from tests.support.evolver import NANO, STONE
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ A fight may be abandoned at any time, so a method changes its population only af
 from collections.abc import Callable
 from functools import partial
 
-from evolver.methods.islands import Islands
-from evolver.methods.microgp import MicroGP
-from evolver.methods.perry import PerryPhase1, PerryPhase2
+from evolver.search.methods.islands import Islands
+from evolver.search.methods.microgp import MicroGP
+from evolver.search.methods.perry import PerryPhase1, PerryPhase2
 
 __all__ = ["PRESETS", "Islands", "Method", "MicroGP"]
 

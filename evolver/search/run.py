@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from random import Random
 from statistics import fmean
 
-from evolver.arena import Arena
-from evolver.charts import thinned
-from evolver.genes import GenePool
-from evolver.nursery import Individual, Nursery, Outcome
-from evolver.state import Champion, Point, ScoreMap, State
-from evolver.tuning import Template
+from evolver.genome.gene_pool import GenePool
+from evolver.genome.templates import Template
+from evolver.search.arena import Arena
+from evolver.search.history import Point, ScoreMap, thinned
+from evolver.search.population import Individual, Nursery, Outcome
+from evolver.search.state import Champion, State
 
 CURVE_POINTS = 400
 KEPT_MAPS = 12

@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
-from evolver.arena import TURNS, Arena, Integers, Trial, scores, totals
 from evolver.genome import Packed
+from evolver.search.arena import TURNS, Arena, Integers, Trial, scores, totals
 
 ROUND_DEVIATION = 135  # of one round's score, which is 0, 100 or 300
 DEVIATIONS_BEHIND = 1.0  # a good child lost by bad luck costs less than the rounds that would save it

@@ -2,29 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
-from evolver.lineage import Birth
+from evolver.genome.lineage import Birth
 
 WIDTH, HEIGHT = 860, 280
 LEFT, RIGHT, TOP, BOTTOM = 76, 16, 12, 40
 SHADES = 32
 
 Spot = tuple[float, float]
-
-
-class Dated(Protocol):
-    @property
-    def generation(self) -> int: ...
-
-
-Entry = TypeVar("Entry", bound=Dated)
-
-
-def thinned(entries: list[Entry], latest: Entry, limit: int) -> list[Entry]:
-    """The latest entry, after at most `limit` others that are evenly spread over the run."""
-    stride = 1 << (latest.generation // limit).bit_length()
-    return [*(entry for entry in entries if entry.generation % stride == 0), latest]
 
 
 class Axis(NamedTuple):

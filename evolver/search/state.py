@@ -6,34 +6,17 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from evolver.arena import Work
 from evolver.genome import Genome
-from evolver.lineage import Birth, Lineage
-from evolver.methods import Method
-from evolver.nursery import Individual
+from evolver.genome.lineage import Birth, Lineage
+from evolver.search.arena import Work
+from evolver.search.history import Point, ScoreMap
+from evolver.search.methods import Method
+from evolver.search.population import Individual
 from mars import Rules
 
 
 class CheckpointError(ValueError):
     """A file that no run can resume from."""
-
-
-class Point(NamedTuple):
-    """One generation on the report's curves."""
-
-    generation: int
-    champion: float
-    held_out: float | None
-    best: float
-    mean: float
-    turns_per_round: float
-    win_share: float | None
-    tie_share: float | None
-
-
-class ScoreMap(NamedTuple):
-    generation: int
-    rows: list[list[float]]
 
 
 class Champion(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from random import Random
 
-from evolver.arena import Arena
 from evolver.genome import Genome
-from evolver.methods import PRESETS, Islands, MicroGP
-from evolver.state import State
-from evolver.tuning import shipped_templates
+from evolver.genome.templates import shipped_templates
+from evolver.search.arena import Arena
+from evolver.search.methods import PRESETS, Islands, MicroGP
+from evolver.search.state import State
 from mars import Rules
 
 LARGEST_CORE_FOR_RANDOM_CODE = 200  # above this, random code seldom finds a design

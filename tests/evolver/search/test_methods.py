@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 import mars
-from evolver.arena import Arena
-from evolver.genes import GenePool
 from evolver.genome import pack
-from evolver.lineage import REMEMBERED_BIRTHS, Lineage
-from evolver.methods import PRESETS, microgp, perry
-from evolver.nursery import Brood, Child, Nursery
-from evolver.racing import race
-from evolver.report import champion_source, report_html
-from evolver.run import Run
-from evolver.setup import strongest_panel
-from evolver.state import load_checkpoint, save_checkpoint
-from tests.evolver.builders import NANO, OPPONENTS, genome, opponents, small_state
+from evolver.genome.gene_pool import GenePool
+from evolver.genome.lineage import REMEMBERED_BIRTHS, Lineage
+from evolver.reports.run_report import champion_source, report_html
+from evolver.search.arena import Arena
+from evolver.search.methods import PRESETS, microgp, perry
+from evolver.search.population import Brood, Child, Nursery
+from evolver.search.racing import race
+from evolver.search.run import Run
+from evolver.search.setup import strongest_panel
+from evolver.search.state import load_checkpoint, save_checkpoint
+from tests.support.evolver import NANO, OPPONENTS, genome, opponents, small_state
 
 
 def bred(state, generation, threads=1):

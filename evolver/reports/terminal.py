@@ -12,9 +12,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from evolver.report import facts
-from evolver.run import Run
-from evolver.state import State
+from evolver.reports.run_report import facts
+from evolver.search.run import Run
+from evolver.search.state import State
 
 REDRAW_SECONDS = 0.5
 SHOWN_LINES = 10

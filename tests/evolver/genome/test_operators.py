@@ -4,11 +4,10 @@ from random import Random
 import pytest
 
 import mars
-from evolver import operators
-from evolver.genes import GenePool
-from evolver.genome import Genome
-from evolver.methods import perry
-from tests.evolver.builders import NANO, genome
+from evolver.genome import Genome, operators
+from evolver.genome.gene_pool import GenePool
+from evolver.search.methods import perry
+from tests.support.evolver import NANO, genome
 
 
 @pytest.mark.parametrize("key", ["nano", "tiny", "94nop", "88"])

@@ -2,7 +2,7 @@
 
 import mars
 from evolver.genome import Genome
-from evolver.setup import new_state
+from evolver.search.setup import new_state
 
 NANO = mars.Rules.named("nano")
 OPPONENTS = {

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple, Self
 
-from evolver.arena import Arena, Sample
-from evolver.genes import GenePool
 from evolver.genome import Genome, Packed, pack
-from evolver.lineage import Lineage
-from evolver.tuning import Template, Values
+from evolver.genome.gene_pool import GenePool
+from evolver.genome.lineage import Lineage
+from evolver.genome.templates import Template, Values
+from evolver.search.arena import Arena, Sample
 from mars import Rules
 
 CONFIRMATION_CYCLES = 330_000_000  # 4,125 rounds in a core of 8000

@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from evolver.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores, totals
-from evolver.genes import GenePool, below, forms_88
 from evolver.genome import Genome, Line
-from evolver.nursery import Child, Individual, Nursery, Outcome, best_first, in_rows
+from evolver.genome.gene_pool import GenePool, below, forms_88
+from evolver.search.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores, totals
+from evolver.search.population import Child, Individual, Nursery, Outcome, best_first, in_rows
 
 LONGEST_WARRIOR = 64
 CROSSOVER_RATE = 0.25

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from evolver.charts import thinned
-from evolver.state import write_whole
+from evolver.search.history import thinned
+from evolver.search.state import write_whole
 from evolver.world import census
 from evolver.world.champions import PICKING_TICKS, pick_champions
 from evolver.world.engine import World

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from evolver.genes import GenePool, below
 from evolver.genome import A_FIELD, FORM, Genome, Line
+from evolver.genome.gene_pool import GenePool, below
 
 Mutation = Callable[[Genome, GenePool, Random], Genome]
 

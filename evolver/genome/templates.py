@@ -14,7 +14,7 @@ import mars
 from evolver.genome import Genome
 from mars import Rules
 
-TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+TEMPLATE_FOLDER = Path(__file__).parents[1] / "templates"
 LINEARITY_PROBES = 12
 
 Values = tuple[int, ...]

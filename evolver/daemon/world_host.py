@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from evolver.daemon.screening import Candidate
 from evolver.genome import Genome
-from evolver.lineage import Birth
-from evolver.state import write_whole
+from evolver.genome.lineage import Birth
+from evolver.search.state import write_whole
 from hillclient import Client
 from mars import Rules
 

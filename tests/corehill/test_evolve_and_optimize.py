@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import mars
 from corehill.cli import main
-from tests.evolver.builders import NANO, OPPONENTS, STONE
+from tests.support.evolver import NANO, OPPONENTS, STONE
 
 
 @pytest.fixture
