@@ -16,27 +16,27 @@ import mars
 from benchmarks.archive import DEFAULT_ARCHIVE
 from evolver.genome import Genome
 from evolver.reports.run_report import champion_source
-from evolver.search.methods import PRESETS
+from evolver.search.methods import METHODS
 from evolver.search.run import Run
 from evolver.search.setup import new_state
-from evolver.search.state import State
+from evolver.search.state import RunState
 from mars.engine import jobs
 
 SAMPLED_ROUNDS = {"tiny": 400, "94nop": 100}
 PERRY_WINS = (0.2, 1.83, 4.86, 6.92, 11.2, 12.3, 17.6, 8.5, 20.96, 18.66, 21.1)  # his Table 1, in percent
 
 
-class Row(NamedTuple):
+class Scenario(NamedTuple):
     key: str
     use_templates: bool
     minutes: float
 
 
-ROWS = {
-    "nano": Row("nano", False, 10),
-    "tiny": Row("tiny", True, 10),
-    "tiny-random": Row("tiny", False, 10),
-    "94nop": Row("94nop", True, 20),
+SCENARIOS = {
+    "nano": Scenario("nano", False, 10),
+    "tiny": Scenario("tiny", True, 10),
+    "tiny-random": Scenario("tiny", False, 10),
+    "94nop": Scenario("94nop", True, 20),
 }
 
 
@@ -51,11 +51,13 @@ class Archive:
         self.training = [*self.top, *(warrior for index, warrior in enumerate(warriors) if index % 3 != 2)]
 
     def _read(self, folder: Path) -> list[mars.Warrior]:
+        if not folder.is_dir():
+            raise SystemExit(f"{folder} is not a folder. Set COREWAR_ARCHIVE to the warrior archive.")
         return [mars.assemble(path.read_bytes(), self.rules) for path in sorted(folder.glob("*.red"))]
 
-    def new_run(self, seed: int, preset: str, use_templates: bool, threads: int | None) -> Run:
+    def new_run(self, seed: int, method: str, use_templates: bool, threads: int | None) -> Run:
         opponents = [Genome.of(warrior) for warrior in self.training]
-        return Run(new_state(self.key, self.rules, opponents, seed, preset, use_templates), threads)
+        return Run(new_state(self.key, self.rules, opponents, seed, method, use_templates), threads)
 
     def score(self, source: str, opponents: Sequence[mars.Warrior], threads: int | None) -> float:
         warrior, rounds = mars.assemble(source, self.rules), SAMPLED_ROUNDS.get(self.key)
@@ -77,7 +79,7 @@ def breed(run: Run, minutes: float, turns: float | None) -> str:
 
 
 def paedocypris(paper: Path) -> str:
-    """Figure 3 of the MicroGP paper, the yardstick on held-out nano warriors."""
+    """The warrior in Figure 3 of the MicroGP paper, to compare our nano champions with."""
     text = paper.read_text(encoding="utf-8")
     return text[text.index(";name Paedocypris horridus") : text.index("Figure 3: Paedocypris")]
 
@@ -86,7 +88,7 @@ def _spread(values: list[float]) -> str:
     return f"{median(values):.1f} ({', '.join(f'{value:.1f}' for value in values)})" if values else ""
 
 
-def _work(states: list[State], kernel_seconds: float, threads: int | None) -> list[str]:
+def _work(states: list[RunState], kernel_seconds: float, threads: int | None) -> list[str]:
     """A thread that waits, or runs Python around a call to the kernel, counts against the share."""
     share = kernel_seconds / sum(state.seconds for state in states) / (threads or mars.usable_cores())
     return [f"{median(state.work.turns for state in states) / 1e9:.1f}", f"{share:.1%}"]
@@ -94,7 +96,7 @@ def _work(states: list[State], kernel_seconds: float, threads: int | None) -> li
 
 @contextmanager
 def timing_kernel() -> Iterator[list[float]]:
-    """Gives each call into compiled code in processor time, which leaves out waiting for the GIL after it."""
+    """Collects the processor time of each kernel call. Waiting for the GIL after a call is left out."""
     play, seconds = jobs.kernel(), []
 
     def timed(*arguments: int) -> int:
@@ -120,8 +122,8 @@ def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
 
 @click.command(help=__doc__)
 @click.option("--archive", "warriors", type=Path, default=DEFAULT_ARCHIVE, show_default=True)
-@click.option("--paper", type=Path, default=Path("../shared/papers/microgp-nano.txt"), show_default=True)
-@click.option("--row", "rows", type=click.Choice(list(ROWS)), multiple=True, help="Default: all.")
+@click.option("--paper", type=Path, help="The MicroGP paper as text, to score its best warrior too.")
+@click.option("--row", "rows", type=click.Choice(list(SCENARIOS)), multiple=True, help="Default: all.")
 @click.option("--seed", "seeds", type=int, multiple=True, default=(1, 2, 3), show_default=True)
 @click.option("--minutes", type=float, help="For each run. Default: 10, and 20 for 94nop.")
 @click.option("--turns", type=float, help="A budget of battle turns for each run, in place of minutes.")
@@ -131,7 +133,7 @@ def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
 @click.option("--out", type=Path, help="A folder for the champions.")
 def main(
     warriors: Path,
-    paper: Path,
+    paper: Path | None,
     rows: tuple[str, ...],
     seeds: tuple[int, ...],
     minutes: float | None,
@@ -147,24 +149,24 @@ def main(
         console.print(perry_table(warriors, seeds[0], threads))
         return
     table = Table("Row", "Method", "nano-top", "Held out", "Billion turns", "In the kernel")
-    for name in rows or (["nano"] if presets else ROWS):
-        row = ROWS[name]
+    for name in rows or (["nano"] if presets else SCENARIOS):
+        row = SCENARIOS[name]
         archive = Archive(warriors, row.key)
-        for preset in PRESETS if presets else ["islands"]:
+        for method in METHODS if presets else ["islands"]:
             runs = [
-                archive.new_run(seed, preset, row.use_templates and not presets, threads) for seed in seeds
+                archive.new_run(seed, method, row.use_templates and not presets, threads) for seed in seeds
             ]
             with timing_kernel() as calls:
                 sources = [breed(run, minutes or row.minutes, turns) for run in runs]
             work = _work([run.state for run in runs], sum(calls), threads)
             top = [archive.score(source, archive.top, threads) for source in sources if archive.top]
             held_out = [archive.score(source, archive.held_out, threads) for source in sources]
-            table.add_row(name, preset, _spread(top), _spread(held_out), *work)
+            table.add_row(name, method, _spread(top), _spread(held_out), *work)
             if out:
                 out.mkdir(parents=True, exist_ok=True)
                 for seed, source in zip(seeds, sources, strict=True):
-                    (out / f"{name}-{preset}-{seed}.red").write_text(source, encoding="utf-8")
-        if archive.top and paper.exists():
+                    (out / f"{name}-{method}-{seed}.red").write_text(source, encoding="utf-8")
+        if archive.top and paper:
             scores = (
                 archive.score(paedocypris(paper), group, threads) for group in (archive.top, archive.held_out)
             )

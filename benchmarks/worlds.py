@@ -1,4 +1,4 @@
-"""The experiments of docs/worlds.md. All but `speed` repeat exactly, so they need no quiet machine."""
+"""The experiments of docs/world-experiments.md. All but `speed` repeat exactly."""
 
 import multiprocessing
 import tempfile
@@ -7,17 +7,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 import numpy as np
 
 import mars
 from benchmarks.archive import options_parser
-from benchmarks.strength import Archive, breed
+from benchmarks.strength import Archive, breed, timing_kernel
 from evolver.genome import Genome
 from evolver.world import census
 from evolver.world.champions import PICKING_TICKS, pick_champions
 from evolver.world.engine import World
-from evolver.world.folder import Output
+from evolver.world.folder import WorldFolder
 from evolver.world.founding import new_world, warm_up
 from evolver.world.plan import make_plan
 from evolver.world.presets import PRESETS
@@ -39,9 +40,9 @@ def begin(preset: str, seed: int, changes: str = "", opponents: Sequence[Genome]
 
 def samples(world: World, last_tick: int, every: int = SAMPLE_TICKS) -> Iterator[np.ndarray]:
     """The living, now and then, until that tick or extinction."""
-    while world.annals.tick < last_tick and world.population:
+    while world.state.tick < last_tick and world.population:
         world.step()
-        if world.annals.tick % every == 0:
+        if world.state.tick % every == 0:
             yield world.grid.creatures[world.living]
 
 
@@ -71,7 +72,7 @@ def organisms(seeds: Sequence[int], ticks: int = 4000) -> Rows:
         for food in (0.003, 0.03):
             for seed in seeds:
                 world = begin("organisms", seed, f"{SMALL} food_chance={food} {learning}")
-                late = [members for members in samples(world, ticks) if 2 * world.annals.tick > ticks]
+                late = [members for members in samples(world, ticks) if 2 * world.state.tick > ticks]
                 means = census.means(world, np.concatenate(late)) if world.population else {}
                 thresholds = (means.get(f"{name}_threshold", "died out") for name in ("move", "breed"))
                 yield food, not learning, seed, round(fmean(map(len, late or [()]))), *thresholds
@@ -98,7 +99,7 @@ def crash(seeds: Sequence[int], ticks: int = 5000) -> Rows:
         ]
         algae, grazers, oxygen = np.array(counts).T
         peaks = (algae.max(), algae.argmax() + 1, grazers.max(), grazers.argmax() + 1)
-        ending = "never" if world.population else world.annals.tick
+        ending = "never" if world.population else world.state.tick
         yield seed, *peaks, np.flatnonzero(algae)[-1] + 1, f"{oxygen.min() / full:.0%}", ending
 
 
@@ -112,7 +113,7 @@ def ales(seeds: Sequence[int], ticks: int = 100_000, changes: str = "") -> Rows:
                 break
             generation = round(members["generation"][members["species"] == 2].mean())
         spans = (f"{level.mean():.0f} ({level.min()} to {level.max()})" for level in np.array(counts).T)
-        yield seed, world.annals.tick, *spans, generation
+        yield seed, world.state.tick, *spans, generation
 
 
 def no_ambush(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
@@ -132,13 +133,13 @@ def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
         bred = {"the default evolver": (breed(run, 0, turns), run.state.work.turns)}
         for preset in PRESETS:
             world = begin(preset, seed, opponents=run.state.opponents)
-            annals = world.annals
-            while annals.work.turns + annals.picking_work.turns < turns and world.population:
+            state = world.state
+            while state.work.turns + state.picking_work.turns < turns and world.population:
                 world.step()
-                if annals.tick % PICKING_TICKS == 0:
-                    annals.champions = pick_champions(world)
+                if state.tick % PICKING_TICKS == 0:
+                    state.champions = pick_champions(world)
             source = champion_source(world, pick_champions(world)[0])
-            bred[preset] = source, annals.work.turns + annals.picking_work.turns
+            bred[preset] = source, state.work.turns + state.picking_work.turns
         for name, (source, spent) in bred.items():
             scores = (f"{archive.score(source, group, 1):.1f}" for group in (archive.top, archive.held_out))
             yield name, seed, *scores, f"{spent / 1e9:.2f}"
@@ -154,20 +155,20 @@ def speed(seeds: Sequence[int], ticks: int = 4000) -> Rows:
 
 
 @contextmanager
-def _large_world(preset: str, seed: int, changes: str = "") -> Iterator[Output]:
+def _large_world(preset: str, seed: int, changes: str = "") -> Iterator[WorldFolder]:
     warm_up(preset)
     with tempfile.TemporaryDirectory() as folder:
-        yield Output(Path(folder), begin(preset, seed, f"{LARGE} {changes}"))
+        yield WorldFolder(Path(folder), begin(preset, seed, f"{LARGE} {changes}"))
 
 
 def _timing(preset: str, seed: int, ticks: int) -> tuple[int, str]:
-    """Only creatures' battles count as the kernel's, less Python's part in them."""
-    with _large_world(preset, seed) as output:
-        annals, began = output.world.annals, time.perf_counter()
+    """Picking champions is left out, so that only the creatures' battles count as the kernel's time."""
+    no_champions = patch("evolver.world.folder.pick_champions", return_value=[])
+    with _large_world(preset, seed) as output, no_champions, timing_kernel() as calls:
+        began = time.perf_counter()
         output.run(ticks)
-        seconds = time.perf_counter() - began - annals.picking_work.kernel_seconds
-        kernel = annals.work.kernel_seconds - annals.tick * _seconds_around_kernel(output.world)
-        return round(annals.tick / seconds), f"{kernel / seconds:.0%}"
+        seconds = time.perf_counter() - began
+    return round(output.world.state.tick / seconds), f"{sum(calls) / seconds:.0%}"
 
 
 def _memory(preset: str, seed: int) -> str:
@@ -176,22 +177,13 @@ def _memory(preset: str, seed: int) -> str:
     mutation_chance = 0.4 if PRESETS[preset].ancestor else 1  # replicators need some faithful children
 
     def has_all_readings() -> bool:
-        if output.world.annals.lineage.last_id // GENOTYPES_A_READING > len(sizes):
+        if output.world.state.lineage.last_id // GENOTYPES_A_READING > len(sizes):
             sizes.append(round(_resident_bytes() / 1e6))
         return len(sizes) == MEMORY_READINGS
 
     with _large_world(preset, seed, f"rounds=2 mutation_chance={mutation_chance}") as output:
         output.run(10**9, has_all_readings)
     return ", ".join(map(str, sizes))
-
-
-def _seconds_around_kernel(world: World, calls: int = 200) -> float:
-    """What a usual tick's call costs when it plays no rounds."""
-    pairs = np.zeros((1 + world.grid.islands["battles"].sum() // world.annals.tick, 2), np.int64)
-    positions, began = world.arena.positions(len(pairs), world.rng), time.perf_counter()
-    for _ in range(calls):
-        world.arena.play(world.genotypes.roster, pairs, 0, positions, permute=False)
-    return (time.perf_counter() - began) / calls
 
 
 def _resident_bytes() -> int:

@@ -1,17 +1,20 @@
-"""The options and inputs that `corehill evolve` and `corehill optimize` share."""
+"""The options, inputs and output folder that `corehill evolve`, `optimize` and `world` share.
 
-import secrets
-from collections.abc import Callable, Sequence
+`corehill --help` imports every command, so these import the parts that need numpy only when they run.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import click
+from filelock import FileLock, Timeout
 
 import mars
+from evolver.genome import Genome
+from hill.starters import starter_sources
 from mars.rules import NAMED_RULES
-
-if TYPE_CHECKING:
-    from evolver.genome import Genome
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -49,12 +52,8 @@ def breeding_options(default_minutes: int) -> Callable[[Command], Command]:
     return decorate
 
 
-def seed_or_random(seed: int | None) -> int:
-    return secrets.randbelow(10**6) if seed is None else seed
-
-
 def read_entries(path: Path, rules: mars.Rules, rounds: int = 1) -> list[mars.FolderEntry]:
-    """Names each broken file and goes on."""
+    """Read a folder or zip of warriors. A broken file is named on standard error."""
     try:
         entries = mars.read_folder(path, rules, rounds=rounds)
     except mars.FolderError as error:
@@ -65,14 +64,12 @@ def read_entries(path: Path, rules: mars.Rules, rounds: int = 1) -> list[mars.Fo
     return entries
 
 
-def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> "list[Genome]":
-    from evolver.genome import Genome
-
+def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> list[Genome]:
     return [Genome.of(warrior) for warrior in read_warriors(folders, rules)]
 
 
 def read_warriors(folders: Sequence[Path], rules: mars.Rules) -> list[mars.Warrior]:
-    """A folder with nothing usable is an error."""
+    """The warriors that assemble. A folder without any is an error."""
     warriors = []
     for path in folders:
         found = [entry.warrior for entry in read_entries(path, rules) if entry.warrior]
@@ -82,15 +79,31 @@ def read_warriors(folders: Sequence[Path], rules: mars.Rules) -> list[mars.Warri
     return warriors
 
 
-def read_opponents(folders: Sequence[Path], key: str) -> "list[Genome]":
+def read_opponents(folders: Sequence[Path], key: str) -> list[Genome]:
     """The warriors in the folders, or without any, the starters of the hill `key`."""
-    from evolver.genome import Genome
-    from hill.starters import starter_sources
-
-    rules = mars.Rules.named(key)
-    if folders:
-        return read_genomes(folders, rules)
-    starters = [Genome.of(mars.assemble(source, rules)) for source in starter_sources(key)]
-    if not starters:
+    opponents = read_genomes(folders, mars.Rules.named(key)) or starter_genomes(key)
+    if not opponents:
         raise click.UsageError(f"the {key} rules have no starters. Give --opponents")
-    return starters
+    return opponents
+
+
+def starter_genomes(key: str) -> list[Genome]:
+    return [Genome.of(mars.assemble(source, mars.Rules.named(key))) for source in starter_sources(key)]
+
+
+def check_output_folder(out: Path, resume: bool, save_file: str, other_files: Sequence[str]) -> None:
+    """Refuse to resume nothing, or to overwrite an earlier run. `other_files` may be glob patterns."""
+    if resume and not (out / save_file).exists():
+        raise click.UsageError(f"{out} holds no {save_file} to resume from")
+    if not resume and any(any(out.glob(name)) for name in (save_file, *other_files)):
+        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")
+
+
+@contextmanager
+def locked_folder(out: Path) -> Iterator[None]:
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(out / ".lock", blocking=False):
+            yield
+    except Timeout:
+        raise click.ClickException(f"another run is writing to {out}") from None

@@ -9,10 +9,11 @@ import mars
 if TYPE_CHECKING:
     from hill.settings import Settings
 
-FAREWELL_SECONDS = 3  # to save, once the server is gone
+FAREWELL_SECONDS = 3  # how long the child may take to save once the server is gone
 
 
 def check_world(settings: "Settings") -> None:
+    """Refuse an unknown preset. The imports load numba, so they wait until a world is asked for."""
     if settings.evolver_world:
         from evolver.world.hosted import HostedWorld
         from evolver.world.plan import make_plan

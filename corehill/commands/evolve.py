@@ -6,10 +6,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mars
-from corehill.breeding import RULES, WARRIORS, breeding_options, read_genomes, read_opponents, seed_or_random
+from corehill.breeding import (
+    RULES,
+    WARRIORS,
+    breeding_options,
+    check_output_folder,
+    locked_folder,
+    read_genomes,
+    read_opponents,
+)
+from evolver.genome.chance import seed_or_random
 
 if TYPE_CHECKING:
-    from evolver.search.state import State
+    from evolver.search.state import RunState
 
 DEFAULT_MINUTES = 10
 
@@ -43,33 +52,26 @@ def command(
     **settings: Any,
 ) -> None:
     """Breed a warrior. Writes best.red, report.html and checkpoint.json."""
-    from filelock import FileLock, Timeout
 
-    from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, Output
-    from evolver.reports.run_report import facts
+    from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, RunFolder
+    from evolver.reports.run_report import figures
     from evolver.reports.terminal import watch
     from evolver.search.run import Run
     from evolver.search.setup import SetupError
     from evolver.search.state import CheckpointError
 
-    if resume and not (out / CHECKPOINT).exists():
-        raise click.UsageError(f"{out} holds no {CHECKPOINT} to resume from")
-    if not resume and any((out / name).exists() for name in (BEST, CHECKPOINT, REPORT)):
-        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")
+    check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT])
     try:
         state = _resumed(out / CHECKPOINT, settings) if resume else _fresh(**settings)
-        out.mkdir(parents=True, exist_ok=True)
-        with FileLock(out / ".lock", blocking=False):
+        with locked_folder(out):
             mars.warm_up()
-            output = Output(out, state)
+            output = RunFolder(out, state)
             minutes = minutes or (None if generations else DEFAULT_MINUTES)
-            ending = watch(Run(state, threads), minutes, generations, output.keep_up)
+            ending = watch(Run(state, threads), minutes, generations, output.save_if_due)
             output.save()
-    except Timeout:
-        raise click.ClickException(f"another run is writing to {out}") from None
     except (SetupError, CheckpointError, OSError) as error:
         raise click.ClickException(mars.printable(str(error))) from None
-    for label, value in facts(state).items():
+    for label, value in figures(state).items():
         click.echo(f"{label:27}{value}")
     click.echo(f"{ending}. The champion is {out / BEST}, and the report {out / REPORT}")
 
@@ -82,7 +84,7 @@ def _fresh(
     templates: bool | None,
     assimilate: tuple[Path, ...],
     held_out: tuple[Path, ...],
-) -> "State":
+) -> "RunState":
     from evolver.search.setup import new_state
 
     if key is None:
@@ -101,7 +103,7 @@ def _fresh(
     )
 
 
-def _resumed(checkpoint: Path, settings: dict[str, Any]) -> "State":
+def _resumed(checkpoint: Path, settings: dict[str, Any]) -> "RunState":
     """The command may repeat the run's settings, but not change them."""
     from evolver.search.state import load_checkpoint
 

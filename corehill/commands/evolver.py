@@ -8,9 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import platformdirs
+from filelock import FileLock, Timeout
 
 import mars
 from corehill.evolver_common import FAREWELL_SECONDS, check_world
+from hill.errors import HillError
+from hillclient import Client, ClientError
 
 if TYPE_CHECKING:
     from hill.settings import Settings
@@ -55,14 +59,9 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
         threading.Thread(target=_end_with_parent, args=[stop], daemon=True).start()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy starts its threads
 
-    import platformdirs
-    from filelock import FileLock, Timeout
-
     from evolver.reports.terminal import stop_requests
-    from hill.errors import HillError
     from hill.monitoring.logs import configure_logging
     from hill.settings import load_settings
-    from hillclient import ClientError
 
     own_folders = platformdirs.user_data_path("corehill-evolver", appauthor=False)
     folder = folder or own_folders / re.sub(r"\W+", "-", url.rstrip("/").rpartition("@")[2])
@@ -83,7 +82,6 @@ def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) 
     from evolver.daemon.ledger import Store
     from evolver.daemon.loop import Daemon
     from evolver.daemon.world_host import open_host
-    from hillclient import Client
 
     if hasattr(os, "nice"):
         os.nice(LOWEST_PRIORITY)
@@ -94,7 +92,7 @@ def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) 
 
 
 def _end_with_parent(stop: threading.Event) -> None:
-    """The system closes the parent's end of the pipe however it dies."""
+    """Stop when stdin closes. The system closes the parent's end of the pipe even if the parent is killed."""
     while os.read(sys.stdin.fileno(), 1):
         pass
     stop.set()

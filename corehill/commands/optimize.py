@@ -6,7 +6,8 @@ from typing import BinaryIO
 import click
 
 import mars
-from corehill.breeding import RULES, breeding_options, read_opponents, seed_or_random
+from corehill.breeding import RULES, breeding_options, read_opponents
+from evolver.genome.chance import seed_or_random
 
 DEFAULT_MINUTES = 2
 
@@ -34,7 +35,7 @@ def command(
     """Tune the constants that FILE marks, as in `step equ 3044 ; tune 8..7992 by 8`."""
     from evolver.genome.templates import TuningError
     from evolver.reports.terminal import watch
-    from evolver.search.optimize import outcome, tuning_state
+    from evolver.search.optimize import tuned_warrior, tuning_state
     from evolver.search.run import Run
 
     if not Path(out.name).parent.is_dir():
@@ -50,7 +51,7 @@ def command(
     mars.warm_up()
     run = Run(state, threads)
     watch(run, minutes or (None if generations else DEFAULT_MINUTES), generations)
-    tuned = outcome(run)
+    tuned = tuned_warrior(run)
     out.write(tuned.source.encode())
     for name, (old, new) in tuned.changes.items():
         click.echo(f"{name}: {old} -> {new}", err=True)

@@ -4,9 +4,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from rich.console import Console
 
 import mars
-from corehill.breeding import RULES, WARRIORS, read_genomes, read_warriors, seed_or_random
+from corehill.breeding import (
+    RULES,
+    WARRIORS,
+    check_output_folder,
+    locked_folder,
+    read_genomes,
+    read_warriors,
+    starter_genomes,
+)
+from evolver.genome.chance import seed_or_random
 
 if TYPE_CHECKING:
     from evolver.world.engine import World
@@ -36,30 +46,22 @@ if TYPE_CHECKING:
 @click.option("--resume", is_flag=True, help="Continue the world in --out for --ticks more.")
 def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) -> None:
     """Let warriors eat, breed and die. Writes census.csv, report.html and champion-N.red."""
-    from filelock import FileLock, Timeout
-    from rich.console import Console
 
-    from evolver.world.folder import CENSUS, REPORT, SAVED, Output
+    from evolver.world.folder import CENSUS, REPORT, SAVED, WorldFolder
     from evolver.world.founding import warm_up
-    from evolver.world.report import facts
+    from evolver.world.report import figures
     from evolver.world.settings import WorldError
     from evolver.world.terminal import island_table, watch
 
-    if resume and not (out / SAVED).exists():
-        raise click.UsageError(f"{out} holds no {SAVED} to resume from")
-    if not resume and any(any(out.glob(name)) for name in (CENSUS, REPORT, SAVED, "champion-*.red")):
-        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")
+    check_output_folder(out, resume, SAVED, [CENSUS, REPORT, "champion-*.red"])
     try:
         world = _resumed(out / SAVED, threads, settings) if resume else _fresh(threads, **settings)
-        out.mkdir(parents=True, exist_ok=True)
-        with FileLock(out / ".lock", blocking=False):
+        with locked_folder(out):
             warm_up(world.plan.preset)
-            ending = watch(Output(out, world), ticks)
-    except Timeout:
-        raise click.ClickException(f"another run is writing to {out}") from None
+            ending = watch(WorldFolder(out, world), ticks)
     except (WorldError, OSError) as error:
         raise click.ClickException(mars.printable(str(error))) from None
-    for label, value in {"Seed": world.plan.seed, **facts(world)}.items():
+    for label, value in {"Seed": world.plan.seed, **figures(world)}.items():
         click.echo(f"{label:27}{value}")
     Console().print(island_table(world))
     click.echo(f"{ending}. The census is {out / CENSUS}, and the report {out / REPORT}")
@@ -75,19 +77,15 @@ def _fresh(
     founders: tuple[Path, ...],
     opponents: tuple[Path, ...],
 ) -> "World":
-    from evolver.genome import Genome
     from evolver.world.founding import new_world
     from evolver.world.plan import make_plan
-    from hill.starters import starter_sources
 
     if preset is None:
         raise click.UsageError("Missing option '--preset'.")
     plan = make_plan(preset.lower(), key or "nano", seed_or_random(seed), changes, sweeps)
     rules = mars.Rules.named(plan.key)
-    starters = (Genome.of(mars.assemble(source, rules)) for source in starter_sources(plan.key))
-    return new_world(
-        plan, read_warriors(founders, rules), read_genomes(opponents, rules) or [*starters], threads
-    )
+    opponent_genomes = read_genomes(opponents, rules) or starter_genomes(plan.key)
+    return new_world(plan, read_warriors(founders, rules), opponent_genomes, threads)
 
 
 def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
@@ -95,7 +93,7 @@ def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
     from evolver.world.storage import load_world
 
     world = load_world(path, threads)
-    plan, annals = world.plan, world.annals
+    plan, state = world.plan, world.state
     given = {name: value for name, value in settings.items() if value not in (None, ())}
     asked = _fresh(
         threads, **{**settings, "preset": plan.preset, "key": plan.key, "seed": plan.seed, **given}
@@ -106,8 +104,8 @@ def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
         "seed": ("seed", asked.plan.seed == plan.seed),
         "changes": ("set", asked.plan == plan),
         "sweeps": ("sweep", asked.plan == plan),
-        "founders": ("founders", asked.annals.founders == annals.founders),
-        "opponents": ("opponents", asked.annals.opponents == annals.opponents),
+        "founders": ("founders", asked.state.founders == state.founders),
+        "opponents": ("opponents", asked.state.opponents == state.opponents),
     }
     for name, (option, agrees) in checks.items():
         if name in given and not agrees:

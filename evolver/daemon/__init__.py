@@ -1,1 +1,1 @@
-"""Breed for a server's hills without end, as an ordinary client of its API. Start at loop.Daemon."""
+"""Keep breeding for a server's hills, as an ordinary client of its API. Start at loop.Daemon."""

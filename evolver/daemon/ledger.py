@@ -9,9 +9,10 @@ from urllib.parse import quote
 
 from pydantic import TypeAdapter, ValidationError
 
-from evolver.daemon.standings import Row, Standings
+from evolver.daemon.standings import Resident, Standings
+from evolver.files import write_whole
 from evolver.genome import Genome
-from evolver.search.state import CheckpointError, State, load_checkpoint, save_checkpoint, write_whole
+from evolver.search.state import CheckpointError, RunState, load_checkpoint, save_checkpoint
 
 KEPT_ATTEMPTS = 30
 KEPT_RESULTS = 6
@@ -24,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Attempt:
-    """A candidate's way: a trial, and then a challenge if the trial was good enough."""
+    """One candidate sent to a hill: a trial, and then a challenge if the trial was good enough."""
 
     at: float
     name: str
@@ -35,7 +36,7 @@ class Attempt:
     expected: float
     outcome: Outcome = "on trial"
     challenge_id: str | None = None
-    """What is being waited for. None while the present step has not been accepted."""
+    """The trial or challenge that is waited for. None until the server accepts the present step."""
     score: float | None = None
     rank: int | None = None
     note: str = ""
@@ -54,18 +55,19 @@ class Ledger:
     """Oldest first."""
     rivals: list[int] = field(default_factory=list)
     fruitless_seconds: float = 0
+    """Spent breeding since the last real gain or place won."""
     gain: float = 0
     """Points gained since `fruitless_seconds` was last 0."""
     bred_at: float = 0
     unprovoked_seconds: float = 0
     """Spent breeding since the last new rival or new rules."""
 
-    def residents(self, hill: Standings) -> list[tuple[Row, Attempt]]:
-        """Our own, best first. They are known by name, since new rules give a warrior a new id."""
+    def residents(self, hill: Standings) -> list[tuple[Resident, Attempt]]:
+        """The daemon's warriors on the hill, best first. Matched by name, as new rules change their ids."""
         by_name = {attempt.name: attempt for attempt in self.attempts}
         return [(row, by_name[row.name]) for row in hill.standings if row.is_evolved and row.name in by_name]
 
-    def forget_old(self, hill: Standings) -> None:
+    def drop_old_attempts(self, hill: Standings) -> None:
         kept = {attempt.name for _, attempt in self.residents(hill)}
         kept.update(attempt.name for attempt in self.attempts[-KEPT_ATTEMPTS:])
         self.attempts = [attempt for attempt in self.attempts if attempt.name in kept]
@@ -77,7 +79,7 @@ _FORMAT = TypeAdapter(Ledger)
 
 
 class Store:
-    """A file that cannot be read is set aside, and its hill starts afresh."""
+    """The daemon's state folder. A file that cannot be read is set aside, and its hill starts afresh."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -89,7 +91,7 @@ class Store:
         path.chmod(0o600)
         self.password = path.read_text().strip()
 
-    def load(self, key: str) -> tuple[Ledger, State | None]:
+    def load(self, key: str) -> tuple[Ledger, RunState | None]:
         ledger, state = Ledger(), None
         try:
             if (path := self._path(key, "ledger")).exists():
@@ -103,10 +105,10 @@ class Store:
     def save_ledger(self, key: str, ledger: Ledger) -> None:
         write_whole(self._path(key, "ledger"), _FORMAT.dump_json(ledger))
 
-    def save_run(self, key: str, state: State) -> None:
+    def save_run(self, key: str, state: RunState) -> None:
         save_checkpoint(state, self._path(key, "run"))
 
-    def forget_all_but(self, keys: list[str], now: float) -> None:
+    def delete_abandoned(self, keys: list[str], now: float) -> None:
         """Delete the files of hills that have long been gone."""
         wanted = {self._path(key, part) for key in keys for part in ("ledger", "run")}
         for path in set((self.folder / "hills").glob("*.json")) - wanted:

@@ -1,4 +1,4 @@
-"""Share one thread among the hills, the world and the talk with the server. Start at Daemon.run()."""
+"""The daemon's main loop: one thread serves every hill and the world. Start at Daemon.run()."""
 
 import logging
 import math
@@ -12,7 +12,8 @@ from evolver.daemon.campaign import Campaign
 from evolver.daemon.ledger import Store
 from evolver.daemon.progress import progress_of
 from evolver.daemon.screening import is_time_to_try
-from evolver.daemon.world_host import Host
+from evolver.daemon.world_host import WorldHost
+from evolver.timer import Timer
 from hillclient import Client, ClientError, RefusedError
 from mars import printable
 
@@ -35,13 +36,14 @@ class Daemon:
         store: Store,
         stop: threading.Event,
         patience_seconds: float,
-        host: Host | None = None,
+        host: WorldHost | None = None,
         reports: bool = False,
     ) -> None:
         self.campaigns: dict[str, Campaign] = {}
         self._client, self._store, self._stop, self._host = client, store, stop, host
         self._patience_seconds, self._reports = patience_seconds, reports
-        self._due_at: dict[str, float] = {}
+        self._follow_up_timer, self._report_timer = Timer(CHORE_SECONDS), Timer(REPORT_SECONDS)
+        self._world_timer, self._sign_of_life_timer = Timer(WORLD_REPORT_SECONDS), Timer(VISIT_SECONDS)
         self._opened_at, self._next_listing = math.inf, 0.0
         self._quiet_until, self._back_off = 0.0, 0.0
         self._reported: object = None
@@ -59,21 +61,21 @@ class Daemon:
         """Visit the hill that has waited longest. Returns False if there was nothing to do."""
         if time.monotonic() < self._quiet_until:
             return False
-        with self._talking():
+        with self._backing_off():
             if time.monotonic() >= self._next_listing:
                 self._list_hills()
             due = [each for each in self.campaigns.values() if each.next_visit <= time.monotonic()]
             if due:
-                self._visit_safely(min(due, key=_place_in_line))
+                self._visit_safely(min(due, key=_turn_order))
                 return True
         return False
 
     def heartbeat(self) -> bool:
-        """What cannot wait for a generation to end. It is called during fights, and says whether to stop."""
+        """Run the world, report and follow up attempts, even during fights. Returns whether to stop."""
         if self._host and not self._stop.is_set():
             self._host.take_turn()
-        if time.monotonic() >= self._quiet_until and self._is_due("chores", CHORE_SECONDS):
-            with self._talking():
+        if time.monotonic() >= self._quiet_until and self._follow_up_timer.is_due():
+            with self._backing_off():
                 self._report()
                 for campaign in self.campaigns.values():
                     if attempt := campaign.pending:
@@ -84,12 +86,12 @@ class Daemon:
         keys = [hill["key"] for hill in self._client.hills()]
         self._next_listing = time.monotonic() + VISIT_SECONDS
         self._opened_at = min(self._opened_at, time.monotonic())
-        self._store.forget_all_but(keys, time.time())
+        self._store.delete_abandoned(keys, time.time())
         self.campaigns = {
             key: self.campaigns.get(key) or Campaign(key, self._client, self._store, self._patience_seconds)
             for key in keys
         }
-        self._heard()
+        self._back_off = 0
 
     def _visit_safely(self, campaign: Campaign) -> None:
         """One hill's trouble must not keep the daemon from the others."""
@@ -109,7 +111,7 @@ class Daemon:
         """Returns how long the next visit can wait."""
         is_first = campaign.hill is None
         hill = campaign.read_hill()
-        self._heard()
+        self._back_off = 0
         if is_first:  # every hill is read before any gets a turn, since the order rests on their rules
             return 0
         if hill.why_closed:
@@ -128,9 +130,9 @@ class Daemon:
         if not self._reports:
             return
         try:
-            if self._has_read_the_hills() and self._is_due("report", REPORT_SECONDS):
+            if self._has_read_the_hills() and self._report_timer.is_due():
                 self._report_progress()
-            if self._host and self._is_due("world", WORLD_REPORT_SECONDS):
+            if self._host and self._world_timer.is_due():
                 self._host.report(self._client)
         except RefusedError as error:
             if error.is_passing or _is_unauthorized(error):
@@ -139,19 +141,19 @@ class Daemon:
             logger.warning("The report was refused: %s", printable(str(error)))
 
     def _has_read_the_hills(self) -> bool:
-        """Until then, the report of its last life is the better one."""
+        """Until then, the report that the server has from before a restart is more complete."""
         return bool(self._next_listing) and all(each.hill or each.trouble for each in self.campaigns.values())
 
     def _report_progress(self) -> None:
         hills = [progress_of(each, time.time()) for each in list(self.campaigns.values())[:REPORTED_HILLS]]
         report = {"hills": hills, "world": self._host and self._host.preset}
-        if self._is_due("sign of life", VISIT_SECONDS) or report != self._reported:
+        if self._sign_of_life_timer.is_due() or report != self._reported:
             self._client.request("PUT", "/api/evolver", json=report)
             self._reported = report
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
-        """After an error, the server is left alone for as long as it asks, or for ever longer."""
+    def _backing_off(self) -> Iterator[None]:
+        """After an error, wait for as long as the server asks, or for a time that doubles with each error."""
         try:
             yield
         except ClientError as error:
@@ -165,18 +167,8 @@ class Daemon:
             logger.exception("The server's answer makes no sense. The evolver asks again in ten minutes.")
             self._quiet_until = time.monotonic() + TROUBLE_SECONDS
 
-    def _heard(self) -> None:
-        self._back_off = 0
 
-    def _is_due(self, chore: str, every_seconds: float) -> bool:
-        now = time.monotonic()
-        if now < self._due_at.get(chore, 0):
-            return False
-        self._due_at[chore] = now + every_seconds
-        return True
-
-
-def _place_in_line(campaign: Campaign) -> tuple[float, int]:
+def _turn_order(campaign: Campaign) -> tuple[float, int]:
     """Unread hills, then the one that has waited longest. Of new hills, the quickest rules go first."""
     return (campaign.ledger.bred_at, campaign.hill.terms.rules.max_cycles) if campaign.hill else (-1, 0)
 

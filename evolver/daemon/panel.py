@@ -1,4 +1,4 @@
-"""Choose the opponents that stand for a hill. Start at Panel.opponents()."""
+"""Choose the opponents to breed against for a hill. Start at Panel.opponents()."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,7 +13,7 @@ from hillclient import Client, RefusedError
 
 PANEL_SIZE = 60  # a classic hill whole, and the top of a larger one
 FEW_OPPONENTS = 4
-TRIALS_FOR_A_LIKENESS = 2
+FEWEST_TRIALS_TO_COMPARE = 2
 SPARRING_PARTNERS = ("mov 0, 1", "add #4, 3\nmov 2, @2\njmp -2\ndat #0, #0")
 
 
@@ -38,24 +38,24 @@ class Panel:
             self.published[warrior_id] = Genome.of(warrior)
 
     @property
-    def is_thin(self) -> bool:
+    def is_small(self) -> bool:
         return len(self.published) < FEW_OPPONENTS
 
     def opponents(self, hill: Standings, trials: Sequence[Mapping[int, float]]) -> list[Genome]:
         """The published warriors, a stand-in for each private one, and sparring partners if those are few."""
         private = [row.warrior_id for row in hill.standings[:PANEL_SIZE] if not row.is_open]
-        stand_ins = (most_alike(each, sorted(self.published), trials) for each in private)
+        stand_ins = (most_similar(each, sorted(self.published), trials) for each in private)
         chosen = sorted([*self.published, *(each for each in stand_ins if each is not None)])
-        sparring = sparring_partners(hill.terms.rules) if self.is_thin else []
+        sparring = sparring_partners(hill.terms.rules) if self.is_small else []
         return [*(self.published[each] for each in chosen), *sparring]
 
 
-def most_alike(hidden: int, published: Sequence[int], trials: Sequence[Mapping[int, float]]) -> int | None:
+def most_similar(hidden: int, published: Sequence[int], trials: Sequence[Mapping[int, float]]) -> int | None:
     """The published warrior against which our trials scored most as they did against the hidden one."""
     distances = {}
     for each in published:
         gaps = [scores[hidden] - scores[each] for scores in trials if hidden in scores and each in scores]
-        if len(gaps) >= TRIALS_FOR_A_LIKENESS:
+        if len(gaps) >= FEWEST_TRIALS_TO_COMPARE:
             distances[each] = fmean(gap**2 for gap in gaps)
     return min(distances, key=distances.__getitem__, default=None)
 

@@ -1,6 +1,7 @@
-"""A campaign, as the hill's evolver page wants it."""
+"""Build the report on one hill that the server's evolver page shows. Start at progress_of()."""
 
 from evolver.daemon.campaign import Campaign
+from evolver.search.history import evenly_spaced
 from hillclient import Json
 
 CURVE_POINTS = 100
@@ -26,7 +27,7 @@ def progress_of(campaign: Campaign, now: float) -> Json:
     if hill and hill.takes_evolved:
         report |= {"places": len(residents), "places_allowed": hill.evolved_places}
     if state and state.champion:
-        points = state.history[:: -(len(state.history) // CURVE_POINTS + 1)][::-1]
+        points = evenly_spaced(state.history, CURVE_POINTS)
         report |= {
             "opponents": len(state.opponents) + len(state.past_champions),
             "generations": state.generation,

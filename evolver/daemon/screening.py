@@ -1,4 +1,4 @@
-"""Decide which candidate is worth a hill's time, and when. Start at screen()."""
+"""Decide which candidate to send to a hill, and when. Start at screen()."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from evolver.daemon.ledger import Attempt, Ledger
-from evolver.daemon.standings import Row, Standings
+from evolver.daemon.standings import Resident, Standings
 from evolver.genome import Genome
 from evolver.genome.lineage import Birth
 from mars import Rules
@@ -33,21 +33,21 @@ def is_time_to_try(ledger: Ledger, now: float) -> bool:
     return not last.is_pending and now - last.at >= min(PAUSE_SECONDS * 2**misses, LONGEST_PAUSE_SECONDS)
 
 
-def replaced_under_cap(hill: Standings, ledger: Ledger) -> list[Row]:
+def replaced_under_cap(hill: Standings, ledger: Ledger) -> list[Resident]:
     """Our weakest resident, if the hill allows one submitter no more."""
     own = [row for row, _ in ledger.residents(hill)]
     return own[-1:] if hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter else []
 
 
 def score_to_beat(hill: Standings, ledger: Ledger, breeder: str) -> float:
-    """Above the last place, and clearly above this breeder's weakest and any that it would replace.
+    """A candidate must beat the last place, and clearly beat its breeder's weakest and any it replaces.
 
     Another breeder's residents set no bar, or a world's champion would hardly ever get a free place.
     """
     evolved = [row for row in hill.standings if row.is_evolved]
-    yielding = evolved if len(evolved) >= hill.evolved_places else []
-    kin = [row for row, attempt in ledger.residents(hill) if attempt.breeder == breeder]
-    weakest = [*yielding[-1:], *kin[-1:], *replaced_under_cap(hill, ledger)]
+    replaceable = evolved if len(evolved) >= hill.evolved_places else []
+    same_breeder = [row for row, attempt in ledger.residents(hill) if attempt.breeder == breeder]
+    weakest = [*replaceable[-1:], *same_breeder[-1:], *replaced_under_cap(hill, ledger)]
     bars = [row.score + max(WORTHWHILE_POINTS, row.margin or 0) for row in weakest]
     return max([*bars, *(row.score for row in hill.standings[-1:])], default=0)
 
@@ -65,8 +65,8 @@ def screen(
     if not fresh:
         return None
     latest = next((each for each in reversed(ledger.attempts) if each.genome and each.score), None)
-    holders = {own.breeder: own.genome for _, own in reversed(ledger.residents(hill)) if own.genome}
-    wanted = [*(each.genome for each in fresh), *holders.values(), latest.genome if latest else None]
+    best_residents = {own.breeder: own.genome for _, own in reversed(ledger.residents(hill)) if own.genome}
+    wanted = [*(each.genome for each in fresh), *best_residents.values(), latest.genome if latest else None]
     genomes = [genome for genome in dict.fromkeys(wanted) if genome]
     local = dict(zip(genomes, score(genomes), strict=True))
 
@@ -77,9 +77,11 @@ def screen(
     # Without a recent one, only a trial can tell how the panel compares with the hill.
     is_scaled = latest is not None and now - latest.at <= LONGEST_PAUSE_SECONDS
     for candidate in sorted(fresh, key=lambda each: -local[each.genome]):
-        holder = holders.get(candidate.breeder)
+        best_resident = best_residents.get(candidate.breeder)
         bar = score_to_beat(hill, ledger, candidate.breeder) if is_scaled else 0
-        is_marginal = holder is not None and local[candidate.genome] < local[holder] + WORTHWHILE_POINTS
+        is_marginal = (
+            best_resident is not None and local[candidate.genome] < local[best_resident] + WORTHWHILE_POINTS
+        )
         if not is_marginal and scale * local[candidate.genome] >= bar:
             return candidate, scale * local[candidate.genome]
     return None
@@ -89,12 +91,12 @@ def new_attempt(candidate: Candidate, expected: float, key: str, rules: Rules, n
     """Its source carries its lineage, so that the hill publishes both."""
     name = f"Bred {key} {hashlib.sha256(repr(candidate.genome).encode()).hexdigest()[:6]}"
     strategy = [f"Evolved for this hill by {candidate.breeder}."]
-    if births := [_told(birth) for birth in candidate.family[:NAMED_ANCESTORS]]:
+    if births := [_describe_birth(birth) for birth in candidate.family[:NAMED_ANCESTORS]]:
         strategy += wrap(f"Lineage, newest first: {'; '.join(births)}.", 70)
     source = candidate.genome.source(rules, name, strategy, key)
     return Attempt(now, name, candidate.breeder, candidate.genome, source, expected)
 
 
-def _told(birth: Birth) -> str:
+def _describe_birth(birth: Birth) -> str:
     parents = " and ".join(f"#{parent}" for parent in dict.fromkeys(birth.parents))
     return f"#{birth.id} by {birth.operator}" + (f" of {parents}" if parents else "")

@@ -1,6 +1,6 @@
-"""Take an attempt through its trial and its challenge, without ever waiting. Start at advance().
+"""Take an attempt through its trial and its challenge, one step a call. Start at advance().
 
-A trial gives the real result and leaves no mark on the hill, so only a sure entrant becomes a challenger.
+A trial gives the real result and leaves no mark on the hill, so only a sure entrant is sent for real.
 """
 
 from evolver.daemon.ledger import Attempt, Ledger
@@ -13,7 +13,7 @@ MAX_NOTE_CHARACTERS = 300
 
 
 def advance(attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str) -> None:
-    """Take the next step. After an error that passes, which is raised, the step can be repeated."""
+    """Take the next step. A temporary error is raised, and the step can then be repeated."""
     try:
         if attempt.challenge_id:
             _collect(attempt, client.report(attempt.challenge_id))

@@ -1,4 +1,4 @@
-"""A hill as its API shows it."""
+"""The parts of a hill's standings, from the API, that the daemon reads."""
 
 from pydantic import BaseModel
 
@@ -7,7 +7,7 @@ from mars import Rules
 EVOLVED_SHARE = 5  # a hill gives evolved warriors one place in this many
 
 
-class Row(BaseModel):
+class Resident(BaseModel):
     warrior_id: int
     name: str
     origin: str
@@ -31,7 +31,7 @@ class Standings(BaseModel):
     takes_evolved: bool
     max_per_submitter: int | None
     number: int
-    standings: list[Row]
+    standings: list[Resident]
     """Best first."""
 
     @property

@@ -1,13 +1,14 @@
-"""Give a world its share of the daemon's time, and carry its view and controls. Start at Host."""
+"""Run a world in the daemon's time, send its view and apply its controls. Start at WorldHost."""
 
 import time
 from pathlib import Path
 from typing import Any, Protocol
 
 from evolver.daemon.screening import Candidate
+from evolver.files import write_whole
 from evolver.genome import Genome
 from evolver.genome.lineage import Birth
-from evolver.search.state import write_whole
+from evolver.timer import Timer
 from hillclient import Client
 from mars import Rules
 
@@ -15,7 +16,7 @@ SLICE_SECONDS = 0.5
 SAVE_SECONDS = 60
 
 
-class World(Protocol):
+class HostableWorld(Protocol):
     key: str
     rules: Rules
 
@@ -26,23 +27,22 @@ class World(Protocol):
     def save(self) -> None: ...
 
 
-class Host:
-    def __init__(self, preset: str, world: World, folder: Path) -> None:
+class WorldHost:
+    def __init__(self, preset: str, world: HostableWorld, folder: Path) -> None:
         self.preset, self.world = preset, world
         self.is_paused = False
         self._applied = folder / "applied-controls"
-        self._next_slice, self._saved_at = 0.0, time.monotonic()
+        self._next_slice, self._save_timer = 0.0, Timer(SAVE_SECONDS)
 
     def take_turn(self) -> None:
-        """Run a slice if one is due. It then stands back for as long as that took."""
+        """Run the world for a slice of time if one is due. The hills then get as long as that took."""
         began = time.monotonic()
         if self.is_paused or began < self._next_slice:
             return
         self.world.advance(SLICE_SECONDS)
         self._next_slice = 2 * time.monotonic() - began
-        if began > self._saved_at + SAVE_SECONDS:
+        if self._save_timer.is_due():
             self.world.save()
-            self._saved_at = began
 
     def report(self, client: Client) -> None:
         controls = client.request("PUT", "/api/evolver/world", json={"world": self.world.view()}).json()
@@ -61,8 +61,8 @@ class Host:
         return [Candidate(genome, breeder, family) for genome, family in self.world.champions()]
 
 
-def open_host(preset: str, folder: Path) -> Host:
+def open_host(preset: str, folder: Path) -> WorldHost:
     from evolver.world.hosted import HostedWorld  # it loads numba, which nothing else here needs
 
     folder.mkdir(exist_ok=True)
-    return Host(preset, HostedWorld(preset, folder), folder)
+    return WorldHost(preset, HostedWorld(preset, folder), folder)

@@ -1,13 +1,11 @@
-"""A warrior as the evolver holds it: plain numbers that are quick to copy, compare and hash."""
+"""Warriors as the evolver holds them, and the ways to make and change them. Start at Genome.
 
-from collections.abc import Iterable, Sequence
+A genome is plain numbers, which are quick to copy, compare and hash.
+"""
+
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, starmap
-from struct import Struct
 from typing import NamedTuple, Self
-
-import numpy as np
-from numpy.typing import NDArray
 
 from mars import Instruction, Rules, Warrior
 from mars.instruction import signed
@@ -16,7 +14,6 @@ Line = tuple[int, int, int]
 """An instruction's form, A field and B field."""
 
 FORM, A_FIELD, B_FIELD = range(3)
-_LINE = Struct("3q")
 _instruction = lru_cache(4096)(Instruction.from_form)  # relatives share most of their lines
 
 
@@ -39,7 +36,7 @@ class Genome(NamedTuple):
     def with_line(self, index: int, line: Line) -> "Genome":
         code = list(self.code)
         code[index] = line
-        return tuple.__new__(Genome, (tuple(code), self.start))  # Genome() costs a Python call more
+        return tuple.__new__(Genome, (tuple(code), self.start))  # quicker than Genome() by one Python call
 
     def with_part(self, index: int, part: int, value: int) -> "Genome":
         """A copy with one line's FORM, A_FIELD or B_FIELD replaced."""
@@ -72,26 +69,3 @@ def _line_text(line: Line, rules: Rules) -> str:
     a = f"{instruction.a_mode.symbol}{signed(instruction.a, rules.core_size)},"
     b = f"{instruction.b_mode.symbol}{signed(instruction.b, rules.core_size)}"
     return f"{operation.lower():7}{a:9}{b}"
-
-
-class Packed(NamedTuple):
-    """Genomes as the arrays that mars.batch.Roster takes."""
-
-    code: NDArray[np.int64]
-    lengths: NDArray[np.int64]
-    starts: NDArray[np.int64]
-
-    def take(self, indexes: NDArray[np.int64]) -> "Packed":
-        return Packed(self.code.take(indexes, 0), self.lengths.take(indexes), self.starts.take(indexes))
-
-    def followed_by(self, others: "Packed") -> "Packed":
-        return Packed(*map(np.concatenate, zip(self, others, strict=True)))
-
-
-def pack(genomes: Sequence[Genome], rules: Rules) -> Packed:
-    codes = [genome.code for genome in genomes]
-    lengths = np.fromiter(map(len, codes), np.int64, len(codes))
-    numbers = np.frombuffer(b"".join(starmap(_LINE.pack, chain.from_iterable(codes))), np.int64)
-    code = np.zeros((len(codes), rules.max_length, 3), np.int64)
-    code[np.arange(rules.max_length) < lengths[:, None]] = numbers.reshape(-1, 3)
-    return Packed(code, lengths, np.array([genome.start for genome in genomes], np.int64))

@@ -1,26 +1,26 @@
-"""Where random instructions come from. Start at GenePool."""
+"""Draw random instructions and random genomes. Start at GenePool."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import product
-from math import floor
 from random import Random
 
 import mars
 from evolver.genome import Genome, Line
+from evolver.genome.chance import below, pick
 from mars import Mode, Modifier, Opcode, Rules
 from mars.instruction import MODE_SYMBOLS, join_form, split_form
 
 OPCODES_88 = ("DAT", "MOV", "ADD", "SUB", "CMP", "SLT", "JMP", "JMZ", "JMN", "SPL", "DJN")
 MODES_88 = "#$@<"
 
-# Strong evolved warriors are nearly all MOV.I, SPL and DJN. P-space is left out: it needs a design.
+# Strong evolved warriors are nearly all MOV.I, SPL and DJN. Random code cannot make use of P-space.
 OPCODE_WEIGHTS = {
     "MOV": 52, "SPL": 20, "DJN": 14, "JMP": 2, "ADD": 1, "DAT": 2, "SUB": 1, "JMZ": 1, "JMN": 1,
     "SEQ": 1, "SNE": 1, "SLT": 1, "MUL": 1, "DIV": 1, "MOD": 1, "NOP": 1,
 }  # fmt: skip
-MODE_WEIGHTS = {"#": 1, "$": 2, "@": 1, "*": 1, "<": 4, "{": 5, ">": 3, "}": 3}  # a moving pointer attacks
+MODE_WEIGHTS = {"#": 1, "$": 2, "@": 1, "*": 1, "<": 4, "{": 5, ">": 3, "}": 3}  # favours moving pointers
 NEAR_FIELDS = (-5, -4, -3, -3, -2, -2, -2, -1, -1, -1, -1, 0, 0, 1, 1, 2, 3, 4)
 NEAR_FIELD_SHARE = 0.45
 IDIOM_SHARE = 0.75  # of SPLs that stay in place, DJNs that are .F, and jumps that loop back
@@ -47,15 +47,6 @@ def forms_88() -> Mapping[tuple[int, int, int], int]:
     return forms
 
 
-def below(limit: int, rng: Random) -> int:
-    """As rng.randrange(limit), at a fraction of the cost."""
-    return floor(rng.random() * limit)
-
-
-def _pick(values: Sequence[int], rng: Random) -> int:
-    return values[floor(rng.random() * len(values))]
-
-
 class GenePool:
     """Draws instructions that are legal under one set of rules."""
 
@@ -66,13 +57,13 @@ class GenePool:
 
     def field(self, rng: Random) -> int:
         if rng.random() < NEAR_FIELD_SHARE:
-            return _pick(NEAR_FIELDS, rng) % self.core_size
+            return pick(NEAR_FIELDS, rng) % self.core_size
         return below(self.core_size, rng)
 
     def similar_form(self, form: int, rng: Random) -> int:
         """`form` with another operation, modifier or mode."""
         if self._forms_88:
-            return _pick(_neighbours_88(form) or self._forms_88, rng)
+            return pick(_neighbours_88(form) or self._forms_88, rng)
         opcode, modifier, a_mode, b_mode = split_form(form)
         roll = rng.random()
         if roll < 0.1:
@@ -80,25 +71,25 @@ class GenePool:
         elif roll < 0.2:
             modifier = below(_MODIFIERS, rng)
         elif roll < 0.6:
-            a_mode = _pick(_MODES, rng)
+            a_mode = pick(_MODES, rng)
         else:
-            b_mode = _pick(_MODES, rng)
+            b_mode = pick(_MODES, rng)
         return join_form(opcode, modifier, a_mode, b_mode)
 
     def line(self, rng: Random) -> Line:
         a, b = self.field(rng), self.field(rng)
         if self._forms_88:
-            return _pick(self._forms_88, rng), a, b
-        (opcode, modifier), a_mode = _operation(rng), _pick(_MODES, rng)
+            return pick(self._forms_88, rng), a, b
+        (opcode, modifier), a_mode = _operation(rng), pick(_MODES, rng)
         if opcode == _SPL and rng.random() < IDIOM_SHARE:
             a_mode = _IMMEDIATE
         elif opcode in LOOPING and rng.random() < IDIOM_SHARE:
             a_mode, a = _DIRECT, (-1 - below(3, rng)) % self.core_size
-        return join_form(opcode, modifier, a_mode, _pick(_MODES, rng)), a, b
+        return join_form(opcode, modifier, a_mode, pick(_MODES, rng)), a, b
 
     def genome(self, rng: Random) -> Genome:
         """Random lines. Half of the time, those that split come first and those that loop come last."""
-        code = [self.line(rng) for _ in range(min(self.max_length, _pick(RANDOM_LENGTHS, rng)))]
+        code = [self.line(rng) for _ in range(min(self.max_length, pick(RANDOM_LENGTHS, rng)))]
         if rng.random() < 0.5:
             code.sort(key=_usual_place)
         return Genome(tuple(code), 0 if rng.random() < 0.8 else below(len(code), rng))
@@ -110,7 +101,7 @@ def _usual_place(line: Line) -> int:
 
 
 def _operation(rng: Random) -> tuple[int, int]:
-    opcode = _pick(_OPCODES, rng)
+    opcode = pick(_OPCODES, rng)
     if opcode == _MOV and rng.random() < 0.95:
         return opcode, _WHOLE
     if opcode == _DJN and rng.random() < IDIOM_SHARE:

@@ -1,4 +1,4 @@
-"""Who descends from whom, in bounded memory. Start at Lineage.record()."""
+"""Record the parents of each genome, in bounded memory. Start at Lineage.record()."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ class Lineage:
                 waiting.extend(birth.parents)
         return list(found.values())
 
-    def forget_distant(self, living: list[int]) -> None:
+    def drop_distant_ancestors(self, living: list[int]) -> None:
         """Once there are many records, keep only the living and their nearest ancestors."""
         limit = REMEMBERED_BIRTHS + len(living)
         if len(self.births) > 2 * limit:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from evolver.genome import A_FIELD, FORM, Genome, Line
-from evolver.genome.gene_pool import GenePool, below
+from evolver.genome.chance import below
+from evolver.genome.gene_pool import GenePool
 
 Mutation = Callable[[Genome, GenePool, Random], Genome]
 
@@ -130,11 +131,11 @@ def any_mutation(rng: Random) -> Mutation:
     return _MUTATIONS[below(len(_MUTATIONS), rng)]
 
 
-def mutate(genome: Genome, pool: GenePool, rng: Random, again: float = AGAIN_CHANCE) -> tuple[Genome, str]:
-    """A child and the name of its first mutation. After each, another follows with chance `again`."""
+def mutate(genome: Genome, pool: GenePool, rng: Random) -> tuple[Genome, str]:
+    """A child and the name of its first mutation. After each, another follows with AGAIN_CHANCE."""
     first = any_mutation(rng)
     genome = first(genome, pool, rng)
-    while rng.random() < again:
+    while rng.random() < AGAIN_CHANCE:
         genome = any_mutation(rng)(genome, pool, rng)
     return genome, first.__name__
 

@@ -38,7 +38,7 @@ class Constant(NamedTuple):
     columns: tuple[int, int]
 
     def other_value(self, value: int, rng: Random) -> int:
-        """Mostly a jump, since a step's neighbours are seldom like it."""
+        """Usually any value in range, because two steps that are close seldom score alike."""
         if value in self.choices and rng.random() < 0.25:
             near = value + rng.choice((-3, -2, -1, 1, 2, 3)) * self.choices.step
             if near in self.choices:
@@ -111,7 +111,7 @@ class Template:
 
     @cached_property
     def _slopes(self) -> NDArray[np.int64] | None:
-        """[line, field, constant]: how far each field moves with each constant, if that explains all."""
+        """[line, field, constant]: how far each field moves with each constant. None if not linear."""
         columns = []
         for index, value in enumerate(self.written):
             moved = self.build((*self.written[:index], value + 1, *self.written[index + 1 :]))

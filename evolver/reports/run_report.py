@@ -1,11 +1,11 @@
-"""What a run tells people: its figures, its champion's source and the HTML report."""
+"""Describe a run: its key figures, its champion's source and the HTML report."""
 
 from evolver.reports.charts import Spot, family_tree, line_chart
 from evolver.reports.pages import render
-from evolver.search.state import Champion, State
+from evolver.search.state import Champion, RunState
 
 
-def facts(state: State) -> dict[str, str]:
+def figures(state: RunState) -> dict[str, str]:
     found = {}
     if champion := state.champion:
         found["Champion's score"] = f"{champion.individual.score:.1f}"
@@ -21,14 +21,14 @@ def facts(state: State) -> dict[str, str]:
     }
 
 
-def origin(state: State) -> str:
+def origin(state: RunState) -> str:
     """What the population was allowed to start from."""
     if state.assimilated:
         return "assimilated warriors"
     return "templates" if state.templates else "random code"
 
 
-def champion_source(state: State, champion: Champion) -> str:
+def champion_source(state: RunState, champion: Champion) -> str:
     """Holds nothing of the clock, so that a repeated run writes the same bytes."""
     individual = champion.individual
     strategy = [
@@ -39,7 +39,7 @@ def champion_source(state: State, champion: Champion) -> str:
     return individual.genome.source(state.rules, name, strategy, state.key)
 
 
-def report_html(state: State, champion: Champion) -> str:
+def report_html(state: RunState, champion: Champion) -> str:
     def curve(column: str, scale: float = 1) -> list[Spot]:
         spots = ((point.generation, getattr(point, column)) for point in state.history)
         return [(generation, value * scale) for generation, value in spots if value is not None]
@@ -60,7 +60,7 @@ def report_html(state: State, champion: Champion) -> str:
     return render(
         "run.html",
         title=f"Evolving for {state.key}: {state.preset}, seed {state.seed}",
-        facts=facts(state),
+        figures=figures(state),
         source=champion_source(state, champion),
         charts=charts,
         tree=family_tree(champion.family),

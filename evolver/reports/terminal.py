@@ -12,9 +12,11 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from evolver.reports.run_report import facts
+from evolver.reports.run_report import figures
+from evolver.search.history import evenly_spaced
 from evolver.search.run import Run
-from evolver.search.state import State
+from evolver.search.state import RunState
+from evolver.timer import Timer
 
 REDRAW_SECONDS = 0.5
 SHOWN_LINES = 10
@@ -39,6 +41,29 @@ def stop_requests(event: threading.Event | None = None) -> Iterator[threading.Ev
             signal.signal(number, handler)
 
 
+@contextmanager
+def live_display(console: Console, draw: Callable[[], RenderableType]) -> Iterator[Callable[[], bool]]:
+    """Gives a function to call often. It redraws the terminal when due, and says whether to stop."""
+    redraw_timer = Timer(REDRAW_SECONDS)
+
+    def is_interrupted() -> bool:
+        if console.is_terminal and redraw_timer.is_due():
+            live.update(draw(), refresh=True)
+        return requested.is_set()
+
+    live = Live(Text("Starting..."), console=console, auto_refresh=False, transient=True)
+    with stop_requests() as requested, live:
+        yield is_interrupted
+
+
+def progress_table(label: str, share_done: float, figures: dict[str, str]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_row(label, ProgressBar(1, share_done, width=CURVE_COLUMNS))
+    for name, value in figures.items():
+        table.add_row(name, Text(value, style="bold"))
+    return table
+
+
 def watch(
     run: Run,
     minutes: float | None,
@@ -47,20 +72,12 @@ def watch(
 ) -> str:
     """Breed within a budget that starts now, and say why it ended. A log gets a line for each champion."""
     state, console = run.state, Console(stderr=True)
-    began, first_generation = time.monotonic(), state.generation
+    began, first_generation, announced = time.monotonic(), state.generation, state.champion
     last_generation = None if generations is None else first_generation + generations
-    drawn, announced = 0.0, state.champion
 
-    def spent() -> float:
+    def share_done() -> float:
         of_time = (time.monotonic() - began) / (60 * minutes) if minutes else 0
         return max(of_time, (state.generation - first_generation) / generations if generations else 0)
-
-    def should_stop() -> bool:
-        nonlocal drawn
-        if console.is_terminal and time.monotonic() > drawn + REDRAW_SECONDS:
-            drawn = time.monotonic()
-            live.update(_panel(state, spent(), drawn - began), refresh=True)
-        return interrupted.is_set() or spent() >= 1
 
     def finish_generation() -> None:
         nonlocal announced
@@ -69,22 +86,17 @@ def watch(
             console.print(f"generation {announced.generation}: {announced.individual.score:.1f} points")
         after_generation()
 
-    starting = Text("Fighting the first generation...")
-    with (
-        stop_requests() as interrupted,
-        Live(starting, console=console, auto_refresh=False, transient=True) as live,
-    ):
-        run.until(should_stop, last_generation, finish_generation)
-    if interrupted.is_set():
-        return "Interrupted"
+    with live_display(
+        console, lambda: _draw(state, share_done(), time.monotonic() - began)
+    ) as is_interrupted:
+        run.until(lambda: is_interrupted() or share_done() >= 1, last_generation, finish_generation)
+        if is_interrupted():
+            return "Interrupted"
     return "Reached a steady state" if run.is_steady else "Finished"
 
 
-def _panel(state: State, spent: float, seconds: float) -> RenderableType:
-    table = Table.grid(padding=(0, 2))
-    table.add_row(f"{int(seconds) // 60}:{int(seconds) % 60:02}", ProgressBar(1, spent, width=CURVE_COLUMNS))
-    for label, value in facts(state).items():
-        table.add_row(label, Text(value, style="bold"))
+def _draw(state: RunState, share_done: float, seconds: float) -> RenderableType:
+    table = progress_table(f"{int(seconds) // 60}:{int(seconds) % 60:02}", share_done, figures(state))
     table.add_row("Champion over time", sparkline([point.champion for point in state.history]))
     code = state.champion.individual.genome.warrior(state.rules).listing() if state.champion else ""
     listing = Text("\n".join(code.splitlines()[: SHOWN_LINES + 1]), style="cyan")
@@ -92,6 +104,6 @@ def _panel(state: State, spent: float, seconds: float) -> RenderableType:
 
 
 def sparkline(values: list[float]) -> str:
-    shown = values[:: -(len(values) // CURVE_COLUMNS + 1)][::-1]
+    shown = evenly_spaced(values, CURVE_COLUMNS)
     low, high = min(shown, default=0), max(shown, default=0)
     return "".join(BARS[round((len(BARS) - 1) * (value - low) / (high - low or 1))] for value in shown)

@@ -1,4 +1,4 @@
-"""Fight many genomes at once on the simulator. Start at Arena.fight()."""
+"""Score many genomes at once on the simulator. Start at Arena.fight()."""
 
 import time
 from collections import deque
@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import mars
-from evolver.genome import Genome, Packed, pack
+from evolver.genome import Genome
+from evolver.search.packing import Packed, pack
 from mars import Rules
 from mars.batch import Roster, fight_pairs
 
@@ -32,7 +33,7 @@ class Work:
 
 @dataclass(frozen=True)
 class Sample:
-    """The matches that every candidate plays, so that luck in placement falls on all alike."""
+    """The matches that every genome plays. All get the same placements, so their scores compare fairly."""
 
     opponents: Integers
     positions: Integers
@@ -44,8 +45,8 @@ class Sample:
         return len(self.opponents) * self.rounds_each
 
 
-class Bout(NamedTuple):
-    """One call of the simulator."""
+class FightRequest(NamedTuple):
+    """The arguments for one call of the simulator."""
 
     roster: Roster
     pairs: Integers
@@ -54,9 +55,9 @@ class Bout(NamedTuple):
     permute: bool
 
 
-Verdict = TypeVar("Verdict")
-Trial = Generator[Bout, Integers, Verdict]
-"""Work that yields each bout that it needs, and is sent the results. Arena.hold() runs it."""
+Answer = TypeVar("Answer")
+Evaluation = Generator[FightRequest, Integers, Answer]
+"""A generator that yields each fight that it needs and is sent the results. See Arena.run_evaluations()."""
 
 
 def totals(results: Integers) -> Integers:
@@ -71,7 +72,10 @@ def scores(results: Integers) -> Scores:
 
 
 class Arena:
-    """`heartbeat` is called during fights. An exception from it abandons the fight."""
+    """Fights genomes, and counts the work.
+
+    `heartbeat` is called during fights. An exception from it abandons the fight.
+    """
 
     def __init__(
         self,
@@ -105,10 +109,12 @@ class Arena:
 
     def fight(self, genomes: Sequence[Genome], sample: Sample, positions: Integers | None = None) -> Integers:
         """[genome, opponent, (wins, ties, losses, turns)]. `positions` gives each match its own -F."""
-        return self.hold([self.fighting(pack(genomes, self.rules), sample, positions)])[0]
+        return self.run_evaluations([self.fight_step(pack(genomes, self.rules), sample, positions)])[0]
 
-    def fighting(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Trial[Integers]:
-        """fight() as a step of a trial."""
+    def fight_step(
+        self, genomes: Packed, sample: Sample, positions: Integers | None = None
+    ) -> Evaluation[Integers]:
+        """fight() as a step of an evaluation."""
         count, matches = len(genomes.lengths), len(sample.opponents)
         roster = Roster(self.rules, *self._packed_opponents.take(sample.opponents).followed_by(genomes))
         pairs = np.empty((count, matches, 2), np.int64)
@@ -116,41 +122,42 @@ class Arena:
         pairs[..., 1] = np.arange(matches)
         if positions is None:
             positions = sample.positions[None].repeat(count, 0).ravel()
-        results = yield Bout(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
+        results = yield FightRequest(
+            roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute
+        )
         return results.reshape(count, matches, 4)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
         return list(scores(totals(self.fight(genomes, sample))).tolist())
 
-    def duel(self, genomes: Sequence[Genome], pairs: Integers, rounds: int, rng: Random) -> Integers:
-        """[pair, (wins, ties, losses, turns)] for pairs of indexes into `genomes`, placed at random."""
-        roster = Roster(self.rules, *pack(genomes, self.rules))
+    def duel(self, roster: Roster, pairs: Integers, rounds: int, rng: Random) -> Integers:
+        """[pair, (wins, ties, losses, turns)] for pairs of indexes into `roster`, placed at random."""
         return self.play(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False)
 
-    def hold(self, trials: Sequence[Trial[Verdict]]) -> list[Verdict]:
-        """Give the trials a bout each in turn, so that one's Python runs during another's bout.
+    def run_evaluations(self, evaluations: Sequence[Evaluation[Answer]]) -> list[Answer]:
+        """Run several evaluations in turn, so that one's Python overlaps another's battles.
 
-        They go on in the same order on any number of threads.
+        They resume in the same order on any number of threads.
         """
-        due = deque((index, partial(next, trial)) for index, trial in enumerate(trials))
-        ready: deque[tuple[int, Bout]] = deque()
-        verdicts: dict[int, Verdict] = {}
+        due = deque((index, partial(next, evaluation)) for index, evaluation in enumerate(evaluations))
+        ready: deque[tuple[int, FightRequest]] = deque()
+        answers: dict[int, Answer] = {}
 
-        def go_on() -> None:
+        def resume_next() -> None:
             index, resume = due.popleft()
             try:
                 ready.append((index, resume()))
             except StopIteration as end:
-                verdicts[index] = end.value
+                answers[index] = end.value
 
         while due or ready:
             if not ready:
-                go_on()
+                resume_next()
                 continue
-            index, bout = ready.popleft()
-            results = self.play(*bout, chore=go_on if due else None)
-            due.append((index, partial(trials[index].send, results)))
-        return [verdicts[index] for index in range(len(trials))]
+            index, request = ready.popleft()
+            results = self.play(*request, side_task=resume_next if due else None)
+            due.append((index, partial(evaluations[index].send, results)))
+        return [answers[index] for index in range(len(evaluations))]
 
     def play(
         self,
@@ -159,16 +166,16 @@ class Arena:
         rounds: int,
         positions: Integers,
         permute: bool,
-        chore: Callable[[], None] | None = None,
+        side_task: Callable[[], None] | None = None,
     ) -> Integers:
-        """This thread does the `chore` once, while the others begin to play."""
-        chores = [chore] if chore else []
+        """Call the simulator. This thread does `side_task` once, while the other threads begin to play."""
+        side_tasks = [side_task] if side_task else []
 
         def meanwhile(_rounds_done: int) -> None:
             self.heartbeat()
-            if chores:
+            if side_tasks:
                 began = time.perf_counter()
-                chores.pop()()
+                side_tasks.pop()()
                 seconds = time.perf_counter() - began
                 self.work.kernel_seconds -= seconds / (self.threads or mars.usable_cores())
 

@@ -1,4 +1,4 @@
-"""Tune the marked constants of a person's own warrior. Start at tuning_state(), and end at outcome()."""
+"""Tune the marked constants of a person's warrior. Start at tuning_state(), and end at tuned_warrior()."""
 
 from collections.abc import Sequence
 from random import Random
@@ -9,7 +9,7 @@ from evolver.genome.templates import Template, TuningError
 from evolver.search.arena import Arena
 from evolver.search.methods import Islands
 from evolver.search.run import Run
-from evolver.search.state import State
+from evolver.search.state import RunState
 from mars import Rules
 
 AS_WRITTEN = "as written"
@@ -22,20 +22,22 @@ class Tuned(NamedTuple):
     score_after: float
 
 
-def tuning_state(source: str, rules: Rules, opponents: Sequence[Genome], seed: int) -> State:
+def tuning_state(source: str, rules: Rules, opponents: Sequence[Genome], seed: int) -> RunState:
     """A run that changes only the marked constants of `source`."""
     if not Template(AS_WRITTEN, source, rules).constants:
         raise TuningError("no constant is marked. Mark one as in 'step equ 12 ; tune' or '; tune 5..40'")
-    return State(rules, Islands(constants_only=True), seed, list(opponents), templates={AS_WRITTEN: source})
+    return RunState(
+        rules, Islands(constants_only=True), seed, list(opponents), templates={AS_WRITTEN: source}
+    )
 
 
-def outcome(run: Run) -> Tuned:
+def tuned_warrior(run: Run) -> Tuned:
     """The champion's text, assembled anew, must beat the original on placements that chose neither."""
     state, template = run.state, run.templates[AS_WRITTEN]
     tuning = state.champion.individual.tuning if state.champion else None
     values = tuning.values if tuning else template.written
-    arena = Arena(state.rules, state.opponents, run.nursery.arena.threads)
-    sample = arena.sample(run.nursery.confirmation_rounds, Random(f"{state.seed} afresh"))
+    arena = Arena(state.rules, state.opponents, run.context.arena.threads)
+    sample = arena.sample(run.context.confirmation_rounds, Random(f"{state.seed} afresh"))
     before, after = arena.score([template.genome, template.build(values) or template.genome], sample)
     if after <= before:
         return Tuned(template.source(template.written), {}, before, before)

@@ -1,22 +1,23 @@
-"""What every method works with, and what it hands back after a generation."""
+"""The parts that all methods share: children, scored individuals, and the SearchContext they work in."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple, Self
 
-from evolver.genome import Genome, Packed, pack
+from evolver.genome import Genome
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.lineage import Lineage
 from evolver.genome.templates import Template, Values
 from evolver.search.arena import Arena, Sample
+from evolver.search.packing import Packed, pack
 from mars import Rules
 
 CONFIRMATION_CYCLES = 330_000_000  # 4,125 rounds in a core of 8000
 MOST_CONFIRMATION_ROUNDS = 16_000  # all placements against 110 nano warriors
 
 
-class Tuning(NamedTuple):
+class TemplateValues(NamedTuple):
     """The template that a genome's lines still follow, and its constants."""
 
     template: str
@@ -29,7 +30,7 @@ class Child(NamedTuple):
     genome: Genome
     operator: str
     parents: tuple[int, ...] = ()
-    tuning: Tuning | None = None
+    tuning: TemplateValues | None = None
 
 
 class Brood(NamedTuple):
@@ -39,7 +40,7 @@ class Brood(NamedTuple):
     hashes: list[int]
     packed: Packed
     bred: int
-    """How many there were before the repeats and the tried were left out."""
+    """How many were bred, including duplicates and those that the island had already tried."""
 
     @classmethod
     def of(cls, children: Sequence[Child], tried: Set[int], rules: Rules) -> Self:
@@ -49,16 +50,18 @@ class Brood(NamedTuple):
 
 
 class Individual(NamedTuple):
+    """A scored member of a population."""
+
     id: int
     genome: Genome
     score: float
-    tuning: Tuning | None = None
+    tuning: TemplateValues | None = None
     rounds: int = 0
     """How many rounds the score rests on, for methods that pool samples."""
 
 
-class Outcome(NamedTuple):
-    """One generation. The run confirms the nominees, and crowns one that beats its champion."""
+class GenerationResult(NamedTuple):
+    """What a method's step() returns. The run scores the nominees again, to see if one beats its champion."""
 
     nominees: list[Individual]
     children: int
@@ -69,11 +72,13 @@ class Outcome(NamedTuple):
     is_steady: bool = False
 
 
-Breed = Callable[[Sequence[Individual], "Nursery"], list[Child]]
+Breed = Callable[[Sequence[Individual], "SearchContext"], list[Child]]
 
 
 @dataclass
-class Nursery:
+class SearchContext:
+    """What a run lends its method to breed and score children with."""
+
     arena: Arena
     pool: GenePool
     rng: Random
@@ -85,21 +90,21 @@ class Nursery:
     champion_score: float = 0.0
 
     def __post_init__(self) -> None:
-        self._yardsticks: dict[int, Sample] = {}
+        self._fixed_samples: dict[int, Sample] = {}
         self._broods: dict[Hashable, Brood] = {}
 
     @property
     def confirmation_rounds(self) -> int:
         return min(MOST_CONFIRMATION_ROUNDS, max(500, CONFIRMATION_CYCLES // self.arena.rules.max_cycles))
 
-    def yardstick(self, rounds: int) -> Sample:
+    def fixed_sample(self, rounds: int) -> Sample:
         """The run's fixed sample of this size. Scores on it compare across generations."""
-        if rounds not in self._yardsticks:
-            self._yardsticks[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
-        return self._yardsticks[rounds]
+        if rounds not in self._fixed_samples:
+            self._fixed_samples[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
+        return self._fixed_samples[rounds]
 
     def brood(self, breed: Breed, parents: Sequence[Individual], tried: Set[int], turn: int) -> Brood:
-        """The same whenever it is asked for, so that it can be bred early, during another fight."""
+        """An island's children for one turn. They have their own seed, so breeding early changes nothing."""
         key = turn, len(tried), tuple(parents)  # within a level, `tried` only grows
         if key not in self._broods:
             children = breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))
@@ -113,10 +118,10 @@ class Nursery:
         return Individual(number, child.genome, score, child.tuning, rounds)
 
     def rescored(self, members: Sequence[Individual], rounds: int) -> list[Individual]:
-        """The same individuals with their scores on a yardstick, best first."""
+        """The same individuals with their scores on a fixed sample, best first."""
         if not members:
             return []
-        scores = self.arena.score([member.genome for member in members], self.yardstick(rounds))
+        scores = self.arena.score([member.genome for member in members], self.fixed_sample(rounds))
         return best_first([old._replace(score=score) for old, score in zip(members, scores, strict=True)])
 
 

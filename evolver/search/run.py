@@ -1,4 +1,4 @@
-"""Drive a method generation by generation, and keep its confirmed champion. Start at Run.until()."""
+"""Run a method generation by generation, and keep the best warrior so far. Start at Run.until()."""
 
 import gc
 import time
@@ -10,15 +10,15 @@ from statistics import fmean
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.templates import Template
 from evolver.search.arena import Arena
-from evolver.search.history import Point, ScoreMap, thinned
-from evolver.search.population import Individual, Nursery, Outcome
-from evolver.search.state import Champion, State
+from evolver.search.history import GenerationRecord, ScoreMap, thinned
+from evolver.search.population import GenerationResult, Individual, SearchContext
+from evolver.search.state import Champion, RunState
 
 CURVE_POINTS = 400
 KEPT_MAPS = 12
 FAMILY_SIZE = 120
-SCREEN_MARGIN = 4  # points that a nominee may trail by on a quarter of the confirmation's rounds
-SEASON_GENERATIONS = 25  # between two champions joining the opponents
+PRECHECK_MARGIN = 4  # points that a nominee may trail by on a quarter of the confirmation's rounds
+NEW_OPPONENT_GENERATIONS = 25  # between two champions joining the opponents
 PAST_CHAMPIONS = 12
 
 
@@ -28,7 +28,7 @@ class _AbandonedError(Exception):
 
 @contextmanager
 def _no_garbage_collection() -> Iterator[None]:
-    """Thousands of children form no cycles and die young. Searching them took a sixth of the breeding."""
+    """Children are short-lived and form no cycles, so collecting would only slow breeding by a sixth."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -39,7 +39,7 @@ def _no_garbage_collection() -> Iterator[None]:
 
 
 class Run:
-    def __init__(self, state: State, threads: int | None = None) -> None:
+    def __init__(self, state: RunState, threads: int | None = None) -> None:
         self.state = state
         self.is_steady = False
         self._threads = threads
@@ -49,7 +49,7 @@ class Run:
             self._rng.setstate((Random.VERSION, state.random_words, None))
         self.templates = {name: Template(name, text, state.rules) for name, text in state.templates.items()}
         self._held_out = Arena(state.rules, state.held_out, threads, state.work)
-        self.nursery = self._open_nursery()
+        self.context = self._new_context()
 
     def until(
         self,
@@ -77,40 +77,42 @@ class Run:
         if self.state.champion and self._should_stop():
             raise _AbandonedError
 
-    def _open_nursery(self) -> Nursery:
+    def _new_context(self) -> SearchContext:
         state = self.state
         opponents = [*state.opponents, *state.past_champions]
         arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat)
         pool = GenePool(state.rules)
-        return Nursery(arena, pool, self._rng, state.lineage, self.templates, state.assimilated, state.seed)
+        return SearchContext(
+            arena, pool, self._rng, state.lineage, self.templates, state.assimilated, state.seed
+        )
 
     def _step(self) -> None:
         self._heartbeat()
-        state, nursery = self.state, self.nursery
+        state, context = self.state, self.context
         if state.scores_are_stale:
             self._rescore()
-        nursery.generation = state.generation
-        nursery.champion_score = state.champion.individual.score if state.champion else -1.0
+        context.generation = state.generation
+        context.champion_score = state.champion.individual.score if state.champion else -1.0
         rounds, turns = state.work.rounds, state.work.turns
-        outcome = state.method.step(nursery)
+        result = state.method.step(context)
         turns_per_round = (state.work.turns - turns) / max(1, state.work.rounds - rounds)
-        for nominee in outcome.nominees:
+        for nominee in result.nominees:
             if nominee.id not in state.confirmed_ids:
                 self._confirm(nominee)
                 break
-        self._record(outcome, turns_per_round)
-        state.lineage.forget_distant([member.id for member in state.method.living()])
-        self.is_steady = outcome.is_steady
-        if state.fights_own_champions and state.generation % SEASON_GENERATIONS == 0:
-            self._enlist_champion()
+        self._record(result, turns_per_round)
+        state.lineage.drop_distant_ancestors([member.id for member in state.method.living()])
+        self.is_steady = result.is_steady
+        if state.fights_own_champions and state.generation % NEW_OPPONENT_GENERATIONS == 0:
+            self._add_champion_to_opponents()
 
     def _confirm(self, nominee: Individual) -> None:
-        """Crown a nominee that beats the champion on the run's largest sample."""
-        state, nursery = self.state, self.nursery
-        rounds = nursery.confirmation_rounds
+        """Make the nominee the champion if it scores more on the run's largest sample."""
+        state, context = self.state, self.context
+        rounds = context.confirmation_rounds
         to_beat = state.champion.individual.score if state.champion else -1.0
-        if nursery.rescored([nominee], rounds // 4)[0].score + SCREEN_MARGIN > to_beat:
-            [nominee] = nursery.rescored([nominee], rounds)
+        if context.rescored([nominee], rounds // 4)[0].score + PRECHECK_MARGIN > to_beat:
+            [nominee] = context.rescored([nominee], rounds)
             if nominee.score > to_beat:
                 family = state.lineage.family([nominee.id], FAMILY_SIZE)
                 state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), family)
@@ -119,39 +121,39 @@ class Run:
     def _held_out_score(self, individual: Individual) -> float | None:
         if not self.state.held_out:
             return None
-        sample = self._held_out.sample(self.nursery.confirmation_rounds // 2, Random(self.state.seed))
+        sample = self._held_out.sample(self.context.confirmation_rounds // 2, Random(self.state.seed))
         return self._held_out.score([individual.genome], sample)[0]
 
-    def _record(self, outcome: Outcome, turns_per_round: float) -> None:
+    def _record(self, result: GenerationResult, turns_per_round: float) -> None:
         state = self.state
-        scores = [score for row in outcome.score_map for score in row]
+        scores = [score for row in result.score_map for score in row]
         if state.champion and scores:
-            point = Point(
+            point = GenerationRecord(
                 state.generation,
                 state.champion.individual.score,
                 state.champion.held_out,
                 max(scores),
                 fmean(scores),
                 turns_per_round,
-                outcome.win_share,
-                outcome.tie_share,
+                result.win_share,
+                result.tie_share,
             )
             state.history = thinned(state.history, point, CURVE_POINTS)
-            state.maps = thinned(state.maps, ScoreMap(state.generation, outcome.score_map), KEPT_MAPS)
+            state.maps = thinned(state.maps, ScoreMap(state.generation, result.score_map), KEPT_MAPS)
         state.generation += 1
-        state.children += outcome.children
+        state.children += result.children
 
-    def _enlist_champion(self) -> None:
+    def _add_champion_to_opponents(self) -> None:
         state = self.state
         if state.champion and state.champion.individual.genome not in state.past_champions:
             state.past_champions = [*state.past_champions, state.champion.individual.genome][-PAST_CHAMPIONS:]
             state.scores_are_stale = True
-            self.nursery = self._open_nursery()
+            self.context = self._new_context()
 
     def _rescore(self) -> None:
-        state, nursery = self.state, self.nursery
-        state.method.rescore(nursery)
+        state, context = self.state, self.context
+        state.method.rescore(context)
         if state.champion:
-            [individual] = nursery.rescored([state.champion.individual], nursery.confirmation_rounds)
+            [individual] = context.rescored([state.champion.individual], context.confirmation_rounds)
             state.champion = state.champion._replace(individual=individual)
         state.confirmed_ids, state.scores_are_stale = [], False

@@ -6,8 +6,8 @@ from random import Random
 from evolver.genome import Genome
 from evolver.genome.templates import shipped_templates
 from evolver.search.arena import Arena
-from evolver.search.methods import PRESETS, Islands, MicroGP
-from evolver.search.state import State
+from evolver.search.methods import METHODS, Islands, MicroGP
+from evolver.search.state import RunState
 from mars import Rules
 
 LARGEST_CORE_FOR_RANDOM_CODE = 200  # above this, random code seldom finds a design
@@ -24,38 +24,38 @@ def new_state(
     rules: Rules,
     opponents: Sequence[Genome],
     seed: int,
-    preset: str = "islands",
+    method_name: str = "islands",
     use_templates: bool | None = None,
     assimilated: Sequence[Genome] = (),
     held_out: Sequence[Genome] = (),
     fights_own_champions: bool = False,
-) -> State:
+) -> RunState:
     """By default, templates are used where the method takes them and the core is large."""
-    if preset not in PRESETS:
-        raise SetupError(f"unknown method {preset!r}. Choose from {', '.join(PRESETS)}")
-    method = PRESETS[preset]()
+    if method_name not in METHODS:
+        raise SetupError(f"unknown method {method_name!r}. Choose from {', '.join(METHODS)}")
+    method = METHODS[method_name]()
     if assimilated and not isinstance(method, Islands | MicroGP):
-        raise SetupError(f"{preset} starts from random code, and cannot assimilate warriors")
+        raise SetupError(f"{method_name} starts from random code, and cannot assimilate warriors")
     templates = {}
     if isinstance(method, Islands) and (
         rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE if use_templates is None else use_templates
     ):
         templates = shipped_templates(rules)
     if use_templates and not templates:
-        raise SetupError(f"{preset} has no templates for the {key} rules")
+        raise SetupError(f"{method_name} has no templates for the {key} rules")
     unseen = set(held_out)
     training = [opponent for opponent in opponents if opponent not in unseen]
     if not training:
         raise SetupError("there is no opponent to train against. A held-out warrior is never one")
     if isinstance(method, Islands):
         training = strongest_panel(training, rules)
-    return State(
+    return RunState(
         rules,
         method,
         seed,
         training,
         key=key,
-        preset=preset,
+        preset=method_name,
         held_out=list(held_out),
         assimilated=list(assimilated),
         templates=templates,

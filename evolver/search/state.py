@@ -1,4 +1,4 @@
-"""Everything that a run knows, and its checkpoint file. Start at State."""
+"""Everything that a run knows, and its checkpoint file. Start at RunState."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,10 +6,11 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from evolver.files import write_whole
 from evolver.genome import Genome
 from evolver.genome.lineage import Birth, Lineage
 from evolver.search.arena import Work
-from evolver.search.history import Point, ScoreMap
+from evolver.search.history import GenerationRecord, ScoreMap
 from evolver.search.methods import Method
 from evolver.search.population import Individual
 from mars import Rules
@@ -28,7 +29,9 @@ class Champion(NamedTuple):
 
 
 @dataclass
-class State:
+class RunState:
+    """The names of its fields, and of the dataclasses within it, are the checkpoint's format."""
+
     rules: Rules
     method: Annotated[Method, Field(discriminator="name")]
     seed: int
@@ -36,6 +39,7 @@ class State:
     key: str = ""
     """The hill that bred warriors name in their ;redcode line."""
     preset: str = "islands"
+    """The method's name in METHODS."""
     held_out: list[Genome] = field(default_factory=list)
     assimilated: list[Genome] = field(default_factory=list)
     templates: dict[str, str] = field(default_factory=dict)
@@ -50,7 +54,7 @@ class State:
     past_champions: list[Genome] = field(default_factory=list)
     confirmed_ids: list[int] = field(default_factory=list)
     scores_are_stale: bool = False
-    history: list[Point] = field(default_factory=list)
+    history: list[GenerationRecord] = field(default_factory=list)
     maps: list[ScoreMap] = field(default_factory=list)
     lineage: Lineage = field(default_factory=Lineage)
     random_words: tuple[int, ...] = ()
@@ -60,21 +64,14 @@ class State:
         return self.work.kernel_seconds / self.seconds if self.seconds else 0.0
 
 
-_FORMAT = TypeAdapter(State)
+_FORMAT = TypeAdapter(RunState)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """A crash leaves the old file or the new one, never a part."""
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
-
-
-def save_checkpoint(state: State, path: Path) -> None:
+def save_checkpoint(state: RunState, path: Path) -> None:
     write_whole(path, _FORMAT.dump_json(state))
 
 
-def load_checkpoint(path: Path) -> State:
+def load_checkpoint(path: Path) -> RunState:
     try:
         return _FORMAT.validate_json(path.read_bytes())
     except ValidationError as error:

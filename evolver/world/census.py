@@ -3,7 +3,7 @@
 import numpy as np
 
 from evolver.world.behaviour import STYLES
-from evolver.world.engine import Point, World, cells_of
+from evolver.world.engine import CensusPoint, World, cells_of
 from evolver.world.grid import NONE, Records
 
 MEASURES = ("population", "energy", "matter")
@@ -22,8 +22,8 @@ def rows(world: World) -> list[Row]:
         creatures = world.grid.creatures[cells_of(island)]
         creatures = creatures[creatures["genotype"] != NONE]
         shared = resources(world, island) | {name: int(island[name]) for name in TOTALS}
-        for index, name in enumerate(world.annals.species):
-            place: Row = {"tick": world.annals.tick, "island": number, "species": name}
+        for index, name in enumerate(world.state.species):
+            place: Row = {"tick": world.state.tick, "island": number, "species": name}
             found.append(place | _group(world, creatures[creatures["species"] == index]) | shared)
     return found
 
@@ -60,7 +60,7 @@ def resources(world: World, island: Records) -> dict[str, int]:
     return dict(zip(RESOURCES, map(int, amounts), strict=True))
 
 
-def point(world: World) -> Point:
+def point(world: World) -> CensusPoint:
     members, plots = world.grid.creatures[world.living], {}
     groups = {"species": members["species"], "style": world.genotypes.styles(members["genotype"])}
     for grouping, names in legends(world).items():
@@ -71,9 +71,9 @@ def point(world: World) -> Point:
     amounts = [resources(world, island) for island in world.grid.islands]
     plots["resources"] = [sum(amount[name] for amount in amounts) for name in world.preset.resources]
     plots |= {name: [mean] for name, mean in means(world, members).items()}
-    return Point(world.annals.tick // world.plan.census_ticks, world.annals.tick, plots)
+    return CensusPoint(world.state.tick // world.plan.census_ticks, world.state.tick, plots)
 
 
 def legends(world: World) -> dict[str, list[str]]:
     """The names of a plot's curves, by the last word of its title."""
-    return {"species": world.annals.species, "style": list(STYLES), "resources": list(world.preset.resources)}
+    return {"species": world.state.species, "style": list(STYLES), "resources": list(world.preset.resources)}

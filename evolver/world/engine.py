@@ -20,7 +20,7 @@ from mars import Rules
 CONTROL_LIMITS = {"food": 200, "oxygen": 100, "nutrients": 100}  # percent of what the plan began with
 
 
-class Champion(NamedTuple):
+class WorldChampion(NamedTuple):
     genome: Genome
     score: float
     species: int
@@ -29,7 +29,7 @@ class Champion(NamedTuple):
     """Itself and its ancestors, nearest first. A generation here is a tick."""
 
 
-class Point(NamedTuple):
+class CensusPoint(NamedTuple):
     """One census on the plots: the values of each plot's curves."""
 
     generation: int
@@ -39,8 +39,8 @@ class Point(NamedTuple):
 
 
 @dataclass
-class Annals:
-    """All of a world's state that is not an array."""
+class WorldState:
+    """All of a world's state that is not an array. The names of its fields are the saved format."""
 
     plan: Plan
     species: list[str]
@@ -52,20 +52,20 @@ class Annals:
     work: Work = field(default_factory=Work)
     picking_work: Work = field(default_factory=Work)
     lineage: Lineage = field(default_factory=Lineage)
-    champions: list[Champion] = field(default_factory=list)
-    history: list[Point] = field(default_factory=list)
+    champions: list[WorldChampion] = field(default_factory=list)
+    history: list[CensusPoint] = field(default_factory=list)
     census_bytes: int = 0
     """How much of census.csv belongs to this state."""
 
 
 class World:
-    def __init__(self, annals: Annals, threads: int | None = 1) -> None:
-        self.annals, self.plan = annals, annals.plan
+    def __init__(self, state: WorldState, threads: int | None = 1) -> None:
+        self.state, self.plan = state, state.plan
         self.preset, self.rules = PRESETS[self.plan.preset], Rules.named(self.plan.key)
         self.rng = Random(self.plan.seed)
-        self.genotypes = Genotypes(self.rules, self.plan.cells, bool(self.preset.ancestor), annals.lineage)
+        self.genotypes = Genotypes(self.rules, self.plan.cells, bool(self.preset.ancestor), state.lineage)
         self.grid = steps.new_grid(self.plan.islands, self.genotypes.traits, self.genotypes.roster.code)
-        self.arena = Arena(self.rules, threads=threads, work=annals.work)
+        self.arena = Arena(self.rules, threads=threads, work=state.work)
 
     @property
     def population(self) -> int:
@@ -84,26 +84,21 @@ class World:
     def step(self) -> None:
         """Everyone acts, the starved die, the newborn get their code, and strangers fight."""
         began = time.perf_counter()
-        self.annals.tick += 1
-        creatures, tick = self.grid.creatures, self.annals.tick
+        self.state.tick += 1
+        creatures, tick = self.grid.creatures, self.state.tick
         steps.reseed(self.rng.getrandbits(32))
         self.preset.live(self.grid, tick)
-        self.genotypes.give_code(creatures, steps.reap(self.grid), tick, self.rng)
-        self._fight(steps.meetings(self.grid))
+        self.genotypes.assign_genotypes(creatures, steps.remove_dead(self.grid), tick, self.rng)
+        self._fight(steps.pair_fighters(self.grid))
         if len(self.plan.islands) > 1:
             self._migrate()
-        self.annals.seconds += time.perf_counter() - began
+        self.state.seconds += time.perf_counter() - began
 
     def _fight(self, cells: Records) -> None:
         if len(cells):
-            pairs, positions = (
-                self.grid.creatures["genotype"][cells],
-                self.arena.positions(len(cells), self.rng),
-            )
-            results = self.arena.play(
-                self.genotypes.roster, pairs, self.plan.rounds, positions, permute=False
-            )
-            steps.settle(self.grid, cells, results[:, WINS] - results[:, LOSSES])
+            pairs = self.grid.creatures["genotype"][cells]
+            results = self.arena.duel(self.genotypes.roster, pairs, self.plan.rounds, self.rng)
+            steps.resolve_battles(self.grid, cells, results[:, WINS] - results[:, LOSSES])
 
     def _migrate(self) -> None:
         """By chance, each island sends one of its creatures to a free cell of another."""

@@ -1,12 +1,13 @@
-"""Run a world into a folder: census.csv, report.html, world.npz and the champions. Start at Output.run()."""
+"""Run a world, and write its census, report, champions and save file. Start at WorldFolder.run()."""
 
 import csv
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from evolver.files import write_whole
 from evolver.search.history import thinned
-from evolver.search.state import write_whole
+from evolver.timer import Timer
 from evolver.world import census
 from evolver.world.champions import PICKING_TICKS, pick_champions
 from evolver.world.engine import World
@@ -19,39 +20,40 @@ SAVE_SECONDS = 60
 CURVE_POINTS = 400
 
 
-class Output:
+class WorldFolder:
     def __init__(self, folder: Path, world: World) -> None:
         self.folder, self.world = folder, world
-        self.champions = world.annals.champions
+        self.champions = world.state.champions
         with (folder / CENSUS).open("ab") as file:
-            if file.tell() < world.annals.census_bytes:
+            if file.tell() < world.state.census_bytes:
                 raise WorldError(f"{folder / CENSUS} has lost rows since the world was saved. Put it back")
-            file.truncate(world.annals.census_bytes)  # later rows are about to be counted again
-        if not world.annals.census_bytes:
+            file.truncate(world.state.census_bytes)  # later rows are about to be counted again
+        if not world.state.census_bytes:
             self._take_census()
 
     def run(self, last_tick: int, should_stop: Callable[[], bool] = lambda: False) -> None:
         """Until that tick, extinction or `should_stop`. Where a run stops has no effect on what follows."""
-        world, annals, saved_at = self.world, self.world.annals, time.monotonic()
+        world, state, save_timer = self.world, self.world.state, Timer(SAVE_SECONDS)
         save_world(world, self.folder / SAVED)
-        while annals.tick < last_tick and world.population and not should_stop():
+        save_timer.restart()
+        while state.tick < last_tick and world.population and not should_stop():
             world.step()
-            if annals.tick % world.plan.census_ticks == 0:
+            if state.tick % world.plan.census_ticks == 0:
                 self._take_census()
-            if annals.tick % PICKING_TICKS == 0:
-                annals.champions = pick_champions(world)
-            if time.monotonic() > saved_at + SAVE_SECONDS:
-                self._publish()
-                saved_at = time.monotonic()
-        if annals.tick % world.plan.census_ticks:
+            if state.tick % PICKING_TICKS == 0:
+                state.champions = pick_champions(world)
+            if save_timer.is_due():
+                self._write_files()
+                save_timer.restart()  # a large world may take longer to save than the interval
+        if state.tick % world.plan.census_ticks:
             self._append_rows()
-        self._publish()
+        self._write_files()
 
     def _take_census(self) -> None:
-        annals, began = self.world.annals, time.perf_counter()
-        annals.census_bytes = self._append_rows()
-        annals.history = thinned(annals.history, census.point(self.world), CURVE_POINTS)
-        annals.seconds += time.perf_counter() - began
+        state, began = self.world.state, time.perf_counter()
+        state.census_bytes = self._append_rows()
+        state.history = thinned(state.history, census.point(self.world), CURVE_POINTS)
+        state.seconds += time.perf_counter() - began
 
     def _append_rows(self) -> int:
         """Gives the file's new size."""
@@ -62,7 +64,7 @@ class Output:
             writer.writerows(census.rows(self.world))
             return file.tell()
 
-    def _publish(self) -> None:
+    def _write_files(self) -> None:
         world = self.world
         save_world(world, self.folder / SAVED)
         self.champions = pick_champions(world)

@@ -6,8 +6,8 @@ import numpy as np
 
 import mars
 from evolver.genome import Genome
-from evolver.world.engine import Annals, World, cells_of
-from evolver.world.grid import NONE, Records, settle
+from evolver.world.engine import World, WorldState, cells_of
+from evolver.world.grid import NONE, Records, resolve_battles
 from evolver.world.plan import make_plan
 from evolver.world.presets import PRESETS
 from evolver.world.settings import MAX_SPECIES, Plan, WorldError
@@ -34,7 +34,7 @@ def new_world(
         names = (mars.printable(founder.name)[:NAME_LENGTH] for founder in founders)
         species = [f"{number}. {name}" for number, name in enumerate(names, 1)]
     genomes = [Genome.of(founder) for founder in founders or _ancestors(plan)]
-    world = World(Annals(plan, species, genomes, list(opponents)), threads)
+    world = World(WorldState(plan, species, genomes, list(opponents)), threads)
     for island in world.grid.islands:
         _populate(world, island)
     preset.begin(world.grid)
@@ -43,12 +43,12 @@ def new_world(
 
 
 def warm_up(preset: str) -> None:
-    """Load or compile all that a tick runs, so that this is not counted as a world's time."""
+    """Load or compile all that a tick runs, so that compiling does not count as the world's time."""
     mars.warm_up()
     world = new_world(make_plan(preset, changes=["width=3", "height=3"]))
     world.genotypes.styles(world.grid.creatures["genotype"][world.living])
     world.step()
-    settle(world.grid, np.zeros((0, 2), np.int64), np.zeros(0, np.int64))
+    resolve_battles(world.grid, np.zeros((0, 2), np.int64), np.zeros(0, np.int64))
 
 
 def _ancestors(plan: Plan) -> list[mars.Warrior]:
@@ -60,7 +60,7 @@ def _ancestors(plan: Plan) -> list[mars.Warrior]:
 
 
 def _populate(world: World, island: Records) -> None:
-    kinds, cells, rng = len(world.annals.species), int(island["cells"]), world.rng
+    kinds, cells, rng = len(world.state.species), int(island["cells"]), world.rng
     if kinds > cells:
         raise WorldError(f"width and height give {cells} cells, too few for {kinds} species")
     count = max(kinds, round(island["density"] * cells))
@@ -79,12 +79,12 @@ def _populate(world: World, island: Records) -> None:
 
 
 def _first_genotype(world: World, species: int) -> int:
-    founders, genotypes = world.annals.founders, world.genotypes
+    founders, genotypes = world.state.founders, world.genotypes
     if not founders:
         return genotypes.add(genotypes.pool.genome(world.rng), (), "random_code", 0)
     genome = world.rng.choice(founders) if world.preset.has_levels else founders[species]
     slot = genotypes.add(genome, (), "founder", 0)
     if world.preset.ancestor and not genotypes.traits[slot]["gestation"]:
-        name = world.annals.species[species]
+        name = world.state.species[species]
         raise WorldError(f"the founder {name!r} cannot breed here: it starts no copy of itself with SPL")
     return slot

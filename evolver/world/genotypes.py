@@ -1,4 +1,4 @@
-"""The distinct genomes alive in a world, each in a slot of one lasting roster. Start at Genotypes."""
+"""Keep each distinct living genome in a slot of the simulator's roster. Start at Genotypes."""
 
 from random import Random
 
@@ -18,7 +18,7 @@ class Genotypes:
     """With `self_copying`, a child is what its parent's code writes, and not the parent's genome."""
 
     def __init__(self, rules: Rules, cells: int, self_copying: bool, lineage: Lineage) -> None:
-        slots = cells + cells // 4 + 1  # the spare ones make sweeps rare
+        slots = cells + cells // 4 + 1  # with spare slots, those of the extinct seldom need freeing
         self.roster = Roster(rules, np.zeros((slots, rules.max_length, 3), np.int8), [1] * slots, [0] * slots)
         self.traits: Records = np.zeros(slots, TRAITS)
         self.lineage = lineage
@@ -48,25 +48,25 @@ class Genotypes:
             self._children[slot] = genome if child == genome else child
             self.traits[slot] = (number, length, NONE, gestation, len(child.code), child == genome)
 
-    def give_code(self, creatures: Records, newborn: Records, tick: int, rng: Random) -> None:
+    def assign_genotypes(self, creatures: Records, newborn: Records, tick: int, rng: Random) -> None:
         """The creatures in the cells `newborn` still have their parents' genotypes. Give them their own."""
         slots, novelties, numbers = creatures["genotype"], creatures["novelty"], self.traits["id"]
         for cell in newborn.tolist():
             if not self._free:
-                self.sweep(creatures)
+                self._free_extinct(creatures)
             parent = slots.item(cell)
             genome, operator = self._children.get(parent) or self.genomes[parent], "as_written"
             if novelties.item(cell) == MISCOPIED:
                 genome, operator = mutate(genome, self.pool, rng)
             slots[cell], novelties[cell] = self.add(genome, (numbers.item(parent),), operator, tick), FAITHFUL
 
-    def sweep(self, creatures: Records) -> None:
+    def _free_extinct(self, creatures: Records) -> None:
         """Free the slots of the extinct."""
         for slot in self.genomes.keys() - set(creatures["genotype"].tolist()):
             del self._slots[self.genomes.pop(slot)]
             self._children.pop(slot, None)
         self.find_free_slots()
-        self.lineage.forget_distant(self.traits["id"][sorted(self.genomes)].tolist())
+        self.lineage.drop_distant_ancestors(self.traits["id"][sorted(self.genomes)].tolist())
 
     def find_free_slots(self) -> None:
         self._free = [slot for slot in reversed(range(len(self.traits))) if slot not in self.genomes]

@@ -13,7 +13,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from evolver.world.settings import Island
+from evolver.world.settings import IslandSettings
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Records = Any  # a structured array or one of its rows. numpy's types cannot describe their fields
@@ -39,11 +39,11 @@ CREATURE = record(
 FAITHFUL, AS_WRITTEN, MISCOPIED = range(3)
 GROUND = record("island food nutrients")  # food is in units of the island's food_energy
 TRAITS = record("id length style gestation child_length breeds_true")
-_WHOLE = [name for name, field in Island.model_fields.items() if field.annotation is int]
+_WHOLE = [name for name, field in IslandSettings.model_fields.items() if field.annotation is int]
 ISLAND = record(
     " ".join(_WHOLE) + " first cells population free_oxygen spent_air free_nutrients food_percent "
     "energy_in energy_out matter_in births deaths battles signals",
-    " ".join(name for name in Island.model_fields if name not in _WHOLE),
+    " ".join(name for name in IslandSettings.model_fields if name not in _WHOLE),
 )
 
 
@@ -59,7 +59,7 @@ class Grid(NamedTuple):
 
 
 def compiled(function: Function) -> Function:
-    """Calls and checks for division by zero would slow every creature's turn, and no divisor here is zero."""
+    """Compile with numba. Inlining, and no checks for division by zero, keep each creature's turn quick."""
     options: dict[str, Any] = {"nogil": True, "forceinline": True, "error_model": "numpy"}
     # Presets inline this file, but numba watches only theirs. A new name gives them a new cache.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"
@@ -69,13 +69,13 @@ def compiled(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-def new_grid(settings: Sequence[Island], traits: Records, code: NDArray[np.int64]) -> Grid:
+def new_grid(settings: Sequence[IslandSettings], traits: Records, code: NDArray[np.int64]) -> Grid:
     sizes = [island.width * island.height for island in settings]
     creatures, ground = np.zeros(sum(sizes), CREATURE), np.zeros(sum(sizes), GROUND)
     creatures["genotype"] = NONE
     ground["island"] = np.repeat(np.arange(len(sizes)), sizes)
     islands = np.zeros(len(sizes), ISLAND)
-    for name in Island.model_fields:
+    for name in IslandSettings.model_fields:
         islands[name] = [getattr(island, name) for island in settings]
     islands["cells"], islands["first"], islands["food_percent"] = sizes, np.cumsum(sizes) - sizes, 100
     return Grid(creatures, ground, islands, np.concatenate([_torus(row) for row in islands]), traits, code)
@@ -105,7 +105,7 @@ def below(limit: int) -> int:
 
 @compiled
 def occupied(creatures: Records) -> NDArray[np.int64]:
-    """It has no branch, because the processor cannot guess which cells are taken."""
+    """The cells that hold a creature. A branch here would be slow, as the processor cannot predict it."""
     cells, count = np.empty(len(creatures), np.int64), 0
     for cell in range(len(creatures)):
         cells[count] = cell
@@ -193,7 +193,7 @@ def are_kin(one: Records, other: Records, code: NDArray[np.int64], kin_lines: in
 
 
 @compiled
-def reap(grid: Grid) -> NDArray[np.int64]:
+def remove_dead(grid: Grid) -> NDArray[np.int64]:
     """Remove the starved and the unlucky. Gives the cells of newborns whose code is not their parent's."""
     creatures, ground, islands = grid.creatures, grid.ground, grid.islands
     novel, count = np.empty(len(creatures), np.int64), 0
@@ -212,7 +212,7 @@ def reap(grid: Grid) -> NDArray[np.int64]:
 
 
 @compiled
-def meetings(grid: Grid) -> NDArray[np.int64]:
+def pair_fighters(grid: Grid) -> NDArray[np.int64]:
     """Pairs of cells: a creature and the stranger that it faces. Nobody fights twice in a tick."""
     creatures, ground, islands, code = grid.creatures, grid.ground, grid.islands, grid.code
     pairs, count = np.empty((len(creatures) // 2, 2), np.int64), 0
@@ -233,7 +233,7 @@ def meetings(grid: Grid) -> NDArray[np.int64]:
 
 
 @compiled
-def settle(grid: Grid, pairs: NDArray[np.int64], leads: NDArray[np.int64]) -> None:
+def resolve_battles(grid: Grid, pairs: NDArray[np.int64], leads: NDArray[np.int64]) -> None:
     """Winners eat losers. `leads` are the attackers' wins less their losses.
 
     A draw between equals harms neither. Prey gets away if it wins and is not ambushed, and never eats

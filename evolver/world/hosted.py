@@ -1,12 +1,12 @@
 """A world that lives in the daemon, and what the evolver page shows of it. Start at HostedWorld."""
 
 import logging
-import secrets
 import time
 from pathlib import Path
 from typing import Any
 
 from evolver.genome import Genome
+from evolver.genome.chance import seed_or_random
 from evolver.genome.lineage import Birth
 from evolver.world import census
 from evolver.world.champions import pick_champions
@@ -37,7 +37,7 @@ class HostedWorld:
         self.rules = self.world.rules
 
     def _new_world(self) -> World:
-        return new_world(make_plan(self._preset, self.key, secrets.randbelow(10**6)))
+        return new_world(make_plan(self._preset, self.key, seed_or_random()))
 
     def advance(self, seconds: float) -> None:
         """At least one tick. A world that has died out gives way to a new one."""
@@ -47,7 +47,7 @@ class HostedWorld:
         world.step()
         while world.population and time.monotonic() < deadline:
             world.step()
-        world.annals.history = [*world.annals.history, census.point(world)][-RECENT_POINTS:]
+        world.state.history = [*world.state.history, census.point(world)][-RECENT_POINTS:]
 
     def steer(self, levels: dict[str, float]) -> None:
         """Each level is a share of the most that its control allows."""
@@ -56,23 +56,23 @@ class HostedWorld:
                 self.world.adjust(control, round(levels[control] * CONTROL_LIMITS[control]))
 
     def champions(self) -> list[tuple[Genome, list[Birth]]]:
-        self.world.annals.champions = pick_champions(self.world)
-        return [(champion.genome, champion.family) for champion in self.world.annals.champions]
+        self.world.state.champions = pick_champions(self.world)
+        return [(champion.genome, champion.family) for champion in self.world.state.champions]
 
     def save(self) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         save_world(self.world, self._path)
 
     def view(self) -> dict[str, Any]:
-        """All that the page needs, clicks included, since it cannot ask the daemon."""
+        """Everything that the page may show, even after a click, since the page cannot ask the daemon."""
         world = self.world
-        island, ground, history = world.plan.islands[0], world.grid.ground, world.annals.history
+        island, ground, history = world.plan.islands[0], world.grid.ground, world.state.history
         legends = census.legends(world)
         titles = [title for title in (history[-1].plots if history else ()) if title.split()[-1] in legends]
         return {
             "preset": world.plan.preset,
             "seed": world.plan.seed,
-            "tick": world.annals.tick,
+            "tick": world.state.tick,
             "width": island.width,
             "height": island.height,
             "controls": world.controls,

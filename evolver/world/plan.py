@@ -1,4 +1,4 @@
-"""Turn a preset and users' `name=value` texts into a Plan, or refuse them by name. Start at make_plan()."""
+"""Turn a preset and the user's `name=value` settings into a checked Plan. Start at make_plan()."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""What a world tells people: its figures, its champions' source and the HTML report."""
+"""Describe a world: its key figures, its champions' source and the HTML report."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,33 +7,33 @@ from evolver.reports.charts import Chart, line_chart
 from evolver.reports.pages import render
 from evolver.world import census
 from evolver.world.behaviour import STYLES
-from evolver.world.engine import Champion, World, cells_of
+from evolver.world.engine import World, WorldChampion, cells_of
 from evolver.world.grid import NONE, Records
 
 MAP_SIDE = 200  # a larger island is drawn by its north-west corner
 UNITS = {"population": "creatures", "gestation": "turns", "generation": "generations"}
 
 
-class Holding(NamedTuple):
+class IslandCount(NamedTuple):
     """An island, the settings that set it apart, and the number of each species on it."""
 
     label: str
     populations: list[int]
 
 
-def facts(world: World) -> dict[str, str]:
-    annals, islands = world.annals, world.grid.islands
+def figures(world: World) -> dict[str, str]:
+    state, islands = world.state, world.grid.islands
     return {
-        "Ticks": f"{annals.tick:,}",
+        "Ticks": f"{state.tick:,}",
         "Creatures": f"{world.population:,}",
         "Births": f"{islands['births'].sum():,}",
         "Battles": f"{islands['battles'].sum():,}",
-        "Genotypes so far": f"{annals.lineage.last_id:,}",
-        "Time in the simulator": f"{annals.work.kernel_seconds / (annals.seconds or 1):.0%}",
+        "Genotypes so far": f"{state.lineage.last_id:,}",
+        "Time in the simulator": f"{state.work.kernel_seconds / (state.seconds or 1):.0%}",
     }
 
 
-def holdings(world: World) -> list[Holding]:
+def island_counts(world: World) -> list[IslandCount]:
     islands = [island.model_dump() for island in world.plan.islands]
     varied = [name for name in world.preset.settings if len({island[name] for island in islands}) > 1]
     found = []
@@ -42,12 +42,12 @@ def holdings(world: World) -> list[Holding]:
         species = creatures["species"][creatures["genotype"] != NONE]
         label = ", ".join([f"Island {index + 1}", *(f"{name}={settings[name]:g}" for name in varied)])
         found.append(
-            Holding(label, [int((species == kind).sum()) for kind in range(len(world.annals.species))])
+            IslandCount(label, [int((species == kind).sum()) for kind in range(len(world.state.species))])
         )
     return found
 
 
-def champion_source(world: World, champion: Champion) -> str:
+def champion_source(world: World, champion: WorldChampion) -> str:
     plan, birth = world.plan, champion.family[0]
     strategy = [
         f"Arose in tick {birth.generation} of the {plan.preset} world with seed {plan.seed}.",
@@ -58,15 +58,15 @@ def champion_source(world: World, champion: Champion) -> str:
     )
 
 
-def report_html(world: World, champions: Sequence[Champion]) -> str:
+def report_html(world: World, champions: Sequence[WorldChampion]) -> str:
     plan = world.plan
     return render(
         "world.html",
         title=f"The {plan.preset} world: {plan.key} rules, seed {plan.seed}",
-        facts=facts(world),
-        species=world.annals.species,
+        figures=figures(world),
+        species=world.state.species,
         islands=list(
-            zip(holdings(world), map(_map, [world] * len(plan.islands), world.grid.islands), strict=True)
+            zip(island_counts(world), map(_map, [world] * len(plan.islands), world.grid.islands), strict=True)
         ),
         charts=_charts(world),
         champions=[(champion, champion_source(world, champion)) for champion in champions],
@@ -77,7 +77,7 @@ def report_html(world: World, champions: Sequence[Champion]) -> str:
 
 def _charts(world: World) -> dict[str, Chart]:
     history = [
-        *(point for point in world.annals.history if point.tick < world.annals.tick),
+        *(point for point in world.state.history if point.tick < world.state.tick),
         census.point(world),
     ]
     charts, legends = {}, census.legends(world)

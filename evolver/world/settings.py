@@ -17,7 +17,7 @@ class WorldError(ValueError):
     """Settings or files that no world can run from."""
 
 
-class Island(BaseModel):
+class IslandSettings(BaseModel):
     """docs/worlds.md explains each setting. A preset gives values to those that its rules read."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -61,7 +61,7 @@ class Island(BaseModel):
 
 
 class Plan(BaseModel):
-    """All that, with the founders, decides a world's whole history."""
+    """A world's settings. With the founders, they decide its whole history."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -69,7 +69,7 @@ class Plan(BaseModel):
     key: str
     """The name of the rules that battles are fought under."""
     seed: int
-    islands: Annotated[list[Island], Field(min_length=1, max_length=MAX_ISLANDS)]
+    islands: Annotated[list[IslandSettings], Field(min_length=1, max_length=MAX_ISLANDS)]
     rounds: Annotated[int, Field(ge=1, le=1000)]
     migration_chance: Chance = 0.01
     census_ticks: Positive = 100

@@ -9,17 +9,17 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
+from evolver.files import write_whole
 from evolver.genome import Genome
-from evolver.search.state import write_whole
-from evolver.world.engine import Annals, World
+from evolver.world.engine import World, WorldState
 from evolver.world.settings import WorldError
 
 ARRAYS = ("creatures", "ground", "islands")
 
 
-class Saved(BaseModel):
+class SavedWorld(BaseModel):
     version: Literal[1] = 1
-    annals: Annals
+    annals: WorldState  # the name that saved files use
     genotypes: list[tuple[int, Genome, int]]
     """Each one's slot, genome and id."""
     random_words: tuple[int, ...]
@@ -28,7 +28,7 @@ class Saved(BaseModel):
 def save_world(world: World, path: Path) -> None:
     numbers = world.genotypes.traits["id"].tolist()
     genotypes = [(slot, genome, numbers[slot]) for slot, genome in world.genotypes.genomes.items()]
-    saved = Saved(annals=world.annals, genotypes=genotypes, random_words=world.rng.getstate()[1])
+    saved = SavedWorld(annals=world.state, genotypes=genotypes, random_words=world.rng.getstate()[1])
     arrays = {name: getattr(world.grid, name) for name in ARRAYS}
     content = io.BytesIO()
     np.savez_compressed(content, json=np.frombuffer(saved.model_dump_json().encode(), np.uint8), **arrays)
@@ -38,7 +38,7 @@ def save_world(world: World, path: Path) -> None:
 def load_world(path: Path, threads: int | None = 1) -> World:
     try:
         with np.load(io.BytesIO(path.read_bytes())) as file:
-            saved = Saved.model_validate_json(file["json"].tobytes())
+            saved = SavedWorld.model_validate_json(file["json"].tobytes())
             world = World(saved.annals, threads)
             for name in ARRAYS:
                 np.copyto(getattr(world.grid, name), file[name], casting="no")

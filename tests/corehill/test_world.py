@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import mars
 from corehill.commands.world import command
-from evolver.world.folder import Output
+from evolver.world.folder import WorldFolder
 from evolver.world.presets import PRESETS
 from tests.support.worlds import IMP, NANO, SUICIDE
 
@@ -41,7 +41,7 @@ def test_a_run_in_two_parts_writes_the_same_bytes_as_one(preset, tmp_path):
 def test_a_killed_run_resumes_without_doubled_rows(tmp_path, monkeypatch):
     world(tmp_path / "whole", f"--preset ales {SMALL} --ticks 300")
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(Output, "_publish", lambda _: (_ for _ in ()).throw(MemoryError))
+        patch.setattr(WorldFolder, "_write_files", lambda _: (_ for _ in ()).throw(MemoryError))
         world(tmp_path / "killed", f"--preset ales {SMALL} --ticks 200")
     world(tmp_path / "killed", "--resume --ticks 300")
     assert results(tmp_path / "killed") == results(tmp_path / "whole")

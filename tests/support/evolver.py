@@ -29,8 +29,8 @@ def opponents(rules=NANO):
     return [genome(source, rules) for source in OPPONENTS.values()]
 
 
-def small_state(preset="islands", seed=1, **settings):
-    state = new_state("nano", NANO, opponents(), seed, preset, **settings)
+def small_state(method="islands", seed=1, **settings):
+    state = new_state("nano", NANO, opponents(), seed, method, **settings)
     for setting, value in SMALL.get(state.method.name, {}).items():
         setattr(state.method, setting, value)
     return state

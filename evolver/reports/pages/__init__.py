@@ -1,4 +1,4 @@
-"""Self-contained HTML reports. A page extends frame.html, which takes a `title` and a dict of `facts`."""
+"""Self-contained HTML reports. A page extends frame.html, which takes a `title` and a dict of `figures`."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 

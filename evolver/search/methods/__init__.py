@@ -11,11 +11,11 @@ from evolver.search.methods.islands import Islands
 from evolver.search.methods.microgp import MicroGP
 from evolver.search.methods.perry import PerryPhase1, PerryPhase2
 
-__all__ = ["PRESETS", "Islands", "Method", "MicroGP"]
+__all__ = ["METHODS", "Islands", "Method", "MicroGP"]
 
 Method = Islands | PerryPhase1 | PerryPhase2 | MicroGP
 
-PRESETS: dict[str, Callable[[], Method]] = {
+METHODS: dict[str, Callable[[], Method]] = {
     "islands": Islands,
     "perry1": PerryPhase1,
     "perry1-annealed": partial(PerryPhase1, anneal=True),

@@ -9,7 +9,7 @@ import numpy as np
 
 from evolver.genome import Genome, operators
 from evolver.search.arena import Sample, Scores, scores
-from evolver.search.population import Child, Individual, Nursery, Outcome, in_rows
+from evolver.search.population import Child, GenerationResult, Individual, SearchContext, in_rows
 
 STRENGTH_SETS = 5
 CROSSOVER_SHARE = 0.3
@@ -64,35 +64,39 @@ class MicroGP:
     def living(self) -> list[Individual]:
         return [member for _, member in self.ranked]
 
-    def rescore(self, nursery: Nursery) -> None:
+    def rescore(self, context: SearchContext) -> None:
         self.strengths = []
         members = self.living()
         if members:
-            judged = zip(members, self._judge([member.genome for member in members], nursery), strict=True)
+            judged = zip(
+                members, self._fitnesses([member.genome for member in members], context), strict=True
+            )
             self._keep([(terms, member._replace(score=score)) for member, (terms, score) in judged])
 
-    def step(self, nursery: Nursery) -> Outcome:
-        brood = self._brood(nursery) if self.ranked else self._founders(nursery)
+    def step(self, context: SearchContext) -> GenerationResult:
+        brood = self._brood(context) if self.ranked else self._founders(context)
         known = {member.genome for member in self.living()}
         children = list({child.genome: child for child in brood if child.genome not in known}.values())
-        judged = self._judge([child.genome for child in children], nursery) if children else []
+        judged = self._fitnesses([child.genome for child in children], context) if children else []
         leader = self.living()[:1]
         born = zip(children, judged, strict=True)
-        self._keep([*self.ranked, *((terms, nursery.admit(child, score)) for child, (terms, score) in born)])
+        self._keep([*self.ranked, *((terms, context.admit(child, score)) for child, (terms, score) in born)])
         members = self.living()
         self.idle = self.idle + 1 if members[:1] == leader else 0
         score_map = in_rows([member.score for member in members], 20)
-        return Outcome(members[:1], len(brood), score_map, is_steady=self.idle >= self.steady_generations)
+        return GenerationResult(
+            members[:1], len(brood), score_map, is_steady=self.idle >= self.steady_generations
+        )
 
     def _keep(self, entries: list[tuple[list[float], Individual]]) -> None:
         self.ranked = sorted(entries, key=lambda entry: entry[0], reverse=True)[: self.size]
 
-    def _founders(self, nursery: Nursery) -> list[Child]:
-        given = [Child(genome, "assimilated") for genome in nursery.assimilated]
-        return given + [Child(nursery.pool.genome(nursery.rng), "random") for _ in range(self.size)]
+    def _founders(self, context: SearchContext) -> list[Child]:
+        given = [Child(genome, "assimilated") for genome in context.assimilated]
+        return given + [Child(context.pool.genome(context.rng), "random") for _ in range(self.size)]
 
-    def _brood(self, nursery: Nursery) -> list[Child]:
-        members, pool, rng = self.living(), nursery.pool, nursery.rng
+    def _brood(self, context: SearchContext) -> list[Child]:
+        members, pool, rng = self.living(), context.pool, context.rng
         shares = entropy_shares([member.genome for member in members])
 
         def tournament() -> Individual:
@@ -114,16 +118,16 @@ class MicroGP:
                 brood.append(Child(*operators.mutate(parent.genome, pool, rng), (parent.id,)))
         return brood
 
-    def _judge(self, genomes: list[Genome], nursery: Nursery) -> list[tuple[list[float], float]]:
+    def _fitnesses(self, genomes: list[Genome], context: SearchContext) -> list[tuple[list[float], float]]:
         """Each genome's fitness terms and plain score."""
-        sample = nursery.yardstick(nursery.confirmation_rounds // 16)
-        self.strengths = self.strengths or _strengths(sample, nursery)
-        match_scores = scores(nursery.arena.fight(genomes, sample))
+        sample = context.fixed_sample(context.confirmation_rounds // 16)
+        self.strengths = self.strengths or _strengths(sample, context)
+        match_scores = scores(context.arena.fight(genomes, sample))
         terms = fitness(self.fitness, match_scores, np.array(self.strengths))
         return list(zip(terms.tolist(), match_scores.mean(axis=1).tolist(), strict=True))
 
 
-def _strengths(sample: Sample, nursery: Nursery) -> list[float]:
+def _strengths(sample: Sample, context: SearchContext) -> list[float]:
     """How the test warriors score among themselves."""
-    opponents = [nursery.arena.opponents[index] for index in sample.opponents]
-    return nursery.arena.score(opponents, nursery.yardstick(4 * RANKING_RIVALS))
+    opponents = [context.arena.opponents[index] for index in sample.opponents]
+    return context.arena.score(opponents, context.fixed_sample(4 * RANKING_RIVALS))

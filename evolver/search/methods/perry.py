@@ -8,9 +8,12 @@ from typing import Literal
 import numpy as np
 
 from evolver.genome import Genome, Line
-from evolver.genome.gene_pool import GenePool, below, forms_88
+from evolver.genome.chance import below
+from evolver.genome.gene_pool import GenePool, forms_88
 from evolver.search.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores, totals
-from evolver.search.population import Child, Individual, Nursery, Outcome, best_first, in_rows
+from evolver.search.packing import pack
+from evolver.search.population import Child, GenerationResult, Individual, SearchContext, best_first, in_rows
+from mars.batch import Roster
 
 LONGEST_WARRIOR = 64
 CROSSOVER_RATE = 0.25
@@ -83,30 +86,34 @@ class _Generational:
     def living(self) -> list[Individual]:
         return self.members
 
-    def rescore(self, nursery: Nursery) -> None:
-        """No score outlives its generation."""
+    def rescore(self, context: SearchContext) -> None:
+        """Nothing to do: every generation is scored anew."""
 
-    def _offspring(self, candidates: list[Individual], nursery: Nursery) -> list[Child]:
+    def _offspring(self, candidates: list[Individual], context: SearchContext) -> list[Child]:
         rates = CROSSOVER_RATE, MUTATION_RATE
         if self.anneal:
-            heat = 0.5 ** (nursery.generation / ANNEALING_HALF_LIFE)
+            heat = 0.5 ** (context.generation / ANNEALING_HALF_LIFE)
             rates = (
                 CROSSOVER_RATE * ANNEALING_START[0] * max(heat, 0.05),
                 MUTATION_RATE * max(ANNEALING_START[1] * heat, 1),
             )
-        mother, father = roulette(candidates, nursery.rng)
-        genomes = mate((mother.genome, father.genome), rates, nursery.pool, nursery.rng)
+        mother, father = roulette(candidates, context.rng)
+        genomes = mate((mother.genome, father.genome), rates, context.pool, context.rng)
         return [Child(genome, "crossover", (mother.id, father.id)) for genome in genomes]
 
-    def _replace(self, children: list[Child], results: Integers, width: int, nursery: Nursery) -> Outcome:
+    def _replace(
+        self, children: list[Child], results: Integers, width: int, context: SearchContext
+    ) -> GenerationResult:
         earned = scores(results).tolist()
-        self.members = [nursery.admit(child, score) for child, score in zip(children, earned, strict=True)]
+        self.members = [context.admit(child, score) for child, score in zip(children, earned, strict=True)]
         wins, ties, _ = (results[:, :TURNS].sum(axis=0) / results[:, :TURNS].sum()).tolist()
-        return Outcome(best_first(self.members)[:1], len(children), in_rows(earned, width), wins, ties)
+        return GenerationResult(
+            best_first(self.members)[:1], len(children), in_rows(earned, width), wins, ties
+        )
 
 
-def _founders(count: int, nursery: Nursery) -> list[Child]:
-    return [Child(random_88(nursery.pool, nursery.rng), "random") for _ in range(count)]
+def _founders(count: int, context: SearchContext) -> list[Child]:
+    return [Child(random_88(context.pool, context.rng), "random") for _ in range(count)]
 
 
 @dataclass
@@ -116,17 +123,17 @@ class PerryPhase1(_Generational):
     name: Literal["perry1"] = "perry1"
     size: int = 1000
 
-    def step(self, nursery: Nursery) -> Outcome:
+    def step(self, context: SearchContext) -> GenerationResult:
         if self.members:
             champions = best_first(self.members)[: max(1, self.size // 10)]
-            children = [child for _ in range(self.size // 2) for child in self._offspring(champions, nursery)]
+            children = [child for _ in range(self.size // 2) for child in self._offspring(champions, context)]
         else:
-            children = _founders(self.size, nursery)
-        panel = nursery.yardstick(2 * MOST_OPPONENTS)
+            children = _founders(self.size, context)
+        panel = context.fixed_sample(2 * MOST_OPPONENTS)
         sample = Sample(panel.opponents, panel.positions, rounds_each=1, permute=False)
-        positions = nursery.arena.positions(len(children) * len(sample.opponents), nursery.rng)
-        results = nursery.arena.fight([child.genome for child in children], sample, positions)
-        return self._replace(children, totals(results), 40, nursery)
+        positions = context.arena.positions(len(children) * len(sample.opponents), context.rng)
+        results = context.arena.fight([child.genome for child in children], sample, positions)
+        return self._replace(children, totals(results), 40, context)
 
 
 @dataclass
@@ -136,20 +143,22 @@ class PerryPhase2(_Generational):
     name: Literal["perry2"] = "perry2"
     side: int = 30
 
-    def step(self, nursery: Nursery) -> Outcome:
+    def step(self, context: SearchContext) -> GenerationResult:
         around = neighbours(self.side)
         if self.members:
             circles = ([self.members[cell] for cell in cells] for cells in around.tolist())
-            children = [self._offspring(circle, nursery)[0] for circle in circles]
+            children = [self._offspring(circle, context)[0] for circle in circles]
         else:
-            children = _founders(len(around), nursery)
+            children = _founders(len(around), context)
         # The first four directions are the opposites of the rest, so each pair meets once.
         pairs = np.column_stack([np.repeat(np.arange(len(around)), 4), around[:, :4].ravel()])
-        duels = nursery.arena.duel([child.genome for child in children], pairs, 2, nursery.rng)
+        rules = context.arena.rules
+        roster = Roster(rules, *pack([child.genome for child in children], rules))
+        duels = context.arena.duel(roster, pairs, 2, context.rng)
         results = np.zeros((len(around), 4), np.int64)
         np.add.at(results, pairs[:, 0], duels)
         np.add.at(results, pairs[:, 1], duels[:, [LOSSES, TIES, WINS, TURNS]])
-        return self._replace(children, results, self.side, nursery)
+        return self._replace(children, results, self.side, context)
 
 
 def neighbours(side: int) -> Integers:

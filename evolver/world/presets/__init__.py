@@ -11,14 +11,14 @@ class Preset(NamedTuple):
     settings: dict[str, float]
     rounds: int
     species: tuple[str, ...]
-    """Unless founders bring their own."""
+    """Their names, in a world that is given no founders."""
     begin: Callable[[Grid], None]
     """Lays out the resources, and completes the first creatures."""
     live: Callable[[Grid, int], None]
     resources: tuple[str, ...]
     """Those that it has, of food, oxygen and nutrients."""
     ancestor: str = ""
-    """With one, creatures breed only by copying themselves."""
+    """The Redcode of the first creature. If it is set, creatures breed only by copying themselves."""
     has_levels: bool = False
 
 

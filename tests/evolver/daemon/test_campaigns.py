@@ -9,7 +9,7 @@ from flask import request
 import mars
 from evolver.daemon import loop, screening
 from evolver.daemon.ledger import Store
-from evolver.daemon.world_host import Host
+from evolver.daemon.world_host import WorldHost
 from evolver.genome import Genome
 from hill import evolving
 from hill.hills import find_hill
@@ -128,13 +128,6 @@ def test_a_closed_hill_is_left_alone(database, app, start, settings, note):
         play(daemon, database)
         assert daemon.campaigns["test"].state is None
     assert note in shown(app)["note"]
-
-
-def test_a_hidden_hill_is_neither_bred_for_nor_shown(database, app, start):
-    make_hill(database, details={"is_public": False})
-    with start() as daemon:
-        play(daemon, database)
-        assert not daemon.campaigns
 
 
 def test_new_rules_begin_a_new_run(database, start):
@@ -270,14 +263,14 @@ def test_controls_reach_the_world_once_and_its_champions_reach_the_hill(database
     make_hill(database, size=10)
     fill(database, [loser(number) for number in range(4)], publish=True)
     world = Aquarium()
-    with start(host=Host("test", world, tmp_path)) as daemon:
+    with start(host=WorldHost("test", world, tmp_path)) as daemon:
         daemon.heartbeat()
         with database.write() as session:
             evolving.steer(session, paused=True, levels={"food": 0.25})
         daemon.heartbeat()
         slices = world.slices
         play(daemon, database)
-    with start(host=Host("test", world, tmp_path)) as daemon:
+    with start(host=WorldHost("test", world, tmp_path)) as daemon:
         assert (
             world.slices == slices == app.test_client().get("/api/evolver/world").json["world"]["slices"] > 0
         )

@@ -2,9 +2,9 @@ import pytest
 
 import mars
 from evolver.daemon.ledger import ABANDONED_SECONDS, KEPT_ATTEMPTS, Attempt, Ledger, Store
-from evolver.daemon.panel import most_alike, sparring_partners
+from evolver.daemon.panel import most_similar, sparring_partners
 from evolver.daemon.screening import LONGEST_PAUSE_SECONDS, Candidate, is_time_to_try, screen
-from evolver.daemon.standings import Row, Standings, Terms
+from evolver.daemon.standings import Resident, Standings, Terms
 from evolver.genome import Genome
 from mars.rules import NAMED_RULES
 
@@ -29,7 +29,7 @@ def hill_of(*scores, own=()):
         max_per_submitter=None,
         number=1,
         standings=[
-            Row(warrior_id=index, name=name, origin=origin, is_open=True, score=score)
+            Resident(warrior_id=index, name=name, origin=origin, is_open=True, score=score)
             for index, (name, origin, score) in enumerate(rows)
         ],
     )
@@ -75,7 +75,7 @@ def test_each_miss_doubles_the_pause(misses, pause):
 
 def test_a_private_warrior_is_stood_in_for_by_the_one_that_played_most_like_it():
     trials = [{1: 50, 2: 200, 9: 190}, {1: 210, 2: 90, 9: 110}]
-    assert (most_alike(9, [1, 2], trials), most_alike(9, [1, 2], trials[:1])) == (2, None)
+    assert (most_similar(9, [1, 2], trials), most_similar(9, [1, 2], trials[:1])) == (2, None)
 
 
 @pytest.mark.parametrize("name", NAMED_RULES)
@@ -85,7 +85,7 @@ def test_all_rules_have_sparring_partners(name):
 
 def test_the_ledger_is_bounded_but_keeps_residents():
     ledger = Ledger(attempts=[attempt(number, 100) for number in range(100)])
-    ledger.forget_old(hill_of(own=ledger.attempts[:1]))
+    ledger.drop_old_attempts(hill_of(own=ledger.attempts[:1]))
     assert (len(ledger.attempts), ledger.attempts[0].name) == (KEPT_ATTEMPTS + 1, "Bred 0")
 
 
@@ -94,7 +94,7 @@ def test_the_store_keeps_its_password_survives_a_broken_file_and_forgets_old_hil
     for key in ("../kept", "gone", "broken"):
         store.save_ledger(key, ledger)
     (tmp_path / "hills/ledger-broken.json").write_text("{")
-    store.forget_all_but(["../kept", "broken"], tmp_path.stat().st_mtime + ABANDONED_SECONDS + 60)
+    store.delete_abandoned(["../kept", "broken"], tmp_path.stat().st_mtime + ABANDONED_SECONDS + 60)
     again = Store(tmp_path)
     assert again.password == store.password
     assert [again.load(key)[0] for key in ("../kept", "gone", "broken")] == [ledger, Ledger(), Ledger()]

@@ -16,7 +16,7 @@ def test_every_child_is_written_as_source_that_assembles_to_itself(key):
     pool = GenePool(rules)
     child = pool.genome(rng)
     for _ in range(100):
-        child, _ = operators.mutate(child, pool, rng, again=0.7)
+        child, _ = operators.mutate(child, pool, rng)
         if rng.random() < 0.3:
             child = operators.safe_crossover(child, pool.genome(rng), pool, rng)
         assert genome(child.source(rules, "Child"), rules) == child

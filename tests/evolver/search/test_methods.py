@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import mars
-from evolver.genome import pack
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.lineage import REMEMBERED_BIRTHS, Lineage
 from evolver.reports.run_report import champion_source, report_html
 from evolver.search.arena import Arena
-from evolver.search.methods import PRESETS, microgp, perry
-from evolver.search.population import Brood, Child, Nursery
+from evolver.search.methods import METHODS, microgp, perry
+from evolver.search.packing import pack
+from evolver.search.population import Brood, Child, SearchContext
 from evolver.search.racing import race
 from evolver.search.run import Run
 from evolver.search.setup import strongest_panel
@@ -25,20 +25,20 @@ def bred(state, generation, threads=1):
     return state
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_method_improves_its_population(preset):
-    state = bred(small_state(preset), 10)
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_improves_its_population(method):
+    state = bred(small_state(method), 10)
     first, last = state.history[0], state.history[-1]
-    if preset.startswith("perry2"):  # games among neighbours share out the same points, but last longer
+    if method.startswith("perry2"):  # games among neighbours share out the same points, but last longer
         assert last.turns_per_round > 2 * first.turns_per_round
     else:
         assert last.mean > first.mean
 
 
-@pytest.mark.parametrize("preset", ["islands", "perry1", "perry2", "microgp-b"])
-def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(preset, tmp_path):
-    whole = bred(small_state(preset, fights_own_champions=True), 30)
-    save_checkpoint(bred(small_state(preset, fights_own_champions=True), 25), tmp_path / "saved")
+@pytest.mark.parametrize("method", ["islands", "perry1", "perry2", "microgp-b"])
+def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(method, tmp_path):
+    whole = bred(small_state(method, fights_own_champions=True), 30)
+    save_checkpoint(bred(small_state(method, fights_own_champions=True), 25), tmp_path / "saved")
     resumed = bred(load_checkpoint(tmp_path / "saved"), 30, threads=2)
     assert whole.past_champions
     assert (resumed.champion, resumed.method, resumed.history) == (
@@ -50,10 +50,10 @@ def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(preset, tmp_path):
 
 def test_breeding_during_another_islands_fight_changes_nothing(monkeypatch):
     early = bred(small_state(), 12, threads=2)
-    play, brood = Arena.play, Nursery.brood
-    # A copy of the nursery remembers no brood, so each is bred when it is needed.
-    monkeypatch.setattr(Nursery, "brood", lambda nursery, *asked: brood(replace(nursery), *asked))
-    monkeypatch.setattr(Arena, "play", lambda *bout, chore=None, **named: play(*bout, **named))
+    play, brood = Arena.play, SearchContext.brood
+    # A copy of the context remembers no brood, so each is bred when it is needed.
+    monkeypatch.setattr(SearchContext, "brood", lambda context, *asked: brood(replace(context), *asked))
+    monkeypatch.setattr(Arena, "play", lambda *request, side_task=None, **named: play(*request, **named))
     assert bred(small_state(), 12, threads=2).method == early.method
 
 
@@ -90,32 +90,34 @@ def test_a_brood_leaves_out_repeats_and_what_its_island_has_tried():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_trials_take_turns_and_each_gets_its_own_results(threads):
+def test_evaluations_take_turns_and_each_gets_its_own_results(threads):
     arena, order = Arena(NANO, opponents(), threads), []
     sample = arena.sample(12, Random(1))
 
-    def trial(name, genomes):
+    def evaluation(name, genomes):
         results = []
         for each in genomes:
             order.append(name)
-            results += (yield from arena.fighting(pack([each], NANO), sample)).tolist()
+            results += (yield from arena.fight_step(pack([each], NANO), sample)).tolist()
         return results
 
     lists = {"long": opponents(), "empty": [], "short": opponents()[2:]}
-    verdicts = arena.hold([trial(name, genomes) for name, genomes in lists.items()])
-    assert verdicts == [arena.fight(genomes, sample).tolist() for genomes in lists.values()]
+    answers = arena.run_evaluations([evaluation(name, genomes) for name, genomes in lists.items()])
+    assert answers == [arena.fight(genomes, sample).tolist() for genomes in lists.values()]
     assert order == ["long", "short", "long", "long"]
 
 
 def test_a_race_drops_twins_and_the_hopeless():
-    elder = genome("jmp 0\ndat 0, 0\n")
+    member = genome("jmp 0\ndat 0, 0\n")
     twin, dead, clear = genome("jmp 0\nnop 0, 0\n"), genome("dat 0, 0\n"), opponents()[2]
     arena = Arena(NANO, opponents()[:1])
 
-    def finishers(children, elders, bar):
-        return arena.hold([race(arena, pack(children, NANO), pack(elders, NANO), [32], bar, Random(1))])[0]
+    def finishers(children, members, bar):
+        return arena.run_evaluations(
+            [race(arena, pack(children, NANO), pack(members, NANO), [32], bar, Random(1))]
+        )[0]
 
-    assert finishers([twin], [elder], 0) == []
+    assert finishers([twin], [member], 0) == []
     assert finishers([twin], [], 0) == [0]
     assert finishers([dead], [], 60) == []
     assert finishers([dead, clear], [], 0) == [1]
@@ -159,6 +161,6 @@ def test_the_lineage_stays_bounded_and_keeps_near_ancestors():
     lineage, child = Lineage(), 0
     for generation in range(5 * REMEMBERED_BIRTHS):
         child = lineage.record((child,), "copy", generation, 0)
-        lineage.forget_distant([child])
+        lineage.drop_distant_ancestors([child])
     assert len(lineage.births) <= 2 * (REMEMBERED_BIRTHS + 1)
     assert [birth.id for birth in lineage.family([child], 3)] == [child, child - 1, child - 2]

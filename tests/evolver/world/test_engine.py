@@ -12,7 +12,7 @@ from evolver.world import census
 from evolver.world.engine import CONTROL_LIMITS
 from evolver.world.grid import NONE
 from evolver.world.presets import PRESETS
-from evolver.world.settings import Island
+from evolver.world.settings import IslandSettings
 from evolver.world.storage import load_world, save_world
 from tests.support.worlds import IMP, SUICIDE, run, small_world, world_of
 
@@ -25,7 +25,7 @@ def strange_changes(preset, rng):
         if rng.random() < 0.3 and not name.endswith("share"):
             if name in ("width", "height"):
                 value = rng.randint(3, 12)
-            elif Island.model_fields[name].annotation is int:
+            elif IslandSettings.model_fields[name].annotation is int:
                 value = rng.randint(1, 3 * int(usual) + 2)
             else:
                 value = rng.choice([0, 1, rng.random()])
@@ -72,7 +72,7 @@ def test_a_saved_world_goes_on_exactly_as_the_original(preset, tmp_path):
     twin = run(load_world(tmp_path / "saved", threads=2), 150)
     assert run(world, 150).population
     assert np.array_equal(twin.grid.creatures, world.grid.creatures)
-    assert (census.rows(twin), twin.annals.lineage) == (census.rows(world), world.annals.lineage)
+    assert (census.rows(twin), twin.state.lineage) == (census.rows(world), world.state.lineage)
 
 
 def test_the_winner_eats_the_loser():
@@ -105,6 +105,6 @@ def test_the_records_of_extinct_genotypes_do_not_pile_up(monkeypatch):
     monkeypatch.setattr(lineage, "REMEMBERED_BIRTHS", 50)
     world = run(small_world("organisms", "mutation_chance=1", "food_chance=0.2"), 1000)
     slots = len(world.grid.traits)
-    assert world.annals.lineage.last_id > 4 * slots
-    assert len(world.annals.lineage.births) < 3 * (50 + slots)
+    assert world.state.lineage.last_id > 4 * slots
+    assert len(world.state.lineage.births) < 3 * (50 + slots)
     assert len(world.genotypes.genomes) <= slots

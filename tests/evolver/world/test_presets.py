@@ -13,7 +13,7 @@ from evolver.world.behaviour import STYLES, Observer, offspring_of, style_of
 from evolver.world.presets import PRESETS
 from evolver.world.presets.ales import ALGAE, GRAZER, HUNTER
 from evolver.world.presets.apilar import ANCESTOR
-from evolver.world.settings import Island, WorldError
+from evolver.world.settings import IslandSettings, WorldError
 from tests.support.worlds import IMP, NANO, SUICIDE, genome_of, run, small_world, world_of
 
 SILK = "spl 2\nspl 1\nsilk spl @0, 21\nmov }silk, >silk\ndjn.f -1, <54"
@@ -72,7 +72,7 @@ def test_a_child_is_what_its_parent_wrote():
 def test_copy_errors_overwrite_insert_and_delete():
     world = run(small_world("apilar", "mutation_chance=0.5", "death_chance=0.1", "turns_per_tick=8"), 600)
     assert {"new_line", "insert_line", "delete_line"} <= {
-        b.operator for b in world.annals.lineage.births.values()
+        b.operator for b in world.state.lineage.births.values()
     }
 
 
@@ -176,7 +176,7 @@ def test_unchecked_grazers_boom_and_then_all_die():
 
 def test_the_manual_gives_every_setting_and_its_default():
     manual = (Path(__file__).parents[3] / "docs/worlds.md").read_text(encoding="utf-8")
-    for name in Island.model_fields:
+    for name in IslandSettings.model_fields:
         defaults = " | ".join(str(preset.settings.get(name, "")) for preset in PRESETS.values())
         assert " ".join(f"| `{name}` | {defaults} |".split()) in manual
 
