@@ -3,12 +3,12 @@
 from mars.assembler import assemble
 from mars.assembler.limits import MAX_SOURCE_BYTES
 from mars.assembler.source import program_text
-from mars.battle import Result, fight, warm_up
 from mars.diagnostic import AssemblyError, Diagnostic
 from mars.engine.seeds import MAX_POSITION
 from mars.engine.threads import usable_cores
 from mars.folder import FolderEntry, FolderError, read_folder
 from mars.instruction import Instruction, Mode, Modifier, Opcode
+from mars.match import Result, fight, warm_up
 from mars.rules import Rules, RulesError
 from mars.score import DEFAULT_FORMULA, FormulaError, scores, survivor_points
 from mars.text import decode, printable

@@ -6,12 +6,12 @@ from typing import TextIO
 
 from mars.assembler import assemble_source
 from mars.assembler.source import read_source
-from mars.battle import fight
 from mars.command import report
 from mars.command.inputs import STANDARD_INPUT, InputError, Inputs
 from mars.command.options import USAGE, Options, UsageError, parse_options
 from mars.command.progress import progress_bar
 from mars.diagnostic import AssemblyError
+from mars.match import fight
 from mars.rules import RulesError
 from mars.text import printable
 
@@ -74,6 +74,6 @@ def _run(options: Options, inputs: Inputs) -> int:
 
 
 def _write(stream: TextIO, text: str) -> None:
-    """All output passes here. Even a pipe may end at a terminal, so control characters never leave."""
+    """Write text with its control characters replaced, since even a pipe may lead to a terminal."""
     stream.buffer.write(printable(text).encode())
     stream.flush()

@@ -1,4 +1,4 @@
-"""What the assembler tells an author: a Diagnostic for each mistake, gathered in an AssemblyError."""
+"""The assembler's errors and warnings, and the exception that carries them."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ class Diagnostic(NamedTuple):
 
 
 class AssemblyError(ValueError):
-    """Source that does not assemble. `warnings` often explain `errors`: a dropped line takes its labels."""
+    """Source that does not assemble. Show `warnings` too: an ignored line often causes an error."""
 
     def __init__(self, errors: list[Diagnostic], warnings: tuple[Diagnostic, ...] = ()) -> None:
         super().__init__(errors, warnings)

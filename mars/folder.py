@@ -32,7 +32,7 @@ class FolderError(ValueError):
 
 @dataclass(frozen=True)
 class FolderEntry:
-    """One file. It has either a warrior or an error."""
+    """One warrior file of a folder. It has either a warrior or an error."""
 
     path: str
     """Relative to the folder, with forward slashes."""
@@ -78,7 +78,7 @@ def read_files(path: str | os.PathLike[str] | IO[bytes], max_files: int) -> list
                     return [(path.name, file.read(MAX_SOURCE_BYTES + 1))]
         with zipfile.ZipFile(path) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
-            # Python inflates the other methods without a bound, however little is asked for.
+            # With other methods, Python unpacks any amount of data even for a short read.
             if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
                 raise FolderError("the zip file uses an unusual compression. Pack it again with Deflate")
             files: list[_File] = [(m.filename.replace("\\", "/"), partial(archive.open, m)) for m in members]

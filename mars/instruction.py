@@ -1,4 +1,4 @@
-"""One Redcode instruction, and the number ("form") that stands for all of it but its two fields."""
+"""A Redcode instruction, and its form: one number for its opcode, modifier and two modes."""
 
 from enum import IntEnum
 from typing import NamedTuple, Self
@@ -60,7 +60,7 @@ FORM_COUNT = len(Opcode) * MODIFIER_COUNT * MODE_COUNT * MODE_COUNT
 
 
 def join_form(opcode: int, modifier: int, a_mode: int, b_mode: int) -> int:
-    """A number below FORM_COUNT. Plain arithmetic, so it also works on arrays and in compiled code."""
+    """Pack the four parts into a form. It is plain arithmetic, so arrays and the kernel can use it."""
     return ((opcode * MODIFIER_COUNT + modifier) * MODE_COUNT + a_mode) * MODE_COUNT + b_mode
 
 
@@ -81,7 +81,7 @@ def signed(field: int, core_size: int) -> int:
 
 
 class Instruction(NamedTuple):
-    """The fields `a` and `b` lie in 0 to core size - 1."""
+    """The contents of one cell. The fields `a` and `b` are from 0 to the core size - 1."""
 
     opcode: Opcode
     modifier: Modifier
@@ -100,7 +100,7 @@ class Instruction(NamedTuple):
         return join_form(self.opcode, self.modifier, self.a_mode, self.b_mode)
 
     def text(self, core_size: int) -> str:
-        """As a line of a load file has it, without the margins."""
+        """The instruction as a line of a load file, without the margins."""
         return (
             f"{self.opcode.name}.{self.modifier.name:<2} "
             f"{self.a_mode.symbol}{signed(self.a, core_size):6}, "

@@ -1,4 +1,4 @@
-"""The settings of a battle, and the classic sets of them. Start at Rules.named()."""
+"""The settings of a match, and the classic named sets of them. Start at Rules.named()."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -8,12 +8,12 @@ Dialect = Literal["94", "94nop", "88"]
 MAX_CORE_SIZE = 65_535  # the simulator keeps an address in 16 bits
 MAX_LENGTH = 1000  # as in pMARS
 MAX_WARRIORS = 36  # as in pMARS
-MAX_PROCESSES = 1_000_000  # 36 full queues, held twice, stay under 300 MB
+MAX_PROCESSES = 1_000_000  # two copies of 36 full process queues stay under 300 MB
 MAX_CYCLES = 2**31 - 1
 
 
 class RulesError(ValueError):
-    """Settings that no battle can be fought under."""
+    """Settings that no match can be fought under."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Rules:
 
     @property
     def placements(self) -> int:
-        """The rounds in which two warriors meet at every distance, with each starting once."""
+        """How many rounds it takes two warriors to meet at every distance, with each starting once."""
         return 2 * (self.core_size - 2 * self.min_distance + 1)
 
     @property
@@ -79,7 +79,7 @@ class Rules:
     def check_room(self, warriors: int) -> None:
         """Refuse a number of warriors that cannot share this core."""
         if not 1 <= warriors <= MAX_WARRIORS:
-            raise RulesError(f"a battle takes 1 to {MAX_WARRIORS} warriors, not {warriors}")
+            raise RulesError(f"a match takes 1 to {MAX_WARRIORS} warriors, not {warriors}")
         if warriors * self.min_distance > self.core_size:
             raise RulesError(
                 f"{warriors} warriors that are {self.min_distance} cells apart "

@@ -1,10 +1,10 @@
-"""Turn a battle's tallies into points, by a formula as pMARS's -= takes it. Start at scores()."""
+"""Turn a match's tallies into points, using a score formula like pMARS's -=. Start at scores()."""
 
 from collections.abc import Sequence
 
 from mars.assembler.expression import Calculator
-from mars.assembler.findings import Findings, LineError, quote
 from mars.assembler.limits import MAX_EXPRESSION_CHARACTERS
+from mars.assembler.log import DiagnosticLog, LineError, quote
 
 DEFAULT_FORMULA = "(W*W-1)/S"
 
@@ -14,12 +14,12 @@ class FormulaError(ValueError):
 
 
 def survivor_points(warriors: int, formula: str = DEFAULT_FORMULA) -> list[int]:
-    """What a round is worth to each of 1, 2, ... survivors: the formula with W warriors and S survivors."""
+    """A survivor's points for a round with 1, 2, ... survivors. In the formula, that number is S."""
     if len(formula) > MAX_EXPRESSION_CHARACTERS:
         raise FormulaError(f"the score formula is longer than {MAX_EXPRESSION_CHARACTERS} characters")
     try:
         return [
-            Calculator(Findings(), {"w": warriors, "s": survivors}).evaluate(formula)
+            Calculator(DiagnosticLog(), {"w": warriors, "s": survivors}).evaluate(formula)
             for survivors in range(1, warriors + 1)
         ]
     except LineError as error:

@@ -1,4 +1,4 @@
-"""Users' bytes and text at the edges: decode() on the way in, printable() on the way to a terminal."""
+"""Decode users' files, and make their text safe to print on a terminal."""
 
 import re
 
@@ -10,11 +10,11 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 def decode(data: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows Latin-1, without its byte order mark."""
-    if data.isascii():  # nearly every warrior, and importing the library takes longer than a short battle
+    if data.isascii():  # true of nearly every warrior, and saves an import that outlasts a short match
         return data.decode("ascii")
     from charset_normalizer import from_bytes
 
-    # Left free, the library garbles short names, and at its usual threshold it rejects ASCII art.
+    # Allowed any encoding, the library garbles short names. Its default threshold rejects ASCII art.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 

@@ -1,4 +1,4 @@
-"""An assembled warrior."""
+"""An assembled warrior: its code, its start and its description."""
 
 import hashlib
 from array import array
@@ -37,7 +37,7 @@ class Warrior:
 
     @property
     def digest(self) -> str:
-        """Equal for exact twins. Names, labels, comments and PIN have no part in it."""
+        """A hash of the code and the start, to find duplicates. It ignores names, comments and PIN."""
         size = self.core_size
         cells = ";".join(f"{cell.form},{cell.a % size},{cell.b % size}" for cell in self.code)
         return hashlib.sha256(f"{self.start}:{cells}".encode()).hexdigest()

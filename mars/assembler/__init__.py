@@ -6,7 +6,7 @@ The stages: source (lines and headers), expand (EQU, FOR and labels), encode (in
 from mars.assembler.encode import Encoder
 from mars.assembler.expand import Expander
 from mars.assembler.expression import Calculator
-from mars.assembler.findings import Findings
+from mars.assembler.log import DiagnosticLog
 from mars.assembler.source import Source, read_source
 from mars.assembler.symbols import Symbols, predefined_constants
 from mars.rules import Rules
@@ -14,19 +14,19 @@ from mars.warrior import Warrior
 
 
 def assemble(text: str | bytes, rules: Rules, *, rounds: int = 1, warriors: int = 2) -> Warrior:
-    """Raises AssemblyError. `rounds` and `warriors` are the values of ROUNDS and WARRIORS."""
+    """Assemble Redcode, or raise AssemblyError. `rounds` and `warriors` set ROUNDS and WARRIORS."""
     return assemble_source(read_source(text), rules, rounds, warriors, first=True)
 
 
 def assemble_source(source: Source, rules: Rules, rounds: int, warriors: int, first: bool) -> Warrior:
-    """For the `first` warrior of a battle, pMARS's check of the score formula leaves W and S set."""
-    findings = Findings()
-    symbols = Symbols(predefined_constants(rules, rounds, warriors), findings)
-    calculator = Calculator(findings, {"w": warriors, "s": warriors} if first else {})
-    statements = Expander(symbols, calculator, findings, rules).expand(source.lines)
-    encoder = Encoder(symbols, calculator, findings, rules)
+    """Assemble what read_source() gave. As in pMARS, the `first` warrior finds registers W and S set."""
+    log = DiagnosticLog()
+    symbols = Symbols(predefined_constants(rules, rounds, warriors), log)
+    calculator = Calculator(log, {"w": warriors, "s": warriors} if first else {})
+    statements = Expander(symbols, calculator, log, rules).expand(source.lines)
+    encoder = Encoder(symbols, calculator, log, rules)
     encoder.encode(statements)
-    findings.raise_errors()
+    log.raise_errors()
     return Warrior(
         tuple(encoder.code),
         rules.core_size,
@@ -38,5 +38,5 @@ def assemble_source(source: Source, rules: Rules, rounds: int, warriors: int, fi
         url=source.headers.get("url", "").rstrip(),
         date=source.headers.get("date", "").rstrip(),
         version=source.headers.get("version", "").rstrip(),
-        warnings=findings.warnings(),
+        warnings=log.warnings(),
     )

@@ -1,6 +1,6 @@
-"""What the stricter dialects refuse. Start at check_operation() and check_88()."""
+"""Refuse what the '88 and 94nop dialects do not allow. Start at check_operation() and check_88()."""
 
-from mars.assembler.findings import LineError
+from mars.assembler.log import LineError
 from mars.instruction import Mode, Opcode
 from mars.rules import Dialect
 

@@ -5,7 +5,7 @@ import re
 from mars.assembler.dialect import check_88, check_operation
 from mars.assembler.expand import Statement
 from mars.assembler.expression import Calculator
-from mars.assembler.findings import Findings, LineError, quote
+from mars.assembler.log import DiagnosticLog, LineError, quote
 from mars.assembler.symbols import Symbols
 from mars.assembler.syntax import OPCODES, SPACE, WORD, Line
 from mars.instruction import MODE_SYMBOLS, Instruction, Mode, Modifier, Opcode
@@ -20,7 +20,7 @@ _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,18} *")
 _MODES = {mode.symbol: mode for mode in Mode} | {"": Mode.DIRECT}
 _MODIFIERS = {modifier.name: modifier for modifier in Modifier}
 
-# Without a modifier: the one for an immediate A operand, else for an immediate B operand, else the last.
+# Each opcode's default modifiers: for an immediate A operand, for an immediate B operand, and otherwise.
 _DEFAULT_MODIFIERS = {
     Opcode[name]: tuple(Modifier[modifier] for modifier in modifiers.split())
     for names, modifiers in {
@@ -35,16 +35,16 @@ _DEFAULT_MODIFIERS = {
 
 
 class Encoder:
-    def __init__(self, symbols: Symbols, calculator: Calculator, findings: Findings, rules: Rules) -> None:
+    def __init__(self, symbols: Symbols, calculator: Calculator, log: DiagnosticLog, rules: Rules) -> None:
         self.code: list[Instruction] = []
         self.start = 0
         self.pin: int | None = None
         self._symbols = symbols
         self._calculator = calculator
-        self._findings = findings
+        self._log = log
         self._rules = rules
         self._start_line: Line | None = None
-        self._constants: dict[tuple[Opcode, str], Instruction] = {}  # padding and decoys repeat
+        self._encoded: dict[tuple[Opcode, str], Instruction] = {}  # a cache: padding repeats many times
 
     def encode(self, statements: list[Statement]) -> None:
         address = 0
@@ -54,21 +54,21 @@ class Encoder:
             try:
                 check_operation(statement.operation, self._rules.dialect)
                 if opcode is None:
-                    self._direct(statement)
+                    self._run_directive(statement)
                 else:
-                    known = self._constants.get((opcode, statement.operands))
+                    known = self._encoded.get((opcode, statement.operands))
                     self.code.append(known or self._encode_new(opcode, statement, address))
             except LineError as error:
-                self._findings.error(statement.line, str(error))
+                self._log.error(statement.line, str(error))
             address += opcode is not None
-        if not address and not self._findings.failed:
-            self._findings.error(None, "there are no instructions. Write at least one, on a line of its own")
+        if not address and not self._log.failed:
+            self._log.error(None, "there are no instructions. Write at least one, on a line of its own")
         if self.start >= address:
-            self._findings.warn(
+            self._log.warn(
                 self._start_line, f"the start, {self.start}, lies outside the warrior. Name one of its labels"
             )
 
-    def _direct(self, statement: Statement) -> None:
+    def _run_directive(self, statement: Statement) -> None:
         """Carry out ORG, END or PIN."""
         line = statement.line
         text = self._symbols.resolve(statement.operands, 0)
@@ -79,12 +79,12 @@ class Encoder:
         elif statement.operation == "ORG" or not self.start:
             self.start, self._start_line = start, line
         elif value and start != self.start:
-            self._findings.warn(line, "ORG has set the start, so the one after END is ignored. Remove one")
+            self._log.warn(line, "ORG has set the start, so the one after END is ignored. Remove one")
 
     def _encode_new(self, opcode: Opcode, statement: Statement, address: int) -> Instruction:
         operands = statement.operands
         if _WITHOUT_NAMES.fullmatch(operands):
-            instruction = self._constants[opcode, operands] = self._instruction(
+            instruction = self._encoded[opcode, operands] = self._instruction(
                 opcode, operands, statement.line
             )
             return instruction
@@ -101,7 +101,7 @@ class Encoder:
         if b_text == "" or not (a_text or (a_symbol and b_text)):
             raise LineError(f"{opcode.name} has an empty operand. Add a number or a label")
         if b_text is None:
-            a_symbol, a_text, b_symbol, b_text = _complete(opcode, a_symbol, a_text)
+            a_symbol, a_text, b_symbol, b_text = _both_operands(opcode, a_symbol, a_text)
         a_mode, b_mode = _MODES[a_symbol], _MODES[b_symbol]
         if self._rules.dialect == "88":
             check_88(opcode, modifier_name is not None, a_mode, b_mode)
@@ -118,8 +118,8 @@ class Encoder:
         return value % self._rules.core_size
 
 
-def _complete(opcode: Opcode, symbol: str, text: str) -> tuple[str, str, str, str]:
-    """Both operands of an instruction that was written with one."""
+def _both_operands(opcode: Opcode, symbol: str, text: str) -> tuple[str, str, str, str]:
+    """Supply the missing operand of an instruction that was written with only one."""
     if opcode is Opcode.DAT:
         return "#", "0", symbol, text
     if opcode in (Opcode.JMP, Opcode.SPL, Opcode.NOP):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from mars.assembler.expression import Calculator
-from mars.assembler.findings import Findings, LineError, quote
 from mars.assembler.limits import MAX_BLOCK_DEPTH, MAX_FOR_COUNT, MAX_LABELS_IN_A_ROW
-from mars.assembler.symbols import Macro, Symbols, circular
+from mars.assembler.log import DiagnosticLog, LineError, quote
+from mars.assembler.symbols import Equ, Symbols, circular_message
 from mars.assembler.syntax import JOINED_WORD, NEXT_WORD, OPCODES, OPERATIONS, SPACE, Line, leading_keyword
 from mars.rules import MAX_LENGTH, Rules
 
@@ -35,71 +35,71 @@ class _Cursor:
     index: int = 0
 
 
-class _Outcome(Enum):
-    """How a line ended, which decides what may follow it where it is the last line of an EQU."""
+class _LineEnd(Enum):
+    """How a line ended. For an EQU's last line, this decides what happens to text after the EQU's name."""
 
-    OPEN = auto()
-    STATEMENT = auto()
-    CLOSED = auto()
+    OPEN = auto()  # only labels so far, so more may follow
+    STATEMENT = auto()  # more text extends its operands
+    CLOSED = auto()  # more text is ignored, with a warning
     ROF = auto()
 
 
 class Expander:
-    def __init__(self, symbols: Symbols, calculator: Calculator, findings: Findings, rules: Rules) -> None:
+    def __init__(self, symbols: Symbols, calculator: Calculator, log: DiagnosticLog, rules: Rules) -> None:
         self._symbols = symbols
         self._calculator = calculator
-        self._findings = findings
+        self._log = log
         self._rules = rules
         self._statements: list[Statement] = []
         self._length = 0
-        self._names: list[tuple[str, Line]] = []  # wait for the instruction, EQU or FOR that they name
-        self._skipped: list[Line] = []  # the open FORs from a FOR 0 inwards
+        self._pending_names: list[tuple[str, Line]] = []  # until their instruction, EQU or FOR comes
+        self._skipped: list[Line] = []  # a FOR 0 being skipped, and the FORs open inside it
         self._depth = 0
         self._ended = False
 
     def expand(self, lines: list[Line]) -> list[Statement]:
         cursor = _Cursor([line.text for line in lines], lines)
         while self._run_block(cursor):
-            self._findings.error(lines[cursor.index - 1], "ROF has no FOR. Remove it or add the FOR")
+            self._log.error(lines[cursor.index - 1], "ROF has no FOR. Remove it or add the FOR")
         if self._skipped:
-            self._findings.warn(self._skipped[0], "FOR has no ROF, so all below is skipped. Add the ROF")
-        for name, line in self._names:
-            self._findings.warn(line, f"the label {quote(name)} names nothing. Remove it or add END after it")
+            self._log.warn(self._skipped[0], "FOR has no ROF, so all below is skipped. Add the ROF")
+        for name, line in self._pending_names:
+            self._log.warn(line, f"the label {quote(name)} names nothing. Remove it or add END after it")
         if self._length > self._rules.max_length:
-            self._findings.error(None, self._too_long(str(self._length)))
+            self._log.error(None, self._too_long_message(str(self._length)))
         return self._statements
 
-    def _too_long(self, length: str) -> str:
+    def _too_long_message(self, length: str) -> str:
         return f"the warrior has {length} instructions. Shorten it to {self._rules.max_length} at most"
 
     def _run_block(self, cursor: _Cursor) -> bool:
         """Run lines, and say whether a ROF stopped them."""
         while cursor.index < len(cursor.lines) and not self._ended:
-            if self._run_next(cursor) is _Outcome.ROF:
+            if self._run_next(cursor) is _LineEnd.ROF:
                 return True
         return False
 
-    def _run_next(self, cursor: _Cursor) -> _Outcome:
+    def _run_next(self, cursor: _Cursor) -> _LineEnd:
         text, line = cursor.texts[cursor.index], cursor.lines[cursor.index]
         cursor.index += 1
         self._symbols.line = line
-        self._symbols.charge(text)
+        self._symbols.count_work(text)
         try:
             return self._skip(text, line) if self._skipped else self._run(text, line, cursor)
         except LineError as error:
-            self._findings.error(line, str(error))
-            self._symbols.excused.update(self._take_names())
-            return _Outcome.CLOSED
+            self._log.error(line, str(error))
+            self._symbols.already_reported.update(self._take_names())
+            return _LineEnd.CLOSED
 
-    def _skip(self, text: str, line: Line) -> _Outcome:
+    def _skip(self, text: str, line: Line) -> _LineEnd:
         keyword = leading_keyword(text)
         if keyword == "FOR":
             self._skipped.append(line)
         elif keyword == "ROF":
             self._skipped.pop()
-        return _Outcome.OPEN
+        return _LineEnd.OPEN
 
-    def _run(self, text: str, line: Line, cursor: _Cursor) -> _Outcome:
+    def _run(self, text: str, line: Line, cursor: _Cursor) -> _LineEnd:
         symbols = self._symbols
         position = 0
         while match := NEXT_WORD.match(text, position):
@@ -108,159 +108,157 @@ class Expander:
             if keyword in OPERATIONS:
                 return self._add_statement(keyword, text, position, line)
             if keyword == "EQU":
-                return self._define(text[position:], line, cursor)
+                return self._define_equ(text[position:], line, cursor)
             if keyword == "FOR":
-                return self._repeat(text[position:], line, cursor)
+                return self._run_for(text[position:], line, cursor)
             if keyword == "ROF":
-                return _Outcome.ROF
+                return _LineEnd.ROF
             if text.startswith("&", position) and (joined := _JOINED_WORD.match(text, match.start(1))):
                 name, position = symbols.join(joined[0]), joined.end()
             if name in symbols.labels or name in symbols.counters:
-                self._warn_of_repeat(name, line)
-                return _Outcome.OPEN
-            if name in symbols.macros:
-                outcome = self._call(name)
+                self._warn_of_duplicate(name, line)
+                return _LineEnd.OPEN
+            if name in symbols.equs:
+                line_end = self._run_equ(name)
                 symbols.line = line
                 if self._skipped:
                     return self._skip(text[position:], line)
-                if outcome is not _Outcome.OPEN:
-                    return self._continue(outcome, text[position:], line)
+                if line_end is not _LineEnd.OPEN:
+                    return self._extend_statement(line_end, text[position:], line)
             else:
                 self._add_name(name, line)
                 position += text.startswith(":", position)
         if text.startswith(_ASSERT):
             self._check_assertion(text.removeprefix(_ASSERT), line)
         elif rest := text[position:].strip(SPACE):
-            raise LineError(self._no_opcode(rest, line))
-        return _Outcome.OPEN
+            raise LineError(self._no_opcode_message(rest, line))
+        return _LineEnd.OPEN
 
     def _add_name(self, name: str, line: Line) -> None:
         if name == "CURLINE":
             raise LineError("CURLINE is predefined. Choose another name")
-        if len(self._names) == MAX_LABELS_IN_A_ROW:
+        if len(self._pending_names) == MAX_LABELS_IN_A_ROW:
             raise LineError(f"over {MAX_LABELS_IN_A_ROW} labels in a row. If this is prose, put ';' first")
-        self._names.append((name, line))
+        self._pending_names.append((name, line))
 
     def _names_on(self, line: Line) -> list[str]:
-        return [name for name, place in self._names if place is line]
+        return [name for name, place in self._pending_names if place is line]
 
-    def _warn_of_repeat(self, name: str, line: Line) -> None:
+    def _warn_of_duplicate(self, name: str, line: Line) -> None:
         before = self._names_on(line)
         remedy = f"Is {quote(before[-1])} a misspelt opcode?" if before else "Rename it"
-        self._findings.warn(
-            line, f"{quote(name)} is already defined, so this whole line is ignored. {remedy}"
-        )
+        self._log.warn(line, f"{quote(name)} is already defined, so this whole line is ignored. {remedy}")
 
     def _take_names(self) -> list[str]:
-        names = [name for name, _ in self._names]
-        self._names.clear()
+        names = [name for name, _ in self._pending_names]
+        self._pending_names.clear()
         return names
 
     def _place_labels(self) -> None:
         for name in self._take_names():
             self._symbols.labels[name] = self._length
 
-    def _add_statement(self, operation: str, text: str, position: int, line: Line) -> _Outcome:
+    def _add_statement(self, operation: str, text: str, position: int, line: Line) -> _LineEnd:
         is_instruction = operation in OPCODES
         self._ended = operation == "END"
-        # pMARS leaves alone what touches the opcode, which keeps a counter `i` out of `mov.i`.
+        # pMARS replaces no names in text that touches the opcode, so a counter `i` cannot change `mov.i`.
         glued = _GLUED.match(text, position)
         assert glued
         origin = self._length if is_instruction else 0
         operands = glued[0] + self._symbols.substitute(text[glued.end() :], origin, self._length)
         self._statements.append(Statement(operation, operands, line))
-        if self._names:
+        if self._pending_names:
             self._place_labels()
         self._length += is_instruction
         if self._length > MAX_LENGTH:
-            self._findings.refuse(line, self._too_long(f"over {MAX_LENGTH}"))
-        return _Outcome.STATEMENT
+            self._log.fatal_error(line, self._too_long_message(f"over {MAX_LENGTH}"))
+        return _LineEnd.STATEMENT
 
-    def _define(self, text: str, line: Line, cursor: _Cursor) -> _Outcome:
-        if not self._names:
-            self._findings.warn(line, "EQU has no name, so it is ignored. Put a name before it")
-            return _Outcome.CLOSED
-        macro = Macro([text], [line])
+    def _define_equ(self, text: str, line: Line, cursor: _Cursor) -> _LineEnd:
+        if not self._pending_names:
+            self._log.warn(line, "EQU has no name, so it is ignored. Put a name before it")
+            return _LineEnd.CLOSED
+        equ = Equ([text], [line])
         while cursor.index < len(cursor.lines):
             following = cursor.texts[cursor.index]
             match = NEXT_WORD.match(following)
             if not match or match[1].upper() != "EQU":
                 break
-            self._symbols.charge(following)
-            macro.texts.append(following[match.end() :])
-            macro.lines.append(cursor.lines[cursor.index])
+            self._symbols.count_work(following)
+            equ.texts.append(following[match.end() :])
+            equ.lines.append(cursor.lines[cursor.index])
             cursor.index += 1
         for name in self._take_names():
-            self._symbols.macros[name] = macro
-        return _Outcome.CLOSED
+            self._symbols.equs[name] = equ
+        return _LineEnd.CLOSED
 
-    def _call(self, name: str) -> _Outcome:
+    def _run_equ(self, name: str) -> _LineEnd:
         """Run an EQU that stands where a label or an opcode would."""
-        macro = self._symbols.macros[name]
-        if macro.texts[0].strip(SPACE) and not NEXT_WORD.match(macro.texts[0]):
-            self._symbols.excused.add(name)
-            place = f"an EQU, from line {macro.lines[0].number}" if macro.lines else "predefined"
+        equ = self._symbols.equs[name]
+        if equ.texts[0].strip(SPACE) and not NEXT_WORD.match(equ.texts[0]):
+            self._symbols.already_reported.add(name)
+            place = f"an EQU, from line {equ.lines[0].number}" if equ.lines else "predefined"
             raise LineError(f"{quote(name)} is already {place}. Choose another name")
-        if macro.expanding:
-            self._findings.refuse(macro.lines[0], circular(name))
+        if equ.expanding:
+            self._log.fatal_error(equ.lines[0], circular_message(name))
         self._go_deeper()
-        macro.expanding = True
-        cursor = _Cursor(macro.texts, macro.lines)
-        outcome = self._run_next(cursor)
+        equ.expanding = True
+        cursor = _Cursor(equ.texts, equ.lines)
+        line_end = self._run_next(cursor)
         while cursor.index < len(cursor.lines) and not self._ended:
-            outcome = self._run_next(cursor)
-        macro.expanding = False
+            line_end = self._run_next(cursor)
+        equ.expanding = False
         self._depth -= 1
-        return outcome
+        return line_end
 
-    def _continue(self, outcome: _Outcome, rest: str, line: Line) -> _Outcome:
-        """What follows an EQU's name extends its last statement, which pMARS has counted by then."""
+    def _extend_statement(self, line_end: _LineEnd, rest: str, line: Line) -> _LineEnd:
+        """Add the text after an EQU's name to its last statement. As in pMARS, labels count from the next."""
         if rest.strip(SPACE):
             operands = self._symbols.substitute(rest, self._length, self._length)
-            if outcome is _Outcome.STATEMENT:
+            if line_end is _LineEnd.STATEMENT:
                 self._statements[-1].operands += " " * (rest[0] in SPACE) + operands
                 self._statements[-1].line = line
             else:
-                self._findings.warn(line, f"{quote(rest)} is ignored. Put it on a line of its own")
-        return outcome
+                self._log.warn(line, f"{quote(rest)} is ignored. Put it on a line of its own")
+        return line_end
 
     def _go_deeper(self) -> None:
         self._depth += 1
         if self._depth > MAX_BLOCK_DEPTH:
-            self._findings.refuse(
+            self._log.fatal_error(
                 self._symbols.line, f"FOR and EQU nest deeper than {MAX_BLOCK_DEPTH}. Flatten them"
             )
 
-    def _repeat(self, count_text: str, line: Line, cursor: _Cursor) -> _Outcome:
-        counter = self._names.pop()[0] if self._names else None
+    def _run_for(self, count_text: str, line: Line, cursor: _Cursor) -> _LineEnd:
+        counter = self._pending_names.pop()[0] if self._pending_names else None
         self._place_labels()
-        count = self._count(count_text, line)
+        count = self._for_count(count_text, line)
         if count <= 0:
             self._skipped.append(line)
-            return _Outcome.CLOSED
+            return _LineEnd.CLOSED
         self._go_deeper()
         body = cursor.index
-        for turn in range(1, count + 1):
+        for repetition in range(1, count + 1):
             if counter:
-                self._symbols.counters[counter] = turn
+                self._symbols.counters[counter] = repetition
             cursor.index = body
             if not self._run_block(cursor):
                 if not self._ended:
-                    self._findings.warn(line, "FOR has no ROF, so it runs once and ends the warrior. Add ROF")
+                    self._log.warn(line, "FOR has no ROF, so it runs once and ends the warrior. Add ROF")
                 self._ended = True
                 break
         if counter:
             del self._symbols.counters[counter]
         self._depth -= 1
-        return _Outcome.CLOSED
+        return _LineEnd.CLOSED
 
-    def _count(self, text: str, line: Line) -> int:
+    def _for_count(self, text: str, line: Line) -> int:
         try:
             count = self._calculator.evaluate(self._substitute(text), line)
         except LineError as error:
-            self._findings.refuse(line, str(error))
+            self._log.fatal_error(line, str(error))
         if count > MAX_FOR_COUNT:
-            self._findings.refuse(line, f"FOR repeats {count} times. Keep it to {MAX_FOR_COUNT} at most")
+            self._log.fatal_error(line, f"FOR repeats {count} times. Keep it to {MAX_FOR_COUNT} at most")
         return count
 
     def _substitute(self, text: str) -> str:
@@ -275,29 +273,29 @@ class Expander:
                 raise LineError(
                     f"{quote(condition)} has half an operator. Write ==, >=, <=, && or ||"
                 ) from None
-            self._findings.warn(line, f"this ;assert is ignored: {error}")
+            self._log.warn(line, f"this ;assert is ignored: {error}")
             return
         if not holds:
-            self._findings.error(
+            self._log.error(
                 line,
                 f"the assertion {quote(condition)} fails, as {quote(expression)}. "
                 "Choose the rules that the warrior was written for, or change its ;assert",
             )
 
     def _fails_as_pmars_reads_it(self, expression: str) -> bool:
-        """pMARS takes half an operator, with the character after it, for `==`."""
+        """Whether pMARS finds the assertion false. It reads a lone = or &, with the next character, as ==."""
         try:
             return not self._calculator.evaluate(_HALF_OPERATOR.sub("==", expression))
         except LineError:
             return False
 
-    def _no_opcode(self, rest: str, line: Line) -> str:
-        """Why a line has operands or other marks where its opcode should be."""
+    def _no_opcode_message(self, rest: str, line: Line) -> str:
+        """The error message for a line that has something else where its opcode should be."""
         words = self._names_on(line)
         # The misspelt opcode is the last word, or the one before it if the last is an operand.
         for word in words[-2:-1] if rest[0] == "," else reversed(words[-2:]):
             alike = (name.lower() for name in OPCODES if name[0] == word[0].upper())
-            if len(word) <= 4 and (remedy := self._findings.suggest(word, alike)):
+            if len(word) <= 4 and (remedy := self._log.suggest(word, alike)):
                 return f"unknown opcode {quote(word)}. {remedy}"
         place = f"after {quote(words[-1])}" if words else "at the start of the line"
         return f"an opcode is missing {place}, before {quote(rest)}. If this is a comment, put ';' first"

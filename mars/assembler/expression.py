@@ -4,8 +4,8 @@ import operator
 import re
 from collections.abc import Callable
 
-from mars.assembler.findings import Findings, LineError, quote
 from mars.assembler.limits import MAX_DIGITS, MAX_NUMBER, MAX_PARENTHESES
+from mars.assembler.log import DiagnosticLog, LineError, quote
 from mars.assembler.syntax import SPACE, WORD, Line
 
 _TOKEN = re.compile(rf"[0-9]+|{WORD}|[<>=!] *+=|&&|\|\||[^{SPACE}]")
@@ -43,17 +43,17 @@ _OPENING: _Waiting = (_PARENTHESIS, operator.add, 0)
 
 
 class Calculator:
-    """Works with a stack of its own, so that no input can exhaust Python's."""
+    """Evaluates one warrior's expressions. It does not recurse, so no input can overflow Python's stack."""
 
-    def __init__(self, findings: Findings, registers: dict[str, int]) -> None:
-        self._findings = findings
+    def __init__(self, log: DiagnosticLog, registers: dict[str, int]) -> None:
+        self._log = log
         self._registers = {ord(name): value for name, value in registers.items()}
         self._assigned: set[int] = set()
         self._line: Line | None = None
         self._overflowed = False
 
     def evaluate(self, text: str, line: Line | None = None) -> int:
-        """Raises LineError. Warnings are recorded against `line`."""
+        """The expression's value. Raises LineError, and logs any warnings for `line`."""
         self._line, self._overflowed = line, False
         tokens = [*_TOKEN.findall(text), ""]
         waiting = [_OPENING]
@@ -77,15 +77,15 @@ class Calculator:
                     waiting.append((_ASSIGNMENT, self._assign, ord(token.lower())))
                     index += 1
                 else:
-                    value = self._read(token)
+                    value = self._read_register(token)
             elif binary := _BINARY.get(token) or _BINARY.get(token.replace(" ", "")):
                 if waiting[-1][0] >= binary[0]:
-                    value = self._finish_before(binary, waiting, value)
+                    value = self._apply_before(binary, waiting, value)
                 waiting.append((binary[0], binary[1], value))
                 value = None
             elif token == (")" if depth else ""):
                 while waiting[-1] is not _OPENING:
-                    value = self._finish(waiting, value)
+                    value = self._apply_last(waiting, value)
                 if not depth:
                     return int(value)
                 waiting.pop()
@@ -93,27 +93,27 @@ class Calculator:
             else:
                 raise LineError(_not_an_operator(token, text))
 
-    def _finish(self, waiting: list[_Waiting], right: int) -> int:
+    def _apply_last(self, waiting: list[_Waiting], right: int) -> int:
         _, function, left = waiting.pop()
         value = function(left, right)
         if -MAX_NUMBER - 1 <= value <= MAX_NUMBER:
             return value
         if not self._overflowed:
             self._overflowed = True
-            self._findings.warn(self._line, "the result overflows 64 bits and wraps. Reduce it with %")
+            self._log.warn(self._line, "the result overflows 64 bits and wraps. Reduce it with %")
         return (value + 2**63) % 2**64 - 2**63
 
-    def _finish_before(
+    def _apply_before(
         self, binary: tuple[int, Callable[[int, int], int]], waiting: list[_Waiting], value: int
     ) -> int:
-        """Finish what binds at least as tightly as the next operator, with pMARS's two departures from C."""
+        """Apply the waiting operators that come before `binary`. As in pMARS, two cases differ from C."""
         precedence, function = binary
         while waiting[-1][0] == _SIGN:
-            value = self._finish(waiting, value)
+            value = self._apply_last(waiting, value)
         finished = 0
         # From the third level down, an equal precedence stays waiting: 1<2+3*4<5 is 1<(2+3*4<5).
         while waiting[-1][0] >= precedence + (finished >= 2):
-            value = self._finish(waiting, value)
+            value = self._apply_last(waiting, value)
             finished += 1
         if finished >= 2 and function is operator.eq:
             raise LineError("pMARS cannot read '==' after mixed operators. Put its left side in parentheses")
@@ -124,12 +124,12 @@ class Calculator:
         self._assigned.add(register)
         return value
 
-    def _read(self, name: str) -> int:
+    def _read_register(self, name: str) -> int:
         register = ord(name.lower())
         value = self._registers.get(register, 0)
         if register not in self._assigned:
             self._assigned.add(register)  # one warning is enough
-            self._findings.warn(
+            self._log.warn(
                 self._line,
                 f"'{name}' is no label, so it is read as a register, which holds {value}. "
                 "Define it if you meant a label",
@@ -164,6 +164,7 @@ def _not_an_operator(token: str, text: str) -> str:
 
 
 def _stray(token: str) -> str | None:
+    """The error message for a character that Redcode never uses, if the token is one."""
     if token.isascii() and token.isprintable():
         return None
     return f"the character {quote(token)} (U+{ord(token[0]):04X}) is not Redcode. Retype it in plain ASCII"

@@ -1,4 +1,4 @@
-"""How much the assembler takes on. Each limit lies far above real warriors and makes a refusal quick."""
+"""The assembler's size limits. They are far above real warriors, and keep a refusal quick."""
 
 MAX_SOURCE_BYTES = 256 * 1024
 MAX_EXPRESSION_CHARACTERS = 8000  # after expansion, as in pMARS
@@ -11,6 +11,6 @@ MAX_OPERAND_DEPTH = 200  # EQUs that name other EQUs; takes two Python frames a 
 MAX_PARENTHESES = 250
 MAX_DIAGNOSTICS = 20  # of errors, and again of warnings
 
-# Expansion is charged for each line and EQU that it visits: its length, and this much on top.
+# Each line and EQU that is expanded counts its length plus VISIT_COST towards MAX_WORK.
 VISIT_COST = 12
 MAX_WORK = 1_000_000

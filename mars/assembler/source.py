@@ -1,10 +1,10 @@
-"""First stage: find the program in a text, and part its lines from its headers. Start at read_source()."""
+"""First stage: find the program in a text, and split it into code and headers. Start at read_source()."""
 
 import re
 from dataclasses import dataclass, field
 
-from mars.assembler.findings import Findings
 from mars.assembler.limits import MAX_SOURCE_BYTES
+from mars.assembler.log import DiagnosticLog
 from mars.assembler.syntax import SPACE, Line, leading_keyword
 from mars.text import decode
 
@@ -22,7 +22,7 @@ class Source:
     lines: list[Line] = field(default_factory=list)
     """Code without comments or tabs, and the `;assert` lines."""
     headers: dict[str, str] = field(default_factory=dict)
-    """The last of each kind, with any spaces that end it, because pMARS prints them."""
+    """The last ;name, ;author and so on. Trailing spaces are kept, because pMARS prints them."""
     strategy: list[str] = field(default_factory=list)
 
     @property
@@ -38,7 +38,7 @@ def read_source(text: str | bytes) -> Source:
     """As in pMARS, code counts from `;redcode`, headers from the top, and both up to a second `;redcode`."""
     source = Source()
     started = False
-    for number, line in _joined(_split_lines(_checked(text))):
+    for number, line in _join_continued(_split_lines(_checked_text(text))):
         code, semicolon, comment = line.partition(";")
         if code.strip(SPACE):
             source.lines.append(Line(number, _plain_spaces(code)))
@@ -59,7 +59,7 @@ def read_source(text: str | bytes) -> Source:
 
 
 def program_text(text: str | bytes) -> str:
-    """The program without the letter around it. It assembles to the same warrior, with the same line numbers.
+    """Strip the text around a program, such as a mail. The warrior and the line numbers stay the same.
 
     Of the lines before `;redcode` and after END, only the headers that the assembler reads are left.
     """
@@ -76,20 +76,20 @@ def program_text(text: str | bytes) -> str:
 
 
 def split_programs(text: str) -> list[str]:
-    """The warriors of a stream, in which each `;redcode` after the first begins another."""
+    """Split a text that holds several warriors. Each `;redcode` after the first begins another."""
     lines = _split_lines(text)
     cuts = [0, *_redcode_indexes(lines)[1:]]
     return ["\n".join(lines[start:stop]) for start, stop in zip(cuts, [*cuts[1:], None], strict=True)]
 
 
-def _checked(source: str | bytes) -> str:
+def _checked_text(source: str | bytes) -> str:
     if len(source) > MAX_SOURCE_BYTES:
-        Findings().refuse(
+        DiagnosticLog().fatal_error(
             None, f"the source is larger than {MAX_SOURCE_BYTES // 1024} KB. Send the warrior alone"
         )
     text = source if isinstance(source, str) else decode(source)
     if "\0" in text.rstrip("\0"):
-        Findings().refuse(
+        DiagnosticLog().fatal_error(
             None, "this is a binary file, or UTF-16 without a byte order mark. Save it as plain UTF-8 text"
         )
     return text.rstrip("\0")
@@ -106,8 +106,8 @@ def _plain_spaces(code: str) -> str:
     return code.replace("\t", " ").replace("\v", " ").replace("\f", " ")
 
 
-def _joined(lines: list[str]) -> list[tuple[int, str]]:
-    """Numbered lines. One that ends in a backslash outside a comment takes in the next."""
+def _join_continued(lines: list[str]) -> list[tuple[int, str]]:
+    """Number the lines, and join one that ends in a backslash, outside a comment, to the next."""
     joined = []
     pieces: list[str] = []
     for number, line in enumerate([*lines, ""], 1):
@@ -128,13 +128,13 @@ def _header_kind(line: str) -> str | None:
 
 
 def _redcode_indexes(lines: list[str]) -> list[int]:
-    return [number - 1 for number, line in _joined(lines) if _header_kind(line) == "redcode"]
+    return [number - 1 for number, line in _join_continued(lines) if _header_kind(line) == "redcode"]
 
 
 def _length_through_end(lines: list[str]) -> int:
-    """An END inside FOR may be skipped, so only one outside counts."""
+    """Count the lines up to and including END. An END inside FOR may be skipped, so it does not count."""
     depth = 0
-    for number, line in _joined(lines):
+    for number, line in _join_continued(lines):
         keyword = leading_keyword(line.replace(":", " "))
         if keyword == "END" and not depth:
             while number < len(lines) and lines[number - 1].endswith("\\") and ";" not in lines[number - 1]:

@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 from itertools import chain
 
-from mars.assembler.findings import Findings, LineError, quote
 from mars.assembler.limits import MAX_EXPRESSION_CHARACTERS, MAX_OPERAND_DEPTH, MAX_WORK, VISIT_COST
+from mars.assembler.log import DiagnosticLog, LineError, quote
 from mars.assembler.syntax import JOINED_WORD, KEYWORDS, SPACE, WORD, Line
 from mars.rules import Rules
 
@@ -20,8 +20,8 @@ _NAMES_AND_MODIFIERS = re.compile(rf"(\.[{SPACE}]*+{WORD}|{WORD})")
 
 
 @dataclass(slots=True)
-class Macro:
-    """What EQU defines."""
+class Equ:
+    """The text that an EQU gives a name: one line or several."""
 
     texts: list[str]
     lines: list[Line]
@@ -46,24 +46,24 @@ def predefined_constants(rules: Rules, rounds: int, warriors: int) -> dict[str, 
 
 
 class Symbols:
-    def __init__(self, constants: dict[str, int], findings: Findings) -> None:
-        self.macros = {name: Macro([str(value)], []) for name, value in constants.items()}
+    def __init__(self, constants: dict[str, int], log: DiagnosticLog) -> None:
+        self.equs = {name: Equ([str(value)], []) for name, value in constants.items()}
         self.labels: dict[str, int] = {}
         self.counters: dict[str, int] = {}
-        self.excused: set[str] = set()
-        """Names that an error already reported may have left undefined."""
+        self.already_reported: set[str] = set()
+        """Names not to report as unknown, because an earlier error already explains them."""
         self.line: Line | None = None
         """The line being worked on."""
-        self._findings = findings
-        self._templates: dict[str, list[str]] = {}  # text, name, space, text, ...: FOR and EQU repeat them
+        self._log = log
+        self._split_texts: dict[str, list[str]] = {}  # a cache of [text, name, space, text, ...]
         self._work = 0
         self._depth = 0
-        self._first_macro_line: dict[str, Line] | None = None
+        self._first_equ_line: dict[str, Line] | None = None
 
-    def charge(self, text: str) -> None:
+    def count_work(self, text: str) -> None:
         self._work += len(text) + VISIT_COST
         if self._work > MAX_WORK:
-            self._findings.refuse(
+            self._log.fatal_error(
                 self.line, "FOR and EQU expand to too much text. Lower the counts or simplify the EQUs"
             )
 
@@ -80,13 +80,13 @@ class Symbols:
 
         Only a space after a name survives, so that `1 2` is 12, as in pMARS.
         """
-        template = self._templates.get(text)
-        if template is None:
-            template = self._templates[text] = _NAMES.split(text)
-            template[::3] = [part.replace(" ", "") for part in template[::3]]
-        if len(template) == 1:
-            return _within_length(template[0])
-        parts = template.copy()
+        pieces = self._split_texts.get(text)
+        if pieces is None:
+            pieces = self._split_texts[text] = _NAMES.split(text)
+            pieces[::3] = [part.replace(" ", "") for part in pieces[::3]]
+        if len(pieces) == 1:
+            return _within_length(pieces[0])
+        parts = pieces.copy()
         for index in range(1, len(parts), 3):
             name = parts[index]
             if "&" in name:
@@ -95,14 +95,14 @@ class Symbols:
                 parts[index] = f"{self.counters[name]:02}"
             elif name in self.labels:
                 parts[index] = str(self.labels[name] - origin)
-            elif macro := self.macros.get(name):
-                if len(macro.texts) > 1:
+            elif equ := self.equs.get(name):
+                if len(equ.texts) > 1:
                     raise LineError(f"{quote(name)} is an EQU of several lines. Use it on a line of its own")
-                self._enter(name, macro)
+                self._enter(name, equ)
                 try:
-                    parts[index] = self.substitute(macro.texts[0], origin, current)
+                    parts[index] = self.substitute(equ.texts[0], origin, current)
                 finally:
-                    self._leave(macro)
+                    self._leave(equ)
             elif name == "CURLINE":
                 parts[index] = str(current)
             elif name.upper() in KEYWORDS:
@@ -118,12 +118,12 @@ class Symbols:
             name = parts[index]
             if name in self.labels:
                 parts[index] = f" {self.labels[name] - origin} "
-            elif macro := self.macros.get(name):
-                self._enter(name, macro)
+            elif equ := self.equs.get(name):
+                self._enter(name, equ)
                 try:
-                    parts[index] = f" {self.resolve(macro.texts[0], origin)} "
+                    parts[index] = f" {self.resolve(equ.texts[0], origin)} "
                 finally:
-                    self._leave(macro)
+                    self._leave(equ)
             elif name[0] == ".":
                 parts[index] += " "
             elif len(name) > 1 or name == "_":
@@ -131,44 +131,44 @@ class Symbols:
                 parts[index] = " 1 "  # lets the rest of the line be checked
         return _within_length("".join(parts))
 
-    def _enter(self, name: str, macro: Macro) -> None:
-        self.charge(macro.texts[0])
-        if macro.expanding:
-            self._findings.refuse(macro.lines[0], circular(name))
+    def _enter(self, name: str, equ: Equ) -> None:
+        self.count_work(equ.texts[0])
+        if equ.expanding:
+            self._log.fatal_error(equ.lines[0], circular_message(name))
         if self._depth >= MAX_OPERAND_DEPTH:
-            self._findings.refuse(self.line, f"EQUs nest deeper than {MAX_OPERAND_DEPTH}. Shorten the chain")
-        macro.expanding = True
+            self._log.fatal_error(self.line, f"EQUs nest deeper than {MAX_OPERAND_DEPTH}. Shorten the chain")
+        equ.expanding = True
         self._depth += 1
 
-    def _leave(self, macro: Macro) -> None:
-        macro.expanding = False
+    def _leave(self, equ: Equ) -> None:
+        equ.expanding = False
         self._depth -= 1
 
     def _report_unknown(self, name: str) -> None:
-        if name in self.excused:
+        if name in self.already_reported:
             return
-        self.excused.add(name)
-        self.charge(self.line.text if self.line else "")
+        self.already_reported.add(name)
+        self.count_work(self.line.text if self.line else "")
         if name == "CURLINE":
             message = "CURLINE has no value here. Define its EQU before use, and put a space after the opcode"
         else:
-            remedy = self._findings.suggest(name, chain(self.labels, self.macros))
+            remedy = self._log.suggest(name, chain(self.labels, self.equs))
             message = f"unknown label {quote(name)}. {remedy or 'Define it as a label or with EQU'}"
-        self._findings.error(self._line_that_names(name), message)
+        self._log.error(self._line_that_names(name), message)
 
     def _line_that_names(self, name: str) -> Line | None:
         """The current line, unless the name came into it from an EQU."""
         if self.line and name in _NAMES_AND_MODIFIERS.findall(self.line.text):
             return self.line
-        if self._first_macro_line is None:
-            lines = sorted({line for macro in self.macros.values() for line in macro.lines}, reverse=True)
-            self._first_macro_line = {
+        if self._first_equ_line is None:
+            lines = sorted({line for equ in self.equs.values() for line in equ.lines}, reverse=True)
+            self._first_equ_line = {
                 word: line for line in lines for word in _NAMES_AND_MODIFIERS.findall(line.text)
             }
-        return self._first_macro_line.get(name, self.line)
+        return self._first_equ_line.get(name, self.line)
 
 
-def circular(name: str) -> str:
+def circular_message(name: str) -> str:
     return f"{quote(name)} is defined in terms of itself. Break the circle of EQUs"
 
 

@@ -1,4 +1,4 @@
-"""Redcode's words, shared by the stages."""
+"""Redcode's keywords and the patterns for its names, which every stage uses."""
 
 import re
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 
 def leading_keyword(text: str) -> str | None:
-    """The keyword that follows nothing but other words, which is all that pMARS sees of a skipped line."""
+    """A line's first keyword, if only labels come before it. pMARS reads no more of a skipped line."""
     position = 0
     while match := NEXT_WORD.match(text, position):
         if (word := match[1].upper()) in KEYWORDS:

@@ -1,4 +1,4 @@
-"""Read what the command line names: files, and standard input, which options and warriors can share."""
+"""Read the files that the command line names. Standard input can hold both options and warriors."""
 
 import sys
 from pathlib import Path

@@ -1,6 +1,6 @@
 """Read pMARS's command line. Start at parse_options().
 
-argparse cannot: a repeated flag cancels itself, `2-` counts warriors, and `-@` files end at a `$`.
+argparse cannot do it: a repeated flag cancels itself, `2-` counts warriors, and `-@` files end at a `$`.
 """
 
 import re
@@ -71,7 +71,7 @@ class Options:
 
 
 def parse_options(arguments: list[str], inputs: Inputs) -> Options | None:
-    """None if help was asked for."""
+    """The checked options, or None if the user asked for help."""
     reader = _Reader(inputs)
     try:
         reader.read(iter(arguments), depth=0)
@@ -109,7 +109,7 @@ class _Reader:
             else:
                 self.files.append(word)
             if len(self.files) > MAX_WARRIORS:
-                raise UsageError(f"a battle takes {MAX_WARRIORS} warriors at most")
+                raise UsageError(f"a match takes {MAX_WARRIORS} warriors at most")
 
     def _read_group(self, group: str, words: Iterator[str], depth: int) -> None:
         for index, letter in enumerate(group[1:], 2):
@@ -163,7 +163,7 @@ class _Reader:
             if "f" in self.flags:
                 raise UsageError("give -f or -F, not both")
             check_position(position, rules)
-        survivor_points(len(self.files), self.formula)  # a bad formula should not wait for the battle's end
+        survivor_points(len(self.files), self.formula)  # reports a bad formula before the match
         return Options(
             self.files,
             rules,

@@ -1,17 +1,17 @@
-"""A progress bar for long battles. Start at progress_bar()."""
+"""A progress bar for long matches. Start at progress_bar()."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-QUIET_SECONDS = 1.0  # a shorter battle shows nothing, and never pays for importing rich
+QUIET_SECONDS = 1.0  # a shorter match shows no bar, and saves the time to import rich
 
 
 @contextmanager
 def progress_bar(rounds: int) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the rounds played. It draws on standard error, if that is a terminal."""
-    first_call: float | None = None  # not now: the simulator may have to be compiled first
+    first_call: float | None = None  # timed from the first report, so that compiling does not count
     draw: Callable[[int], None] | None = None
 
     def report(played: int) -> None:

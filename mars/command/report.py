@@ -1,4 +1,4 @@
-"""What the command prints. Listings and results are laid out as pMARS's are, to the byte."""
+"""Format what the command prints. Listings and results equal pMARS's, byte for byte."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -60,7 +60,7 @@ def _row(numbers: Iterable[int]) -> str:
 
 
 def diagnostics(file: str, kind: str, found: Iterable[Diagnostic]) -> str:
-    """In the `file:line:` form that editors can jump to."""
+    """Errors or warnings, each starting with `file:line:` so that editors can jump to it."""
     return "".join(
         f"{file}: {kind}: {message}\n" if line is None else f"{file}:{line}: {kind}: {message}\n    {text}\n"
         for line, text, message in found

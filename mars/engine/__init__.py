@@ -1,1 +1,1 @@
-"""The simulator's compiled kernel, and what builds, caches and drives it. Start at jobs.run()."""
+"""The simulator: its kernel, and the code that compiles, caches and calls it. Start at jobs.run()."""

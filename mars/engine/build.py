@@ -19,13 +19,13 @@ from mars.engine.layout import Arena, Job
 from mars.engine.library import ENTRY, target_machine
 
 
-def enter(job: Any, arena: Any, effort: int) -> int:
-    return play(job, arena, effort)
+def entry_point(job: Any, arena: Any, turn_budget: int) -> int:
+    return play(job, arena, turn_budget)
 
 
 def kernel_module() -> Any:
     job, arena = (numba.from_dtype(np.dtype(record)) for record in (Job, Arena))
-    entry = numba.cfunc(numba.int64(job, arena, numba.int64), _nrt=False, error_model="numpy")(enter)
+    entry = numba.cfunc(numba.int64(job, arena, numba.int64), _nrt=False, error_model="numpy")(entry_point)
     module = llvm.parse_assembly(entry.inspect_llvm())
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration:
@@ -48,7 +48,7 @@ def object_code() -> bytes:
     options.loop_unrolling = False
     passes = llvm.create_pass_builder(machine, options)
     pipeline = passes.getModulePassManager()
-    # No function can raise by now, so numba's handlers go, and with them every call into Python.
+    # No kernel function raises, so these passes remove numba's exception code and its calls into Python.
     pipeline.add_ipsccp_pass()
     pipeline.add_simplify_cfg_pass()
     pipeline.add_global_dead_code_eliminate_pass()
@@ -64,11 +64,11 @@ def object_code() -> bytes:
     return code
 
 
-def end_with_input() -> None:
+def exit_when_input_closes() -> None:
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=end_with_input, daemon=True).start()
+    threading.Thread(target=exit_when_input_closes, daemon=True).start()
     sys.stdout.buffer.write(object_code())

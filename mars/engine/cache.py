@@ -1,4 +1,4 @@
-"""Keep compiled code on disk. Start at cached()."""
+"""Keep the compiled kernel on disk, so that it is compiled only once. Start at cached()."""
 
 import contextlib
 import hashlib
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-MAX_ENTRIES = 8  # of under 2 MB each: room for a few versions or processors that share a home folder
+MAX_ENTRIES = 8  # each is under 2 MB. Several versions or processors may share a home folder
 DIGEST_BYTES = hashlib.sha256().digest_size
 
 
@@ -44,7 +44,7 @@ def read(path: Path) -> bytes | None:
 
 
 def write(path: Path, content: bytes) -> None:
-    """A reader that meets a half-written file fails its digest, and then waits for the lock."""
+    """Store an entry and delete the oldest. The digest lets a reader notice a half-written file."""
     path.write_bytes(hashlib.sha256(content).digest() + content)
     newest_first = sorted(path.parent.glob("*.kernel"), key=lambda entry: -entry.stat().st_mtime)
     for entry in newest_first[MAX_ENTRIES:]:

@@ -1,4 +1,4 @@
-"""Which instruction forms get machine code of their own."""
+"""Choose the hot forms: the common instruction forms that get a handler of their own."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ SAME_TARGET_FIELDS: dict[int, int] = {
 
 
 def representative(form: int) -> int:
-    """One form for all that behave alike when they run: DAT.F #0, #0 does what DAT.I $0, @0 does."""
+    """The form that stands for all forms that run like this one, as DAT.F #0, #0 and DAT.I $0, @0 do."""
     opcode, modifier, a_mode, b_mode = split_form(form)
     if opcode == Opcode.CMP:
         opcode = Opcode.SEQ
@@ -41,12 +41,12 @@ def form_name(form: int) -> str:
 
 
 def hot_forms() -> list[int]:
-    """The representatives that get a handler, hottest first."""
+    """The representative forms that get a handler, most often executed first."""
     by_name = {form_name(form): form for form in range(FORM_COUNT)}
     return [by_name[line.rsplit(maxsplit=1)[0]] for line in PROFILE.read_text().splitlines()[1:]]
 
 
 def ranks(hot: list[int]) -> list[int]:
-    """For each form, where its representative stands among the hot ones, or else their number."""
+    """For each form, its representative's index in `hot`, or len(hot) if it is not hot."""
     rank_of = {form: rank for rank, form in enumerate(hot)}
     return [rank_of.get(representative(form), len(hot)) for form in range(FORM_COUNT)]

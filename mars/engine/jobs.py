@@ -18,11 +18,11 @@ Table = Any  # a writable, contiguous buffer of int64: an array.array or a numpy
 MAX_ROUNDS = 2**31 - 1  # as in pMARS
 SLICE_TURNS = 20_000_000  # under 0.1 s, after which Python can report progress or stop
 FIRST_SLICE_TURNS = 30_000  # about as long as another thread takes to join in
-TURNS_FOR_A_THREAD = 150_000  # if every round ran to a tie; fewer are not worth waking one for
+TURNS_FOR_A_THREAD = 150_000  # a smaller share is not worth waking a thread for
 TICKETS_PER_THREAD = 128  # enough that the threads finish together
 NO_BYTES = ctypes.c_char * 0
 
-FAULTS = {
+FAULT_MESSAGES = {
     Fault.NO_SUCH_WARRIOR: "is not in the roster",
     Fault.TOO_LONG: "is longer than these rules allow",
     Fault.BAD_INSTRUCTION: "has an instruction that does not fit this core. Assemble it under the same rules",
@@ -32,7 +32,7 @@ _spare = threading.local()
 
 
 class Tables(NamedTuple):
-    """As mars.engine.layout.Job describes them."""
+    """A job's input arrays. mars.engine.layout.Job gives their shapes."""
 
     code: Table
     lengths: Table
@@ -41,10 +41,10 @@ class Tables(NamedTuple):
     seeds: Table
 
 
-class Played(NamedTuple):
+class JobResult(NamedTuple):
     tallies: "array[int]"
     turns: "array[int]"
-    arena: Arena  # as the calling thread's last round left it, until that thread runs another job
+    arena: Arena  # the calling thread's last round. Valid until that thread runs another job
 
 
 @functools.cache
@@ -54,7 +54,7 @@ def kernel() -> Callable[[int, int, int], int]:
     return library.kernel()
 
 
-def items(table: Table) -> int:
+def word_count(table: Table) -> int:
     return memoryview(table).nbytes // 8
 
 
@@ -63,7 +63,7 @@ def address(table: Table) -> int:
 
 
 def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool) -> Job:
-    """Check what the kernel takes on trust. Every size that it indexes by is read off the tables."""
+    """Make a checked job. Its sizes come from the tables themselves, as the kernel checks no bounds."""
     rules.check_room(warriors)
     if not 0 <= rounds <= MAX_ROUNDS:
         raise RulesError(f"rounds must be from 0 to {MAX_ROUNDS}, not {rounds}")
@@ -72,7 +72,7 @@ def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool
     job = Job.from_buffer_copy(empty_job(rules))
     job.permute, job.warriors, job.rounds = bool(permute), warriors, rounds
     job.code, job.lengths, job.starts, job.entrants, job.seeds = map(address, tables)
-    code, lengths, starts, entrants, seeds = map(items, tables)
+    code, lengths, starts, entrants, seeds = map(word_count, tables)
     job.kept_alive = list(tables)
     job.matches = min(seeds, entrants // warriors)
     job.roster_size = min(lengths, starts)
@@ -88,13 +88,13 @@ def empty_job(rules: Rules) -> Job:
 
 def run(
     job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = (0, 1)
-) -> Played:
-    """Play a planned job. Every warrior needs a P-space owner."""
+) -> JobResult:
+    """Play a job from plan(). `pspace_owners` says, for each warrior, whose P-space it uses."""
     if threads is not None and threads < 1:
         raise RulesError(f"threads must be at least 1, not {threads}")
     all_rounds = job.matches * job.rounds
-    worth_waking = 1 + all_rounds * job.warriors * job.max_cycles // TURNS_FOR_A_THREAD
-    threads = min(threads or min(usable_cores(), worth_waking), all_rounds)
+    useful_threads = 1 + all_rounds * job.warriors * job.max_cycles // TURNS_FOR_A_THREAD
+    threads = min(threads or min(usable_cores(), useful_threads), all_rounds)
     share = all_rounds // (threads * TICKETS_PER_THREAD) if threads > 1 else job.rounds
     job.rounds_per_ticket = max(1, min(share, job.rounds))
     tallies = array("q", [0]) * (job.matches * job.warriors * (job.warriors + 1))
@@ -104,27 +104,27 @@ def run(
     play, arenas = kernel(), [take_arena(job, pspace_owners) for _ in range(max(threads, 1))]
     own, *others = arenas
 
-    def play_slice(arena: Arena, effort: int = SLICE_TURNS) -> int:
-        return play(ctypes.addressof(job), ctypes.addressof(arena), effort)
+    def play_slice(arena: Arena, turn_budget: int = SLICE_TURNS) -> int:
+        return play(ctypes.addressof(job), ctypes.addressof(arena), turn_budget)
 
     # An early report lets the caller use its own thread while the others play.
-    efforts = chain([FIRST_SLICE_TURNS] if others else [], repeat(SLICE_TURNS))
+    turn_budgets = chain([FIRST_SLICE_TURNS] if others else [], repeat(SLICE_TURNS))
     if all_rounds:
         share_out(
-            lambda: play_slice(own, next(efforts)),
+            lambda: play_slice(own, next(turn_budgets)),
             [functools.partial(play_slice, other) for other in others],
             lambda: progress and progress(job.rounds_done),
         )
     if job.fault:
-        raise RulesError(f"the warrior at index {job.faulty_warrior} {FAULTS[Fault(job.fault)]}")
+        raise RulesError(f"the warrior at index {job.faulty_warrior} {FAULT_MESSAGES[Fault(job.fault)]}")
     if progress:
         progress(job.rounds_done)
     _spare.arenas = arenas + _spare.arenas
-    return Played(tallies, turns, own)
+    return JobResult(tallies, turns, own)
 
 
 def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
-    """Reuses this thread's arenas: fresh memory costs more than a short match does."""
+    """An arena that is large enough for the job. Old ones are reused: new memory is slow to get."""
     words = 2 * queue_words(job.warriors, job.max_processes) + job.warriors * job.pspace_size
     needed = ctypes.sizeof(Arena) + 4 * words
     spares = vars(_spare).setdefault("arenas", [])

@@ -1,4 +1,4 @@
-"""The memory that Python and the kernel share."""
+"""The records in memory that Python and the kernel share: Job and Arena."""
 
 from ctypes import Structure, c_int32, c_int64, c_uint16, c_uint32
 from enum import IntEnum
@@ -23,7 +23,7 @@ class Job(Structure):
     """Matches under one set of rules, shared by all the threads that play them."""
 
     kept_alive: list[object]
-    """The tables at its addresses. A thread may still play after a second Ctrl-C has ended its caller."""
+    """Keeps the tables from being freed. After a second Ctrl-C, a thread may outlive its caller."""
 
     _fields_ = [
         (name, c_int64)
@@ -53,8 +53,8 @@ class Job(Structure):
             "tallies",  # [matches, warriors, warriors + 1]
             "turns",  # [matches]
             # With a trace, only the last round counts.
-            "trace",  # address of int32 [core_size, 3], then [trace_room, TRACE_COLUMNS]; or 0
-            "trace_room",
+            "trace",  # address of int32 [core_size, 3], then [trace_capacity, TRACE_COLUMNS]; or 0
+            "trace_capacity",
             # Written by the kernel.
             "trace_length",
             "next_ticket",
@@ -69,9 +69,9 @@ class Arena(Structure):
     """One thread's core and working state. Its queues and P-spaces follow it in memory."""
 
     _fields_ = [
-        # 32-bit words, though 16 would do: processors hand a fresh store on to a load much faster.
+        # Fields would fit 16 bits, but processors read back a 32-bit word much sooner after writing it.
         ("fields", c_uint32 * (2 * CELLS)),
-        ("stagger", c_uint32 * 512),  # keeps a cell's fields and stamp in different cache sets
+        ("padding", c_uint32 * 512),  # keeps a cell's fields and stamp in different cache sets
         ("stamps", c_int64 * CELLS),  # see mars.engine.kernel.stamps
         ("wrapped", c_uint16 * (3 * CELLS)),  # x modulo the core size, at CELLS + x
         ("handlers", c_int64),  # the address of their table, or 0 where they cannot be chained
@@ -80,7 +80,7 @@ class Arena(Structure):
         ("empty_stamp", c_int64),
         ("match", c_int64),  # the match that is loaded, or -1
         ("round", c_int64),  # the next round that place() gives
-        ("last_round", c_int64),  # of the ticket in hand, exclusive
+        ("last_round", c_int64),  # the end of the current ticket, exclusive
         ("uses_pspace", c_int64),
         ("seed", c_int64),
         ("unused_placements", c_int64),
@@ -89,14 +89,14 @@ class Arena(Structure):
         ("alive", c_int64),
         ("queue_start", c_int64),  # this, the head and the stop are addresses of queue slots
         ("head", c_int64),
-        ("stop", c_int64),  # the head at which turns pause
-        ("died", c_int64),  # whether the last turn was a warrior's last
-        ("full_span", c_int64),  # of a queue that holds max_processes
+        ("stop", c_int64),  # turns pause when the head reaches this
+        ("died", c_int64),  # whether the last turn killed a warrior
+        ("full_span", c_int64),  # the span of a queue that holds max_processes
         ("deadly_cell", c_int64),  # where a DAT, DIV or MOD was last seen
         ("pspace_start", c_int64),
         ("pspace_size", c_int64),
         ("turns", c_int64),
-        ("side_spans", c_int64 * 2),  # as a duel's handlers left them
+        ("side_spans", c_int64 * 2),  # the two spans when a duel's handlers stopped
         # By seat: the living warriors in the order of their turns.
         ("seated", c_int64 * MAX_WARRIORS),
         ("spans", c_int64 * MAX_WARRIORS),  # see mars.engine.kernel.queues
@@ -107,7 +107,7 @@ class Arena(Structure):
         ("pspace_owners", c_int64 * MAX_WARRIORS),  # the first warrior with the same PIN
         ("survived", c_int64 * MAX_WARRIORS),
         ("tallies", c_int64 * (MAX_WARRIORS * (MAX_WARRIORS + 1))),
-        # By warrior and line, as they would lie from address 0.
+        # By warrior and line: the code as if it were loaded at address 0.
         ("code_stamps", c_int64 * (MAX_WARRIORS * MAX_LENGTH)),
         ("code_a", c_uint16 * (MAX_WARRIORS * MAX_LENGTH)),
         ("code_b", c_uint16 * (MAX_WARRIORS * MAX_LENGTH)),

@@ -35,12 +35,11 @@ def target_machine() -> Any:
     llvm.initialize_native_asmprinter()
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-
     return target.create_target_machine(name, features, opt=2, jit=True, reloc="pic", codemodel="small")
 
 
 def cache_key() -> str:
-    """Changes with the processor, the compilers and the kernel's source."""
+    """The cache entry's name. It changes with the processor, the compilers and the kernel's source."""
     digest = hashlib.sha256(repr((llvm.get_process_triple(), processor(), llvmlite.__version__)).encode())
     numba = find_spec("numba")
     assert numba and numba.origin
@@ -63,8 +62,8 @@ def compile_kernel() -> bytes:
     environment["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-m", "mars.engine.build"]
     # The build ends when this pipe closes, so it never outlives us, and needs no Ctrl-C of its own.
-    lifeline, held = os.pipe()
-    with os.fdopen(lifeline, "rb") as stdin, os.fdopen(held, "wb"):
+    read_end, write_end = os.pipe()
+    with os.fdopen(read_end, "rb") as stdin, os.fdopen(write_end, "wb"):
         build = subprocess.run(
             command, env=environment, stdin=stdin, capture_output=True, start_new_session=True
         )
@@ -83,6 +82,6 @@ def load() -> tuple[Callable[[int, int, int], int], Any]:
 
 
 def kernel() -> Callable[[int, int, int], int]:
-    """mars.engine.kernel.matches.play(), on addresses. It releases the GIL."""
+    """The compiled kernel.matches.play(). It takes addresses of records, and releases the GIL."""
     with _loading:
         return load()[0]

@@ -1,4 +1,4 @@
-"""The seeds of pMARS's placement series."""
+"""Derive the seed from which pMARS draws a match's positions."""
 
 from collections.abc import Sequence
 from ctypes import c_int32

@@ -1,4 +1,4 @@
-"""Threads that wait between jobs, since starting one takes as long as a nano match. Start at share_out()."""
+"""Run tasks on reusable threads, as starting one takes as long as a nano match. Start at share_out()."""
 
 import os
 import threading
@@ -8,24 +8,24 @@ from queue import SimpleQueue
 REPORT_SECONDS = 0.1
 
 
-class Ending:
-    """An event for one waiter. A Ctrl-C inside threading.Event.wait() can leave that locked for ever."""
+class DoneEvent:
+    """Tells one waiter that a task is done. threading.Event can stay locked for ever after a Ctrl-C."""
 
     def __init__(self) -> None:
         self._is_set = False
-        self._gate = threading.Lock()
-        self._gate.acquire()
+        self._lock = threading.Lock()
+        self._lock.acquire()
 
     def set(self) -> None:
         self._is_set = True
-        self._gate.release()
+        self._lock.release()
 
     def wait(self, seconds: float = -1) -> bool:
-        return self._is_set or self._gate.acquire(timeout=seconds)
+        return self._is_set or self._lock.acquire(timeout=seconds)
 
 
 Task = Callable[[], object]
-Inbox = SimpleQueue[tuple[Task, Ending]]
+Inbox = SimpleQueue[tuple[Task, DoneEvent]]
 
 _idle: list[Inbox] = []
 if hasattr(os, "register_at_fork"):
@@ -47,42 +47,42 @@ def share_out(own: Task, others: Sequence[Task], report: Task) -> None:
 
         return repeat
 
-    endings = []
+    done_events = []
     try:
         for task in others:
-            endings.append(_start(repeating(task)))
+            done_events.append(_start(repeating(task)))
         while own():
             report()
-        for ending in endings:
-            while not ending.wait(REPORT_SECONDS):
+        for done in done_events:
+            while not done.wait(REPORT_SECONDS):
                 report()
     finally:
         stopping = True
-        for ending in endings:
-            ending.wait()
+        for done in done_events:
+            done.wait()
 
 
-def _start(task: Task) -> Ending:
-    ending = Ending()
+def _start(task: Task) -> DoneEvent:
+    done = DoneEvent()
     try:
         inbox = _idle.pop()
     except IndexError:
         inbox = Inbox()
-        # A daemon, unlike a ThreadPoolExecutor's, so that a program can end while one of its daemons fights.
+        # A daemon thread, so that a program can exit during a fight. ThreadPoolExecutor would wait.
         threading.Thread(target=_serve, args=[inbox], name="mars", daemon=True).start()
-    inbox.put((task, ending))
-    return ending
+    inbox.put((task, done))
+    return done
 
 
 def _serve(inbox: Inbox) -> None:
-    most_idle = usable_cores()
+    max_idle = usable_cores()
     stays = True
     while stays:
-        task, ending = inbox.get()
+        task, done = inbox.get()
         try:
             task()
             del task  # it holds a job's memory
-            if stays := len(_idle) < most_idle:
+            if stays := len(_idle) < max_idle:
                 _idle.append(inbox)
         finally:
-            ending.set()
+            done.set()

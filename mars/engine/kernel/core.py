@@ -1,7 +1,7 @@
-"""Cells, their addresses, and P-space.
+"""Read and write the core's cells and P-space, and do arithmetic on addresses.
 
-A field is kept as the address that it points to: its value plus its own cell's address. So finding
-an operand takes loads and no sums, and the sums move to the copying of fields, where less waits for them.
+A field is stored as the address that it points to: its value plus its own cell's address. Finding an
+operand then needs no addition. Copying a field needs one instead, but the next turn seldom waits for that.
 """
 
 from typing import NamedTuple
@@ -30,16 +30,16 @@ B = A + 1
 STAMPS = layout.Arena.stamps.offset // 4
 
 # A stamp holds a route for each set of handlers, and above them the form.
-SETS = 3
-SIDE_0, SIDE_1, MELEE = range(SETS)
+HANDLER_SETS = 3
+SIDE_0, SIDE_1, MELEE = range(HANDLER_SETS)
 ROUTE_BITS = 16
-FORM_SHIFT = SETS * ROUTE_BITS
+FORM_SHIFT = HANDLER_SETS * ROUTE_BITS
 
 BOTH_FIELDS = 1 << 32 | 1
 
 
 class Machine(NamedTuple):
-    """What an instruction needs. A tuple, so that its parts stay in registers."""
+    """What executing an instruction needs. It is a tuple, so that its parts stay in registers."""
 
     arena: Record
     words: Pointer
@@ -70,7 +70,7 @@ def get_form(machine: Machine, address: int) -> int:
 
 @compiled
 def get_route(machine: Machine, address: int, handler_set: int) -> int:
-    """One part of a stamp, in one load. Only little-endian processors chain handlers."""
+    """Read one route from a cell's stamp. This assumes little-endian, as all chaining processors are."""
     return int(opaque(int64(pointer(machine.arena, uint16)[2 * STAMPS + 4 * address + handler_set])))
 
 
@@ -105,7 +105,7 @@ def clear(machine: Machine) -> None:
 
 @compiled
 def add(machine: Machine, x: int, y: int) -> int:
-    """`y` is usually the later to arrive from memory, so both sums start from it at once."""
+    """x + y modulo the core size. `y` is usually loaded last, so both candidates add it in one step."""
     excess, wraps = add_with_carry(x - machine.size, y)
     return int(int64(excess)) if wraps else x + y
 
@@ -117,14 +117,14 @@ def subtract(machine: Machine, x: int, y: int) -> int:
 
 
 @compiled
-def moved(machine: Machine, field: int, origin: int, destination: int) -> int:
-    """A field from one cell, as another must keep it to have the same value."""
+def relocate(machine: Machine, field: int, origin: int, destination: int) -> int:
+    """Convert a stored field of the cell `origin`, so that it has the same value in `destination`."""
     return add(machine, field, subtract(machine, destination, origin))
 
 
 @compiled
 def wrap(machine: Machine, x: int) -> int:
-    """For x from -size to 2 * size - 1. Fewer instructions than add(), but a longer wait."""
+    """x modulo the core size, for -size <= x < 2 * size. A lookup: shorter than add(), more latency."""
     return int(int64(machine.arena.wrapped[uint64(layout.CELLS + x)]))
 
 
@@ -138,7 +138,7 @@ def set_size(arena: Record, size: int) -> None:
 
 @compiled
 def fold(machine: Machine, pc: int, address: int, limit: int) -> int:
-    """Bring an address to within half the limit of the executing cell."""
+    """Apply a read or write limit: bring an address to within half the limit of the executing cell."""
     if limit == 0:
         return address
     offset = divide(subtract(machine, address, pc), limit)[1]

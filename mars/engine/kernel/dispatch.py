@@ -1,7 +1,7 @@
-"""Copy a step function for each hot instruction form, and chain the copies. Start at threaded().
+"""Compile a handler for each hot form, and make each jump to the next. Start at chain_handlers().
 
-A step ends with the next instruction's *route*: a 16-bit number that says where its handler is.
-The cell holds it, so no table is read between one handler and the next.
+A *handler* plays one turn. It ends with the next instruction's *route*, a 16-bit number that says where
+that instruction's handler is. The cell holds the route, so no table is read between two handlers.
 """
 
 import platform
@@ -18,9 +18,9 @@ HOT_FORMS = hot_forms()
 ANY_FORM = -1
 STATE = types.UniTuple(int64, 5)
 
-COMPARED = 2  # the hottest handlers have their rank as a route, and are reached by comparing it
-ROUTE_BYTES = 8  # any other route counts these from a base address
-REACH_BYTES = ((1 << 16) - COMPARED) * ROUTE_BYTES
+RANKED_ROUTES = 2  # the hottest forms' route is their rank, tested with a branch
+ROUTE_BYTES = 8  # any other route is an offset from a base address, in units of this size
+REACH_BYTES = ((1 << 16) - RANKED_ROUTES) * ROUTE_BYTES
 CONVENTION = "preserve_nonecc"  # passes the whole state in registers, and saves none
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 # Only these have that convention, and on POWER LLVM cannot even jump through a table of functions.
@@ -30,13 +30,13 @@ CAN_CHAIN = IS_X86 or platform.machine().lower() in ("aarch64", "arm64")
 class HandlerSet(NamedTuple):
     step: Callable[..., Any]
     """step(form, set's index, arena, state) returns whether it is done, the next route, and the new state."""
-    copies: int
+    hot_count: int
     """How many of the hottest forms get a handler with `form` as a constant. The rest share ANY_FORM's."""
     followed_by: int
 
 
-def threaded(*sets: HandlerSet) -> Callable[..., Any]:
-    """Make table(arena): the address of a table of handlers, by set and then by rank in HOT_FORMS."""
+def chain_handlers(*sets: HandlerSet) -> Callable[..., Any]:
+    """Make a function that returns the address of the handlers' table, ordered by set and then by rank."""
 
     @primitive
     def write_handlers(typing: Any, arena: Any) -> Any:
@@ -44,7 +44,7 @@ def threaded(*sets: HandlerSet) -> Callable[..., Any]:
             typing.resolve_function_type(typing.resolve_value_type(step), (int64, int64, arena, STATE), {})
 
         def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            table = Chain(context, builder.module, sets, arguments[0].type).write()
+            table = HandlerWriter(context, builder.module, sets, arguments[0].type).write()
             return builder.ptrtoint(table, ir.IntType(64))
 
         return int64(arena), emit
@@ -53,7 +53,7 @@ def threaded(*sets: HandlerSet) -> Callable[..., Any]:
 
 
 @primitive
-def enter(_: Any, _address: Any, _base: Any, arena: Any, _state: Any) -> Any:
+def call_handler(_: Any, _address: Any, _base: Any, arena: Any, _state: Any) -> Any:
     """Run the handler at an address, and those after it until one is done."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
@@ -64,15 +64,15 @@ def enter(_: Any, _address: Any, _base: Any, arena: Any, _state: Any) -> Any:
     return types.none(int64, int64, arena, STATE), emit
 
 
-class Chain:
-    """Functions of (base, arena, *state) that end by jumping to one another."""
+class HandlerWriter:
+    """Writes the handlers as LLVM functions of (base, arena, *state) that end by jumping to one another."""
 
     def __init__(self, context: Any, module: Any, sets: Sequence[HandlerSet], arena_type: Any) -> None:
         self.context, self.module, self.sets, self.type = context, module, sets, handler_type(arena_type)
         self.handlers: list[dict[int, Any]] = [{} for _ in sets]
         for rank, form in enumerate((*HOT_FORMS, ANY_FORM)):  # so that the hottest lie together
-            for handlers, (step, copies, _) in zip(self.handlers, sets, strict=True):
-                if rank < copies or form == ANY_FORM:
+            for handlers, (step, hot_count, _) in zip(self.handlers, sets, strict=True):
+                if rank < hot_count or form == ANY_FORM:
                     handlers[form] = self.declare(f"{step.__name__}.{form}")
 
     def declare(self, name: str) -> Any:
@@ -104,7 +104,7 @@ class Chain:
         self.follow(builder, self.handlers[followed_by], route, [base, arena, *unpack(builder, next_state)])
 
     def follow(self, builder: Any, handlers: dict[int, Any], route: Any, arguments: Sequence[Any]) -> None:
-        for rank in range(COMPARED):
+        for rank in range(RANKED_ROUTES):
             with builder.if_then(builder.icmp_unsigned("==", route, route.type(rank)), likely=False):
                 jump(builder, handlers[HOT_FORMS[rank]], arguments)
             route = hide(builder, route)  # or the comparisons would become a switch

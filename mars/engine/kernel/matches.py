@@ -1,4 +1,4 @@
-"""Work through a job's matches, beside any other threads. Start at play().
+"""Play a job's matches on one thread, while other threads may do the same. Start at play().
 
 The work is cut into tickets, each some rounds of one match. A thread takes the next ticket,
 follows the placement series up to its first round, and adds what it plays to the job's tables.
@@ -25,20 +25,20 @@ ROUNDS_DONE = Job.rounds_done.offset // 8
 
 
 @compiled
-def play(job: Record, arena: Record, effort: int) -> bool:
-    """Play whole rounds for about `effort` turns. Returns whether work may be left."""
-    if CAN_CHAIN and not arena.handlers:  # here at the top, as numba copies the handlers into every caller
+def play(job: Record, arena: Record, turn_budget: int) -> bool:
+    """Play whole rounds for about `turn_budget` turns. Returns whether work may be left."""
+    if CAN_CHAIN and not arena.handlers:  # done here, as numba copies the handlers into every caller
         use_handlers(arena, handler_table(arena))
-    while effort > 0:
+    while turn_budget > 0:
         if arena.round >= arena.last_round and not take_ticket(job, arena):
             return False
         first_round = arena.round
-        while arena.round < arena.last_round and arena.turns < effort:
+        while arena.round < arena.last_round and arena.turns < turn_budget:
             place(job, arena)
             play_round(job, arena, job.trace != 0 and arena.round == job.rounds)
-            effort -= job.core_size // 8 + 1  # for clearing the core, when rounds are very short
-        effort -= arena.turns
-        hand_in(job, arena, arena.round - first_round)
+            turn_budget -= job.core_size // 8 + 1  # for clearing the core, when rounds are very short
+        turn_budget -= arena.turns
+        add_results(job, arena, arena.round - first_round)
     return True
 
 
@@ -110,7 +110,7 @@ def load_warrior(job: Record, arena: Record, warrior: int, entrant: int) -> Faul
 
 
 @compiled
-def hand_in(job: Record, arena: Record, rounds: int) -> None:
+def add_results(job: Record, arena: Record, rounds: int) -> None:
     counts = job.warriors * (job.warriors + 1)
     for index in range(counts):
         fetch_and_add(pointer(job.tallies, int64), arena.match * counts + index, arena.tallies[index])

@@ -1,4 +1,4 @@
-"""Where the warriors lie in each round, and who starts: pMARS's series. Start at place()."""
+"""Choose each round's positions and starting warrior, exactly as pMARS does. Start at place()."""
 
 from numba import uint32
 
@@ -8,8 +8,8 @@ from mars.engine.seeds import next_seed as next_seed_in_python
 
 REDRAWS = 20  # of one warrior's position, before going back to the warrior that it collides with
 RESTARTS = 4  # times that we go back, before spreading the warriors out instead
-SPARSEST_SORTED = 16  # placements for each round; any sparser, and neighbours are not alike
-SORTED_TOGETHER = 1 << 16  # rounds, few enough to draw in a millisecond
+MAX_PLACEMENTS_PER_ROUND = 16  # with more placements for each round, sorting gains nothing
+ROUNDS_SORTED_AT_ONCE = 1 << 16  # few enough to draw in a millisecond
 TIMES_DRAWN = Arena.times_drawn.offset // 4
 
 next_seed = compiled(next_seed_in_python)
@@ -29,34 +29,34 @@ def place(job: Record, arena: Record) -> None:
         place_pair(job, arena)
     else:
         arena.first = divide(arena.round, job.warriors)[1]
-        if job.warriors > 2 and not scatter(job, arena):
-            spread(job, arena)
+        if job.warriors > 2 and not draw_positions(job, arena):
+            spread_out(job, arena)
     arena.round += 1
 
 
 @compiled
 def place_pair(job: Record, arena: Record) -> None:
-    """A placement is twice the distance above the least, plus the warrior that starts.
+    """Place two warriors. A placement is numbered 2 * (distance - min_distance) + the starting warrior.
 
-    Without P-space their order cannot change the totals, and like rounds in a row suit the branch predictor.
+    Without P-space the order of rounds cannot change the totals. Sorted, they suit the branch predictor.
     """
     placements = 2 * (job.core_size - 2 * job.min_distance + 1)
-    if arena.uses_pspace or job.trace or job.generic or job.rounds * SPARSEST_SORTED < placements:
+    if arena.uses_pspace or job.trace or job.generic or job.rounds * MAX_PLACEMENTS_PER_ROUND < placements:
         placement = draw_placement(job, arena, placements, arena.round)
     elif job.permute and divide(job.rounds, placements)[1] == 0:
         placement = divide(arena.round, placements)[1]
     else:
-        placement = next_in_order(job, arena, placements)
+        placement = next_sorted_placement(job, arena, placements)
     arena.positions[1], arena.first = job.min_distance + placement // 2, placement % 2
 
 
 @compiled
-def next_in_order(job: Record, arena: Record, placements: int) -> int:
+def next_sorted_placement(job: Record, arena: Record, placements: int) -> int:
     """Draw many rounds' placements at once, and give them out from the lowest up."""
-    if arena.round % SORTED_TOGETHER == 0:
+    if arena.round % ROUNDS_SORTED_AT_ONCE == 0:
         for placement in range(0, placements, BLOCK_BYTES // 4):
             fill_block(pointer(arena, uint32), TIMES_DRAWN + placement, 0, 0)
-        for round_index in range(arena.round, min(arena.round + SORTED_TOGETHER, job.rounds)):
+        for round_index in range(arena.round, min(arena.round + ROUNDS_SORTED_AT_ONCE, job.rounds)):
             arena.times_drawn[draw_placement(job, arena, placements, round_index)] += 1
         arena.lowest_drawn = 0
     while arena.times_drawn[arena.lowest_drawn] == 0:
@@ -90,7 +90,7 @@ def deal_placement(arena: Record, placements: int) -> int:
 
 
 @compiled
-def scatter(job: Record, arena: Record) -> bool:
+def draw_positions(job: Record, arena: Record) -> bool:
     """Draw positions until none is too near another. Gives up in a crowded core."""
     warrior, redraws, restarts = 1, REDRAWS, RESTARTS
     while warrior < job.warriors:
@@ -111,7 +111,7 @@ def scatter(job: Record, arena: Record) -> bool:
 
 
 @compiled
-def spread(job: Record, arena: Record) -> None:
+def spread_out(job: Record, arena: Record) -> None:
     """Share out the spare cells at random between evenly spaced warriors, then shuffle them."""
     positions = arena.positions
     for warrior in range(1, job.warriors):

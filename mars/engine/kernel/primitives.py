@@ -1,4 +1,4 @@
-"""The few machine operations that numba's Python lacks."""
+"""numba decorators for the kernel, and the machine operations that numba lacks."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -77,7 +77,7 @@ add_with_carry, subtract_with_borrow = with_overflow("uadd"), with_overflow("usu
 
 @primitive
 def fill_block(_: Any, words: Any, _index: Any, _first: Any, _step: Any) -> Any:
-    """Store BLOCK_BYTES of a series at once. A loop becomes single stores, or a call to the C library."""
+    """Store first, first + step, ... in one BLOCK_BYTES write. A loop would be slower, or call memset."""
 
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         words, index, first, step = arguments

@@ -1,4 +1,4 @@
-"""The process queues, which all interleave in one buffer.
+"""Keep all warriors' process queues interleaved in one buffer.
 
 With n warriors alive, every n-th slot is one warrior's. So one slot's address, the `head`, gives the
 next cell to run, whose turn it is, and the clock. A warrior's *span* is the bytes from its next slot
@@ -44,7 +44,7 @@ def repack_queues(job: Record, arena: Record, kept: int) -> None:
     start = first_buffer(arena)
     if arena.queue_start == start:
         start += queue_words(job.warriors, job.max_processes) * SLOT
-    for _ in range(seat_at(arena, arena.head)):  # turn the table, so that seat 0 is next
+    for _ in range(seat_at(arena, arena.head)):  # rotate the seats, so that seat 0 is next
         for seat in range(arena.alive - 1):
             arena.seated[seat], arena.seated[seat + 1] = arena.seated[seat + 1], arena.seated[seat]
             arena.spans[seat], arena.spans[seat + 1] = arena.spans[seat + 1], arena.spans[seat]

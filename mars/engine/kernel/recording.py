@@ -1,4 +1,4 @@
-"""Write down a round for mars.trace."""
+"""Record a round's core and turns in the arrays that mars.trace reads."""
 
 from numba import int32
 
@@ -40,7 +40,7 @@ def record_turn(
     job: Record, machine: Machine, warrior: int, pc: int, form: int, outcome: Outcome, processes: int
 ) -> None:
     source, target = outcome.source, outcome.target
-    if job.trace_length == job.trace_room:
+    if job.trace_length == job.trace_capacity:
         return
     row = 3 * machine.size + job.trace_length * TRACE_COLUMNS
     job.trace_length += 1

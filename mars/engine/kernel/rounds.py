@@ -7,7 +7,7 @@ from mars.engine.kernel.dispatch import CAN_CHAIN
 from mars.engine.kernel.primitives import Record, compiled
 from mars.engine.kernel.queues import SLOT, first_buffer, put_queued, repack_queues, seat_at
 from mars.engine.kernel.recording import record_core
-from mars.engine.kernel.ties import nobody_can_die, turns_to_next_look
+from mars.engine.kernel.ties import nobody_can_die, turns_to_tie_check
 from mars.engine.kernel.turns import run_duel, run_generic, run_melee
 from mars.engine.layout import QUEUE_SPAN
 from mars.rules import MAX_LENGTH
@@ -23,7 +23,7 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
     may_end_early = not (job.generic or recording or arena.uses_pspace)
     while turns_left > 0:
         start, buffer_end = arena.head, arena.queue_start + QUEUE_SPAN * SLOT
-        turns = turns_to_next_look(job, arena, turns_left) if may_end_early else turns_left
+        turns = turns_to_tie_check(job, arena, turns_left) if may_end_early else turns_left
         arena.stop = min(start + turns * SLOT, buffer_end)
         arena.full_span = arena.alive * job.max_processes * SLOT
         if not CAN_CHAIN or job.generic or recording or job.warriors == 1 or arena.stop == start + SLOT:
@@ -40,7 +40,7 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
             if arena.alive <= 2:
                 arena.alive -= 1
                 break
-            # The dead warrior's share of the turns goes with it, and in pMARS one turn more.
+            # Drop the dead warrior's share of the remaining turns, and one more as pMARS does.
             turns_left -= turns_left // arena.alive + 1
             repack_queues(job, arena, arena.alive - 1)
         elif may_end_early and nobody_can_die(machine, turns_left):
@@ -76,7 +76,7 @@ def load_warriors(job: Record, machine: Machine) -> None:
 def score_round(job: Record, machine: Machine) -> None:
     arena = machine.arena
     for warrior in range(job.warriors):
-        survived = arena.survived[warrior]  # in sums, as no branch on it could be guessed
+        survived = arena.survived[warrior]  # used as a number, since a branch on it is unpredictable
         survivors = arena.alive * survived
         machine.words[arena.pspace_start + warrior * job.pspace_size] = add(machine, 0, survivors)
         # pMARS counts a lone warrior's death among its wins.

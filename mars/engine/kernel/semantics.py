@@ -13,11 +13,11 @@ from mars.engine.kernel.core import (
     fold,
     get,
     get_stamp,
-    moved,
     pspace_word,
     put,
     put_stamp,
     put_value,
+    relocate,
     subtract,
     wrap,
 )
@@ -32,7 +32,7 @@ split_form = compiled(instruction.split_form)
 class Operand(NamedTuple):
     read: int  # the address that it reads from, or jumps to
     write: int  # the address that it writes to; differs only under read and write limits
-    a: int  # the fields that it read, as that cell keeps them
+    a: int  # the fields that it read, as stored (see core.py)
     b: int
     stepped: int  # the cell that it decremented or incremented, or NOWHERE
     immediate: bool
@@ -62,9 +62,9 @@ def evaluate(machine: Machine, pc: int, mode: int, field: int) -> Operand:
             read = stepped = write
         field = get(machine, read, part)
         if decrements:
-            field = (machine.size if field == 0 else field) - 1  # sooner than wrap(), for the load below
+            field = (machine.size if field == 0 else field) - 1  # the load below waits less than for wrap()
             put(machine, stepped, part, field)
-        write = fold(machine, pc, moved(machine, field, read, write), machine.write_limit)
+        write = fold(machine, pc, relocate(machine, field, read, write), machine.write_limit)
         read = fold(machine, pc, field, machine.read_limit)
     a, b = get(machine, read, A), get(machine, read, B)
     if increments:
@@ -78,13 +78,13 @@ def apply(
 ) -> int:
     """Do an opcode's work with one field of the source, on one part of the target.
 
-    Returns 0 if that part passes the opcode's test, or could be divided.
+    Returns 0, unless that part fails the opcode's test or is divided by zero.
     """
     address = target.write
-    # Both fields as the written cell would keep them. There, one that equals `address` has the value 0.
-    old = moved(machine, target.a if part == A else target.b, target.read, address)
-    if source.immediate:  # as in imps, whose next move waits for this one
-        new = moved(machine, field, source.read, address)
+    # Both fields as the written cell would store them, where a stored `address` means the value 0.
+    old = relocate(machine, target.a if part == A else target.b, target.read, address)
+    if source.immediate:  # a quicker sum for imps, whose next turn waits for this write
+        new = relocate(machine, field, source.read, address)
     else:
         new = wrap(machine, field + (address - source.read))
     value, old_value = subtract(machine, field, source.read), subtract(machine, old, address)
@@ -143,9 +143,9 @@ def execute(form: int, machine: Machine, pc: int, head: int) -> Outcome:
     may_jump = opcode == Opcode.JMZ or opcode == Opcode.JMN or opcode == Opcode.DJN
     may_skip = compares or opcode == Opcode.SLT
     if (may_jump or may_skip) and modifier >= Modifier.F:
-        failures = opaque(failures)  # a branch for each field would be harder to guess than one for all
+        failures = opaque(failures)  # a branch for each field would be harder to predict than one for all
     passed = (failures == 0) != (opcode == Opcode.JMN or opcode == Opcode.DJN or opcode == Opcode.SNE)
-    # Tests branch, so that the next turn need not wait for them.
+    # rarely() forces a real branch, so that the processor can start the next turn before the test is done.
     jumps = opcode == Opcode.JMP or (may_jump and not rarely(not passed))
     successor = source.read if jumps else wrap(machine, pc + 1)
     if may_skip and rarely(passed):

@@ -3,7 +3,7 @@
 from numba import int64
 
 from mars.engine.kernel.core import MELEE, SIDE_0, SIDE_1, Machine, get_form, get_route, machine_of
-from mars.engine.kernel.dispatch import ANY_FORM, HOT_FORMS, HandlerSet, enter, threaded
+from mars.engine.kernel.dispatch import ANY_FORM, HOT_FORMS, HandlerSet, call_handler, chain_handlers
 from mars.engine.kernel.primitives import Record, compiled, opaque, rarely
 from mars.engine.kernel.queues import SLOT, put_queued, queued, seat_at
 from mars.engine.kernel.recording import record_turn
@@ -12,12 +12,12 @@ from mars.engine.kernel.stamps import handler_address
 
 State = tuple[int, ...]
 
-MELEE_COPIES = 150  # melees are rare enough not to lengthen the first compilation by half
+MELEE_HANDLERS = 150  # melees are rare, and a full set would make compiling take half as long again
 
 
 @compiled
 def enqueue(machine: Machine, outcome: Outcome, head: int, span: int, alive: int) -> tuple[int, bool]:
-    """Queue what an instruction leaves. Returns the new span, and whether the queue is now empty."""
+    """Queue the processes that continue. Returns the new span, and whether the queue is now empty."""
     stride = alive * SLOT
     if not outcome.survives:
         return span - stride, rarely(span == stride)
@@ -32,7 +32,7 @@ def enqueue(machine: Machine, outcome: Outcome, head: int, span: int, alive: int
 def take_turn(
     form: int, machine: Machine, pc: int, next_pc: int, next_set: int, head: int, span: int, alive: int
 ) -> tuple[bool, int, int]:
-    """Returns whether the warrior died, the route in the cell at `next_pc`, and the new span."""
+    """Play one turn. Returns whether the warrior died, the route at `next_pc`, and the new span."""
     # Read early, so that the next jump does not wait for this instruction's writes.
     route = get_route(machine, next_pc, next_set)
     outcome = execute(get_form(machine, pc) if form == ANY_FORM else form, machine, pc, head)
@@ -44,13 +44,13 @@ def take_turn(
 
 @compiled
 def seat_of_side_0(arena: Record) -> int:
-    """A warrior keeps its side in every round, whoever starts."""
+    """The seat of the duel's lower-numbered warrior, who uses side 0's handlers whoever starts."""
     return int(int64(arena.seated[0] > arena.seated[1]))
 
 
 @compiled
 def duel_step(form: int, side: int, arena: Record, state: State) -> tuple[bool, int, State]:
-    """`head` is side 0's turn. It moves, and is compared with the stop, only after side 1's."""
+    """Play one turn of a duel. `head` is side 0's slot, and advances only after side 1's turn."""
     head, pc_0, pc_1, span_0, span_1 = state
     machine, turn = machine_of(arena, 0, 0), head + side * SLOT
     if side == SIDE_0:
@@ -80,11 +80,11 @@ def melee_step(form: int, _set: int, arena: Record, state: State) -> tuple[bool,
     return done, route, (next_pc, queued(head + 2 * SLOT), head + SLOT, seat, alive)
 
 
-# Each side has handlers of its own, so that the processor learns each warrior's branches and memory habits.
-handler_table = threaded(
+# Each side has handlers of its own, so that the processor predicts each warrior's turns separately.
+handler_table = chain_handlers(
     HandlerSet(duel_step, len(HOT_FORMS), followed_by=SIDE_1),
     HandlerSet(duel_step, len(HOT_FORMS), followed_by=SIDE_0),
-    HandlerSet(melee_step, MELEE_COPIES, followed_by=MELEE),
+    HandlerSet(melee_step, MELEE_HANDLERS, followed_by=MELEE),
 )
 
 
@@ -92,12 +92,12 @@ handler_table = threaded(
 def run_handlers(machine: Machine, first_set: int, state: State) -> None:
     arena = machine.arena
     form = get_form(machine, queued(arena.head))
-    enter(handler_address(arena, first_set, form), arena.route_base, arena, state)
+    call_handler(handler_address(arena, first_set, form), arena.route_base, arena, state)
 
 
 @compiled
 def run_duel(machine: Machine) -> None:
-    """Needs two turns to play. Ends on side 1's turn, and so may leave the last one before the stop."""
+    """Play two or more turns of a duel. It ends after side 1's turn, which may be one before the stop."""
     arena = machine.arena
     arena.stop -= SLOT
     seat_0 = seat_of_side_0(arena)

@@ -1,4 +1,4 @@
-"""Fight one match. Start at fight()."""
+"""Fight one match, which is what pMARS calls a battle. Start at fight()."""
 
 import os
 from array import array
@@ -36,7 +36,7 @@ def fight(
     """Play a match as pMARS does: `position` is its -F, `permute` its -P and `fixed_series` its -f.
 
     `progress` gets the rounds played so far, about ten times a second, and stops the match if it raises.
-    `generic` decodes each instruction as it runs and takes no short cut: slower, with the same result.
+    `generic` turns off every speed-up, so that tests can check that they change no result.
     """
     if fixed_series and position is not None:
         raise RulesError("give a position or ask for the fixed series, not both")
@@ -53,20 +53,20 @@ def fight(
 
 def choose_seed(position: int | None, rules: Rules, permute: bool) -> int:
     if position is None:
-        position = (
-            rules.min_distance + 1 + int.from_bytes(os.urandom(8)) % (MAX_POSITION - rules.min_distance)
-        )
+        offset = int.from_bytes(os.urandom(8)) % (MAX_POSITION - rules.min_distance)
+        position = rules.min_distance + 1 + offset
     check_position(position, rules)
     return int(seed_for_position(position, rules, permute))
 
 
 def pspace_owners(warriors: Sequence[Warrior]) -> list[int]:
+    """For each warrior, the one whose P-space it uses: the first with the same PIN, or itself."""
     pins = [warrior.pin for warrior in warriors]
     return [index if pin is None else pins.index(pin) for index, pin in enumerate(pins)]
 
 
 def pack(warriors: Sequence[Warrior], rules: Rules) -> tuple["array[int]", "array[int]", "array[int]"]:
-    """The code, lengths and starts of mars.engine.jobs.Tables."""
+    """Lay out the warriors as the kernel reads them: the code, lengths and starts of jobs.Tables."""
     lengths = array("q", [len(warrior.code) for warrior in warriors])
     code = array("q")
     row_bytes = 3 * code.itemsize * max(lengths, default=0)
@@ -74,7 +74,7 @@ def pack(warriors: Sequence[Warrior], rules: Rules) -> tuple["array[int]", "arra
         if warrior.core_size != rules.core_size:
             raise RulesError(
                 f"{warrior.name!r} was assembled for a core of {warrior.core_size}, not {rules.core_size}. "
-                "Assemble it under the rules of the battle"
+                "Assemble it under the rules of the match"
             )
         code.frombytes(warrior.numbers.ljust(row_bytes, b"\0"))
     return code, lengths, array("q", [warrior.start for warrior in warriors])

@@ -1,4 +1,4 @@
-"""Collect one assembly's errors and warnings, each once. Start at Findings."""
+"""Collect the errors and warnings of one assembly, without repeats. Start at DiagnosticLog."""
 
 import re
 from collections.abc import Iterable
@@ -15,10 +15,10 @@ _Found = dict[tuple[int | None, str], Diagnostic]
 
 
 class LineError(Exception):
-    """Spoils one line. The assembler reports it and goes on with the next."""
+    """A mistake in one line. The assembler reports it and goes on with the next."""
 
 
-class Findings:
+class DiagnosticLog:
     def __init__(self) -> None:
         self._errors: _Found = {}
         self._warnings: _Found = {}
@@ -37,8 +37,8 @@ class Findings:
         if len(self._warnings) < MAX_DIAGNOSTICS:
             _record(self._warnings, line, message)
 
-    def refuse(self, line: Line | None, message: str) -> NoReturn:
-        """An error after which there is no point in going on."""
+    def fatal_error(self, line: Line | None, message: str) -> NoReturn:
+        """Log an error that makes the rest of the source meaningless, and raise AssemblyError now."""
         _record(self._errors, line, message)
         raise AssemblyError(_in_order(self._errors), self.warnings())
 
@@ -47,7 +47,7 @@ class Findings:
             raise AssemblyError(_in_order(self._errors), self.warnings())
 
     def suggest(self, word: str, known: Iterable[str]) -> str | None:
-        """A question that offers the known word closest to a misspelt one."""
+        """A hint such as `Did you mean 'bomb'?` for a misspelt word, if a known word is close to it."""
         from difflib import get_close_matches
 
         # The comparison is slow, so it sees only as many names and typos as a real warrior has.
@@ -63,7 +63,7 @@ class Findings:
 
 def _record(found: _Found, line: Line | None, message: str) -> None:
     number = line.number if line else None
-    # The turns of a FOR repeat a mistake with other numbers, and perhaps another suggestion.
+    # A FOR repeats a mistake with other numbers or another hint, so the key leaves those out.
     key = (number, _NUMBERS.sub("", message.partition(". ")[0]))
     if key not in found:
         found[key] = Diagnostic(number, _shorten(line.text.strip(), 200) if line else "", message)
