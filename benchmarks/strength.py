@@ -8,12 +8,11 @@ from statistics import fmean, median
 from typing import NamedTuple
 from unittest.mock import patch
 
-import click
 from rich.console import Console
 from rich.table import Table
 
 import mars
-from benchmarks.archive import DEFAULT_ARCHIVE
+from benchmarks.archive import options_parser
 from evolver.genome import Genome
 from evolver.reports.run_report import champion_source
 from evolver.search.methods import METHODS
@@ -113,51 +112,38 @@ def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
     run = Archive(folder, "88").new_run(seed, "perry1", False, threads)
     run.until(generation=len(PERRY_WINS))
     table = Table("Generation", "Wins", "Ties", "Perry's wins")
-    for point, his in zip(run.state.history, PERRY_WINS, strict=True):
-        table.add_row(
-            str(point.generation), f"{point.win_share:.1%}", f"{point.tie_share:.1%}", f"{his:.1f}%"
-        )
+    for each, his in zip(run.state.history, PERRY_WINS, strict=True):
+        table.add_row(str(each.generation), f"{each.win_share:.1%}", f"{each.tie_share:.1%}", f"{his:.1f}%")
     return table
 
 
-@click.command(help=__doc__)
-@click.option("--archive", "warriors", type=Path, default=DEFAULT_ARCHIVE, show_default=True)
-@click.option("--paper", type=Path, help="The MicroGP paper as text, to score its best warrior too.")
-@click.option("--row", "rows", type=click.Choice(list(SCENARIOS)), multiple=True, help="Default: all.")
-@click.option("--seed", "seeds", type=int, multiple=True, default=(1, 2, 3), show_default=True)
-@click.option("--minutes", type=float, help="For each run. Default: 10, and 20 for 94nop.")
-@click.option("--turns", type=float, help="A budget of battle turns for each run, in place of minutes.")
-@click.option("--presets", is_flag=True, help="Compare all methods, from random code.")
-@click.option("--perry", is_flag=True, help="Only put Perry's phase 1 beside his Table 1.")
-@click.option("--threads", type=int)
-@click.option("--out", type=Path, help="A folder for the champions.")
-def main(
-    warriors: Path,
-    paper: Path | None,
-    rows: tuple[str, ...],
-    seeds: tuple[int, ...],
-    minutes: float | None,
-    turns: float | None,
-    presets: bool,
-    perry: bool,
-    threads: int | None,
-    out: Path | None,
-) -> None:
+def main() -> None:
+    parser = options_parser(__doc__)
+    parser.add_argument("--paper", type=Path, help="the MicroGP paper as text, to score its best warrior too")
+    parser.add_argument("--row", action="append", choices=list(SCENARIOS), help="default: all")
+    parser.add_argument("--seed", action="append", type=int, help="default: 1, 2 and 3")
+    parser.add_argument("--minutes", type=float, help="for each run; default: 10, and 20 for 94nop")
+    parser.add_argument("--turns", type=float, help="battle turns for each run, in place of minutes")
+    parser.add_argument("--presets", action="store_true", help="compare all methods, from random code")
+    parser.add_argument("--perry", action="store_true", help="only put Perry's phase 1 beside his Table 1")
+    parser.add_argument("--threads", type=int)
+    parser.add_argument("--out", type=Path, help="a folder for the champions")
+    options = parser.parse_args()
+    seeds, presets, threads, out = options.seed or [1, 2, 3], options.presets, options.threads, options.out
     mars.warm_up()
     console = Console(width=130)
-    if perry:
-        console.print(perry_table(warriors, seeds[0], threads))
+    if options.perry:
+        console.print(perry_table(options.archive, seeds[0], threads))
         return
     table = Table("Row", "Method", "nano-top", "Held out", "Billion turns", "In the kernel")
-    for name in rows or (["nano"] if presets else SCENARIOS):
+    for name in options.row or (["nano"] if presets else SCENARIOS):
         row = SCENARIOS[name]
-        archive = Archive(warriors, row.key)
+        archive = Archive(options.archive, row.key)
         for method in METHODS if presets else ["islands"]:
-            runs = [
-                archive.new_run(seed, method, row.use_templates and not presets, threads) for seed in seeds
-            ]
+            use_templates = row.use_templates and not presets
+            runs = [archive.new_run(seed, method, use_templates, threads) for seed in seeds]
             with timing_kernel() as calls:
-                sources = [breed(run, minutes or row.minutes, turns) for run in runs]
+                sources = [breed(run, options.minutes or row.minutes, options.turns) for run in runs]
             work = _work([run.state for run in runs], sum(calls), threads)
             top = [archive.score(source, archive.top, threads) for source in sources if archive.top]
             held_out = [archive.score(source, archive.held_out, threads) for source in sources]
@@ -166,10 +152,9 @@ def main(
                 out.mkdir(parents=True, exist_ok=True)
                 for seed, source in zip(seeds, sources, strict=True):
                     (out / f"{name}-{method}-{seed}.red").write_text(source, encoding="utf-8")
-        if archive.top and paper:
-            scores = (
-                archive.score(paedocypris(paper), group, threads) for group in (archive.top, archive.held_out)
-            )
+        if archive.top and options.paper:
+            source = paedocypris(options.paper)
+            scores = (archive.score(source, group, threads) for group in (archive.top, archive.held_out))
             table.add_row(name, "Paedocypris horridus", *(f"{score:.1f}" for score in scores))
     console.print(table)
 

@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
@@ -48,11 +49,7 @@ def samples(world: World, last_tick: int, every: int = SAMPLE_TICKS) -> Iterator
 
 def apilar(seeds: Sequence[int], ticks: int = 10_000) -> Rows:
     yield "Deaths", "Seed", "Ancestor's turns", "Commonest turns", "Its lines", "Generation", "Late births"
-    kinds = {
-        "random and in battle": "",
-        "in battle": "death_chance=0",
-        "none": "death_chance=0 meet_chance=0",
-    }
+    kinds = {"random, in battle": "", "in battle": "death_chance=0", "none": "death_chance=0 meet_chance=0"}
     for kind, changes in kinds.items():
         for seed in seeds:
             world = begin("apilar", seed, f"{SMALL} {changes}")
@@ -79,16 +76,7 @@ def organisms(seeds: Sequence[int], ticks: int = 4000) -> Rows:
 
 
 def crash(seeds: Sequence[int], ticks: int = 5000) -> Rows:
-    yield (
-        "Seed",
-        "Most algae",
-        "at tick",
-        "Most grazers",
-        "at tick",
-        "Last algae at",
-        "Least oxygen",
-        "Ends at",
-    )
+    yield "Seed", "Most algae", "at tick", "Most grazers", "at tick", "Last alga", "Least oxygen", "Ends at"
     for seed in seeds:
         world = begin("ales", seed, BOOM_AND_CRASH)
         island = world.grid.islands[0]
@@ -114,14 +102,6 @@ def ales(seeds: Sequence[int], ticks: int = 100_000, changes: str = "") -> Rows:
             generation = round(members["generation"][members["species"] == 2].mean())
         spans = (f"{level.mean():.0f} ({level.min()} to {level.max()})" for level in np.array(counts).T)
         yield seed, world.state.tick, *spans, generation
-
-
-def no_ambush(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
-    return ales(seeds, ticks, "ambush_chance=0")
-
-
-def unchecked(seeds: Sequence[int], ticks: int = 100_000) -> Rows:
-    return ales(seeds, ticks, "ambush_chance=0 prey_each=0")
 
 
 def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
@@ -191,8 +171,9 @@ def _resident_bytes() -> int:
 
 
 EXPERIMENTS: dict[str, Callable[..., Rows]] = {
-    experiment.__name__: experiment
-    for experiment in (speed, apilar, organisms, crash, ales, no_ambush, unchecked, champions)
+    **{each.__name__: each for each in (speed, apilar, organisms, crash, ales, champions)},
+    "no_ambush": partial(ales, changes="ambush_chance=0"),
+    "unchecked": partial(ales, changes="ambush_chance=0 prey_each=0"),
 }
 
 

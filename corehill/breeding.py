@@ -20,9 +20,11 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 WARRIORS = click.Path(exists=True, path_type=Path)
 RULES = click.Choice(list(NAMED_RULES), case_sensitive=False)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+out_option = click.option("--out", type=FOLDER, required=True, help="For the results.")
 
 
-def breeding_options(default_minutes: int) -> Callable[[Command], Command]:
+def search_options(default_minutes: int) -> Callable[[Command], Command]:
     options = [
         click.option(
             "--opponents",
@@ -91,14 +93,6 @@ def starter_genomes(key: str) -> list[Genome]:
     return [Genome.of(mars.assemble(source, mars.Rules.named(key))) for source in starter_sources(key)]
 
 
-def check_output_folder(out: Path, resume: bool, save_file: str, other_files: Sequence[str]) -> None:
-    """Refuse to resume nothing, or to overwrite an earlier run. `other_files` may be glob patterns."""
-    if resume and not (out / save_file).exists():
-        raise click.UsageError(f"{out} holds no {save_file} to resume from")
-    if not resume and any(any(out.glob(name)) for name in (save_file, *other_files)):
-        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")
-
-
 @contextmanager
 def locked_folder(out: Path) -> Iterator[None]:
     out.mkdir(parents=True, exist_ok=True)
@@ -107,3 +101,11 @@ def locked_folder(out: Path) -> Iterator[None]:
             yield
     except Timeout:
         raise click.ClickException(f"another run is writing to {out}") from None
+
+
+def check_output_folder(out: Path, resume: bool, save_file: str, other_files: Sequence[str]) -> None:
+    """Refuse to resume nothing, or to overwrite an earlier run. `other_files` may be glob patterns."""
+    if resume and not (out / save_file).exists():
+        raise click.UsageError(f"{out} holds no {save_file} to resume from")
+    if not resume and any(any(out.glob(name)) for name in (save_file, *other_files)):
+        raise click.UsageError(f"{out} holds an earlier run. Add --resume, or choose another --out")

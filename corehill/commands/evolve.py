@@ -6,15 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mars
-from corehill.breeding import (
-    RULES,
-    WARRIORS,
-    breeding_options,
-    check_output_folder,
-    locked_folder,
-    read_genomes,
-    read_opponents,
-)
+from corehill import breeding
+from corehill.breeding import RULES, WARRIORS
 from evolver.genome.chance import seed_or_random
 
 if TYPE_CHECKING:
@@ -25,10 +18,8 @@ DEFAULT_MINUTES = 10
 
 @click.command()
 @click.option("--rules", "key", type=RULES, help="The hill to breed for.")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="For the results."
-)
-@breeding_options(DEFAULT_MINUTES)
+@breeding.out_option
+@breeding.search_options(DEFAULT_MINUTES)
 @click.option(
     "--method",
     help="islands (the default), perry1, perry2, perry1-annealed, perry2-annealed, or microgp-a, -b or -c.",
@@ -60,10 +51,10 @@ def command(
     from evolver.search.setup import SetupError
     from evolver.search.state import CheckpointError
 
-    check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT])
+    breeding.check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT])
     try:
         state = _resumed(out / CHECKPOINT, settings) if resume else _fresh(**settings)
-        with locked_folder(out):
+        with breeding.locked_folder(out):
             mars.warm_up()
             output = RunFolder(out, state)
             minutes = minutes or (None if generations else DEFAULT_MINUTES)
@@ -93,12 +84,12 @@ def _fresh(
     return new_state(
         key,
         rules,
-        read_opponents(opponents, key),
+        breeding.read_opponents(opponents, key),
         seed_or_random(seed),
         (method or "islands").lower(),
         templates,
-        read_genomes(assimilate, rules),
-        read_genomes(held_out, rules),
+        breeding.read_genomes(assimilate, rules),
+        breeding.read_genomes(held_out, rules),
         fights_own_champions=not opponents,
     )
 
@@ -109,9 +100,7 @@ def _resumed(checkpoint: Path, settings: dict[str, Any]) -> "RunState":
 
     state = load_checkpoint(checkpoint)
     given = {name: value for name, value in settings.items() if value not in (None, ())}
-    asked = _fresh(
-        **dict(settings, key=given.get("key", state.key), method=given.get("method", state.preset))
-    )
+    asked = _fresh(**{**settings, "key": state.key, "method": state.preset, **given})
     agrees = {
         "key": asked.key == state.key,
         "opponents": set(asked.opponents) - set(state.held_out) == set(state.opponents),

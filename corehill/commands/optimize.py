@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 import mars
-from corehill.breeding import RULES, breeding_options, read_opponents
+from corehill.breeding import RULES, read_opponents, search_options
 from evolver.genome.chance import seed_or_random
 
 DEFAULT_MINUTES = 2
@@ -21,7 +21,7 @@ DEFAULT_MINUTES = 2
     default="-",
     help="The file for the tuned warrior. Default: standard output.",
 )
-@breeding_options(DEFAULT_MINUTES)
+@search_options(DEFAULT_MINUTES)
 def command(
     file: Path,
     key: str,

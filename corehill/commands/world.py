@@ -7,15 +7,8 @@ import click
 from rich.console import Console
 
 import mars
-from corehill.breeding import (
-    RULES,
-    WARRIORS,
-    check_output_folder,
-    locked_folder,
-    read_genomes,
-    read_warriors,
-    starter_genomes,
-)
+from corehill import breeding
+from corehill.breeding import RULES, WARRIORS
 from evolver.genome.chance import seed_or_random
 
 if TYPE_CHECKING:
@@ -28,17 +21,13 @@ if TYPE_CHECKING:
     "--ticks", type=click.IntRange(1), default=10_000, show_default=True, help="How many to run now."
 )
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), help="Repeats a run exactly. Default: random.")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="For the results."
-)
+@breeding.out_option
 @click.option("--rules", "key", type=RULES, help="For the battles. Default: nano.")
 @click.option(
     "--set", "changes", multiple=True, metavar="NAME=VALUE", help="2.NAME sets it on island 2 alone."
 )
 @click.option("--sweep", "sweeps", multiple=True, metavar="NAME=A,B", help="An island for each combination.")
-@click.option(
-    "--founders", type=WARRIORS, multiple=True, help="A folder of warriors that each found a species."
-)
+@click.option("--founders", type=WARRIORS, multiple=True, help="A folder of warriors, one for each species.")
 @click.option(
     "--opponents", type=WARRIORS, multiple=True, help="To pick champions by. Default: the starters."
 )
@@ -53,10 +42,10 @@ def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) 
     from evolver.world.settings import WorldError
     from evolver.world.terminal import island_table, watch
 
-    check_output_folder(out, resume, SAVED, [CENSUS, REPORT, "champion-*.red"])
+    breeding.check_output_folder(out, resume, SAVED, [CENSUS, REPORT, "champion-*.red"])
     try:
         world = _resumed(out / SAVED, threads, settings) if resume else _fresh(threads, **settings)
-        with locked_folder(out):
+        with breeding.locked_folder(out):
             warm_up(world.plan.preset)
             ending = watch(WorldFolder(out, world), ticks)
     except (WorldError, OSError) as error:
@@ -84,8 +73,8 @@ def _fresh(
         raise click.UsageError("Missing option '--preset'.")
     plan = make_plan(preset.lower(), key or "nano", seed_or_random(seed), changes, sweeps)
     rules = mars.Rules.named(plan.key)
-    opponent_genomes = read_genomes(opponents, rules) or starter_genomes(plan.key)
-    return new_world(plan, read_warriors(founders, rules), opponent_genomes, threads)
+    opponent_genomes = breeding.read_genomes(opponents, rules) or breeding.starter_genomes(plan.key)
+    return new_world(plan, breeding.read_warriors(founders, rules), opponent_genomes, threads)
 
 
 def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
@@ -95,9 +84,8 @@ def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
     world = load_world(path, threads)
     plan, state = world.plan, world.state
     given = {name: value for name, value in settings.items() if value not in (None, ())}
-    asked = _fresh(
-        threads, **{**settings, "preset": plan.preset, "key": plan.key, "seed": plan.seed, **given}
-    )
+    saved: dict[str, Any] = {"preset": plan.preset, "key": plan.key, "seed": plan.seed}
+    asked = _fresh(threads, **(settings | saved | given))
     checks = {
         "preset": ("preset", asked.plan.preset == plan.preset),
         "key": ("rules", asked.plan.key == plan.key),

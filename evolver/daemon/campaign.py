@@ -73,9 +73,7 @@ class Campaign:
     def prepare(self, hill: Standings) -> Run:
         """Get the run ready to breed against the hill's present warriors."""
         self.panel.fetch(self._client, hill)
-        opponents = self.panel.opponents(
-            hill, [each.results for each in self.ledger.attempts if each.results]
-        )
+        opponents = self.panel.opponents(hill, [each.results for each in self.ledger.attempts])
         if not self.state:
             self.state = new_state(self.key, hill.terms.rules, opponents, seed_or_random())
         state = self.state
@@ -112,9 +110,8 @@ class Campaign:
         """Begin an attempt with the champion or one of the others, if one is worth it."""
         state, candidates = run.state, list(others)
         if champion := state.champion:
-            candidates.append(
-                Candidate(champion.individual.genome, f"the {state.preset} method", champion.family)
-            )
+            breeder = f"the {state.preset} method"
+            candidates.append(Candidate(champion.individual.genome, breeder, champion.family))
         situation = hill.number, [candidate.genome for candidate in candidates]
         if situation == self._screened:
             return

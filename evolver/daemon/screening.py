@@ -77,11 +77,9 @@ def screen(
     # Without a recent one, only a trial can tell how the panel compares with the hill.
     is_scaled = latest is not None and now - latest.at <= LONGEST_PAUSE_SECONDS
     for candidate in sorted(fresh, key=lambda each: -local[each.genome]):
-        best_resident = best_residents.get(candidate.breeder)
+        resident = best_residents.get(candidate.breeder)
         bar = score_to_beat(hill, ledger, candidate.breeder) if is_scaled else 0
-        is_marginal = (
-            best_resident is not None and local[candidate.genome] < local[best_resident] + WORTHWHILE_POINTS
-        )
+        is_marginal = resident is not None and local[candidate.genome] < local[resident] + WORTHWHILE_POINTS
         if not is_marginal and scale * local[candidate.genome] >= bar:
             return candidate, scale * local[candidate.genome]
     return None

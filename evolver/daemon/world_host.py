@@ -2,33 +2,23 @@
 
 import time
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING
 
 from evolver.daemon.screening import Candidate
 from evolver.files import write_whole
-from evolver.genome import Genome
-from evolver.genome.lineage import Birth
 from evolver.timer import Timer
 from hillclient import Client
 from mars import Rules
+
+if TYPE_CHECKING:
+    from evolver.world.hosted import HostedWorld
 
 SLICE_SECONDS = 0.5
 SAVE_SECONDS = 60
 
 
-class HostableWorld(Protocol):
-    key: str
-    rules: Rules
-
-    def advance(self, seconds: float) -> None: ...
-    def steer(self, levels: dict[str, float]) -> None: ...
-    def view(self) -> dict[str, Any]: ...
-    def champions(self) -> list[tuple[Genome, list[Birth]]]: ...
-    def save(self) -> None: ...
-
-
 class WorldHost:
-    def __init__(self, preset: str, world: HostableWorld, folder: Path) -> None:
+    def __init__(self, preset: str, world: "HostedWorld", folder: Path) -> None:
         self.preset, self.world = preset, world
         self.is_paused = False
         self._applied = folder / "applied-controls"

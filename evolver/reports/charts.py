@@ -58,13 +58,11 @@ def line_chart(curves: Mapping[str, Sequence[Spot]], x_label: str, y_label: str)
     return Chart(x, y, drawn)
 
 
-def family_tree(family: Sequence[Birth], x_label: str = "generation") -> Chart:
+def family_tree(family: Sequence[Birth]) -> Chart:
     """Each ancestor at its generation and score, joined to its parents."""
-    x, y = _axes([(birth.generation, birth.score) for birth in family], x_label, "score at birth")
+    x, y = _axes([(birth.generation, birth.score) for birth in family], "generation", "score at birth")
     spots = {birth.id: (x.pixel(birth.generation), y.pixel(birth.score)) for birth in family}
-    edges = [
-        (spots[parent], spots[birth.id]) for birth in family for parent in birth.parents if parent in spots
-    ]
+    edges = [(spots[each], spots[birth.id]) for birth in family for each in birth.parents if each in spots]
     return Chart(x, y, {}, edges, [(spots[birth.id], birth) for birth in family])
 
 

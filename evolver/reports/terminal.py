@@ -86,17 +86,16 @@ def watch(
             console.print(f"generation {announced.generation}: {announced.individual.score:.1f} points")
         after_generation()
 
-    with live_display(
-        console, lambda: _draw(state, share_done(), time.monotonic() - began)
-    ) as is_interrupted:
+    with live_display(console, lambda: _draw(state, share_done(), began)) as is_interrupted:
         run.until(lambda: is_interrupted() or share_done() >= 1, last_generation, finish_generation)
         if is_interrupted():
             return "Interrupted"
     return "Reached a steady state" if run.is_steady else "Finished"
 
 
-def _draw(state: RunState, share_done: float, seconds: float) -> RenderableType:
-    table = progress_table(f"{int(seconds) // 60}:{int(seconds) % 60:02}", share_done, figures(state))
+def _draw(state: RunState, share_done: float, began: float) -> RenderableType:
+    minutes, seconds = divmod(int(time.monotonic() - began), 60)
+    table = progress_table(f"{minutes}:{seconds:02}", share_done, figures(state))
     table.add_row("Champion over time", sparkline([point.champion for point in state.history]))
     code = state.champion.individual.genome.warrior(state.rules).listing() if state.champion else ""
     listing = Text("\n".join(code.splitlines()[: SHOWN_LINES + 1]), style="cyan")

@@ -46,7 +46,7 @@ class Sample:
 
 
 class FightRequest(NamedTuple):
-    """The arguments for one call of the simulator."""
+    """One call of the simulator: the first arguments of mars.batch.fight_pairs()."""
 
     roster: Roster
     pairs: Integers
@@ -122,9 +122,8 @@ class Arena:
         pairs[..., 1] = np.arange(matches)
         if positions is None:
             positions = sample.positions[None].repeat(count, 0).ravel()
-        results = yield FightRequest(
-            roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute
-        )
+        rounds, permute = sample.rounds_each, sample.permute
+        results = yield FightRequest(roster, pairs.reshape(-1, 2), rounds, positions, permute)
         return results.reshape(count, matches, 4)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
@@ -132,7 +131,7 @@ class Arena:
 
     def duel(self, roster: Roster, pairs: Integers, rounds: int, rng: Random) -> Integers:
         """[pair, (wins, ties, losses, turns)] for pairs of indexes into `roster`, placed at random."""
-        return self.play(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False)
+        return self.play(FightRequest(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False))
 
     def run_evaluations(self, evaluations: Sequence[Evaluation[Answer]]) -> list[Answer]:
         """Run several evaluations in turn, so that one's Python overlaps another's battles.
@@ -155,19 +154,11 @@ class Arena:
                 resume_next()
                 continue
             index, request = ready.popleft()
-            results = self.play(*request, side_task=resume_next if due else None)
+            results = self.play(request, side_task=resume_next if due else None)
             due.append((index, partial(evaluations[index].send, results)))
         return [answers[index] for index in range(len(evaluations))]
 
-    def play(
-        self,
-        roster: Roster,
-        pairs: Integers,
-        rounds: int,
-        positions: Integers,
-        permute: bool,
-        side_task: Callable[[], None] | None = None,
-    ) -> Integers:
+    def play(self, request: FightRequest, side_task: Callable[[], None] | None = None) -> Integers:
         """Call the simulator. This thread does `side_task` once, while the other threads begin to play."""
         side_tasks = [side_task] if side_task else []
 
@@ -182,11 +173,9 @@ class Arena:
         self.heartbeat()
         began = time.perf_counter()
         try:
-            results: Integers = fight_pairs(
-                roster, pairs, rounds, positions, permute, self.threads, meanwhile
-            )
+            results: Integers = fight_pairs(*request, self.threads, meanwhile)
         finally:
             self.work.kernel_seconds += time.perf_counter() - began
-        self.work.rounds += len(pairs) * rounds
+        self.work.rounds += len(request.pairs) * request.rounds
         self.work.turns += int(results[:, TURNS].sum())
         return results

@@ -26,9 +26,8 @@ def tuning_state(source: str, rules: Rules, opponents: Sequence[Genome], seed: i
     """A run that changes only the marked constants of `source`."""
     if not Template(AS_WRITTEN, source, rules).constants:
         raise TuningError("no constant is marked. Mark one as in 'step equ 12 ; tune' or '; tune 5..40'")
-    return RunState(
-        rules, Islands(constants_only=True), seed, list(opponents), templates={AS_WRITTEN: source}
-    )
+    method = Islands(constants_only=True)
+    return RunState(rules, method, seed, list(opponents), templates={AS_WRITTEN: source})
 
 
 def tuned_warrior(run: Run) -> Tuned:
@@ -41,9 +40,6 @@ def tuned_warrior(run: Run) -> Tuned:
     before, after = arena.score([template.genome, template.build(values) or template.genome], sample)
     if after <= before:
         return Tuned(template.source(template.written), {}, before, before)
-    changes = {
-        constant.name: (constant.written, value)
-        for constant, value in zip(template.constants, values, strict=True)
-        if value != constant.written
-    }
+    pairs = zip(template.constants, values, strict=True)
+    changes = {constant.name: (constant.written, new) for constant, new in pairs if new != constant.written}
     return Tuned(template.source(values), changes, before, after)

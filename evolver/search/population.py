@@ -17,7 +17,7 @@ CONFIRMATION_CYCLES = 330_000_000  # 4,125 rounds in a core of 8000
 MOST_CONFIRMATION_ROUNDS = 16_000  # all placements against 110 nano warriors
 
 
-class TemplateValues(NamedTuple):
+class Tuning(NamedTuple):
     """The template that a genome's lines still follow, and its constants."""
 
     template: str
@@ -30,7 +30,7 @@ class Child(NamedTuple):
     genome: Genome
     operator: str
     parents: tuple[int, ...] = ()
-    tuning: TemplateValues | None = None
+    tuning: Tuning | None = None
 
 
 class Brood(NamedTuple):
@@ -55,12 +55,12 @@ class Individual(NamedTuple):
     id: int
     genome: Genome
     score: float
-    tuning: TemplateValues | None = None
+    tuning: Tuning | None = None
     rounds: int = 0
     """How many rounds the score rests on, for methods that pool samples."""
 
 
-class GenerationResult(NamedTuple):
+class StepResult(NamedTuple):
     """What a method's step() returns. The run scores the nominees again, to see if one beats its champion."""
 
     nominees: list[Individual]

@@ -15,12 +15,7 @@ KEPT_SHARE = 1 / 3
 
 
 def race(
-    arena: Arena,
-    children: Packed,
-    members: Packed,
-    stages: Sequence[int],
-    score_to_beat: float,
-    rng: Random,
+    arena: Arena, children: Packed, members: Packed, stages: Sequence[int], score_to_beat: float, rng: Random
 ) -> Evaluation[list[int]]:
     """The indexes of the children that may score above `score_to_beat`, best first.
 

@@ -11,7 +11,7 @@ from evolver.genome.gene_pool import GenePool
 from evolver.genome.templates import Template
 from evolver.search.arena import Arena
 from evolver.search.history import GenerationRecord, ScoreMap, thinned
-from evolver.search.population import GenerationResult, Individual, SearchContext
+from evolver.search.population import Individual, SearchContext, StepResult
 from evolver.search.state import Champion, RunState
 
 CURVE_POINTS = 400
@@ -81,10 +81,8 @@ class Run:
         state = self.state
         opponents = [*state.opponents, *state.past_champions]
         arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat)
-        pool = GenePool(state.rules)
-        return SearchContext(
-            arena, pool, self._rng, state.lineage, self.templates, state.assimilated, state.seed
-        )
+        pool, rng = GenePool(state.rules), self._rng
+        return SearchContext(arena, pool, rng, state.lineage, self.templates, state.assimilated, state.seed)
 
     def _step(self) -> None:
         self._heartbeat()
@@ -124,7 +122,7 @@ class Run:
         sample = self._held_out.sample(self.context.confirmation_rounds // 2, Random(self.state.seed))
         return self._held_out.score([individual.genome], sample)[0]
 
-    def _record(self, result: GenerationResult, turns_per_round: float) -> None:
+    def _record(self, result: StepResult, turns_per_round: float) -> None:
         state = self.state
         scores = [score for row in result.score_map for score in row]
         if state.champion and scores:

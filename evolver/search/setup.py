@@ -36,11 +36,8 @@ def new_state(
     method = METHODS[method_name]()
     if assimilated and not isinstance(method, Islands | MicroGP):
         raise SetupError(f"{method_name} starts from random code, and cannot assimilate warriors")
-    templates = {}
-    if isinstance(method, Islands) and (
-        rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE if use_templates is None else use_templates
-    ):
-        templates = shipped_templates(rules)
+    is_wanted = rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE if use_templates is None else use_templates
+    templates = shipped_templates(rules) if isinstance(method, Islands) and is_wanted else {}
     if use_templates and not templates:
         raise SetupError(f"{method_name} has no templates for the {key} rules")
     unseen = set(held_out)

@@ -77,6 +77,5 @@ def load_checkpoint(path: Path) -> RunState:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"])) or "the file"
-        raise CheckpointError(
-            f"{path} is not a checkpoint of this version ({place}: {fault['msg']})"
-        ) from None
+        cause = f"{place}: {fault['msg']}"
+        raise CheckpointError(f"{path} is not a checkpoint of this version ({cause})") from None

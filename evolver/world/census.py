@@ -52,11 +52,8 @@ def means(world: World, members: Records) -> dict[str, float]:
 
 def resources(world: World, island: Records) -> dict[str, int]:
     ground = world.grid.ground[cells_of(island)]
-    amounts = (
-        ground["food"].sum(),
-        island["free_oxygen"],
-        ground["nutrients"].sum() + island["free_nutrients"],
-    )
+    nutrients = ground["nutrients"].sum() + island["free_nutrients"]
+    amounts = ground["food"].sum(), island["free_oxygen"], nutrients
     return dict(zip(RESOURCES, map(int, amounts), strict=True))
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from evolver.reports.charts import Chart, line_chart
 from evolver.reports.pages import render
 from evolver.world import census
@@ -41,9 +43,7 @@ def island_counts(world: World) -> list[IslandCount]:
         creatures = world.grid.creatures[cells_of(island)]
         species = creatures["species"][creatures["genotype"] != NONE]
         label = ", ".join([f"Island {index + 1}", *(f"{name}={settings[name]:g}" for name in varied)])
-        found.append(
-            IslandCount(label, [int((species == kind).sum()) for kind in range(len(world.state.species))])
-        )
+        found.append(IslandCount(label, np.bincount(species, minlength=len(world.state.species)).tolist()))
     return found
 
 
@@ -53,21 +53,18 @@ def champion_source(world: World, champion: WorldChampion) -> str:
         f"Arose in tick {birth.generation} of the {plan.preset} world with seed {plan.seed}.",
         f"Style: {STYLES[champion.style]}. Picked with {champion.score:.1f} points.",
     ]
-    return champion.genome.source(
-        world.rules, f"Wild {plan.preset} {plan.seed}-{birth.id}", strategy, plan.key
-    )
+    name = f"Wild {plan.preset} {plan.seed}-{birth.id}"
+    return champion.genome.source(world.rules, name, strategy, plan.key)
 
 
 def report_html(world: World, champions: Sequence[WorldChampion]) -> str:
-    plan = world.plan
+    plan, islands = world.plan, zip(island_counts(world), world.grid.islands, strict=True)
     return render(
         "world.html",
         title=f"The {plan.preset} world: {plan.key} rules, seed {plan.seed}",
         figures=figures(world),
         species=world.state.species,
-        islands=list(
-            zip(island_counts(world), map(_map, [world] * len(plan.islands), world.grid.islands), strict=True)
-        ),
+        islands=[(count, _map(world, island)) for count, island in islands],
         charts=_charts(world),
         champions=[(champion, champion_source(world, champion)) for champion in champions],
         settings={name: [getattr(island, name) for island in plan.islands] for name in world.preset.settings},
@@ -76,10 +73,8 @@ def report_html(world: World, champions: Sequence[WorldChampion]) -> str:
 
 
 def _charts(world: World) -> dict[str, Chart]:
-    history = [
-        *(point for point in world.state.history if point.tick < world.state.tick),
-        census.point(world),
-    ]
+    earlier = [point for point in world.state.history if point.tick < world.state.tick]
+    history = [*earlier, census.point(world)]
     charts, legends = {}, census.legends(world)
     for title in history[0].plots:
         points = [(point.tick, point.plots[title]) for point in history if title in point.plots]

@@ -17,15 +17,7 @@ from evolver.genome import operators
 from evolver.genome.chance import below
 from evolver.search.arena import Evaluation, scores, totals
 from evolver.search.packing import pack
-from evolver.search.population import (
-    Brood,
-    Child,
-    GenerationResult,
-    Individual,
-    SearchContext,
-    TemplateValues,
-    best_first,
-)
+from evolver.search.population import Brood, Child, Individual, SearchContext, StepResult, Tuning, best_first
 from evolver.search.racing import ROUND_DEVIATION, race
 
 PROMOTED_SHARE = 0.25
@@ -91,7 +83,7 @@ class Islands:
             island.members = [member._replace(rounds=1) for member in island.members]
             _move_to_level(island, island.level, context)
 
-    def step(self, context: SearchContext) -> GenerationResult:
+    def step(self, context: SearchContext) -> StepResult:
         scale = scale_for(context.arena.rules.max_cycles)
         self.islands = self.islands or [Island() for _ in range(scale.islands)]
         if context.templates and not self.template_claims:
@@ -101,14 +93,14 @@ class Islands:
                 self.islands[index] = Island()
         # The lowest level has the fewest stages, so its island ends first and has time to breed again.
         first, *others = sorted(range(len(self.islands)), key=lambda index: self.islands[index].level)
-        evaluations = [self._generation(index, index == first, scale, context) for index in (first, *others)]
+        evaluations = [self._advance(index, index == first, scale, context) for index in (first, *others)]
         children = sum(context.arena.run_evaluations(evaluations))
         leaders = [best for island in self.islands for best in island.members[:2]]
         nominees = [best for best in leaders if _cautious_score(best) > context.champion_score]
         score_map = [[member.score for member in island.members] for island in self.islands]
-        return GenerationResult(best_first(nominees), children, score_map)
+        return StepResult(best_first(nominees), children, score_map)
 
-    def _generation(
+    def _advance(
         self, index: int, breeds_ahead: bool, scale: Scale, context: SearchContext
     ) -> Evaluation[int]:
         """Returns how many children the island had."""
@@ -144,10 +136,8 @@ class Islands:
 
     def _founders(self, island: Island, scale: Scale, context: SearchContext) -> list[Child]:
         rng = context.rng
-        revival_chance = (
-            0 if self.constants_only else REVIVAL_CHANCE * min(1, len(self.hall) / (HALL_SIZE / 2))
-        )
-        if rng.random() < revival_chance:
+        hall_fullness = min(1, len(self.hall) / (HALL_SIZE / 2))
+        if rng.random() < (0 if self.constants_only else REVIVAL_CHANCE * hall_fullness):
             island.origin = "hall"
             mother = self.hall[int(len(self.hall) * rng.random() ** 2)]
             return [_revived(mother, rng.choice(self.hall), context) for _ in range(scale.brood)]
@@ -157,9 +147,7 @@ class Islands:
         if context.templates:
             island.origin = "template"
             template = context.templates[self._next_template()]
-            return [
-                Child(template.genome, template.name, (), TemplateValues(template.name, template.written))
-            ]
+            return [Child(template.genome, template.name, (), Tuning(template.name, template.written))]
         island.origin = "random"
         return [Child(context.pool.genome(rng), "random") for _ in range(scale.brood)]
 
@@ -198,7 +186,7 @@ def _retuned(parent: Individual, context: SearchContext) -> Child | None:
     template = context.templates[parent.tuning.template]
     values = template.other_values(parent.tuning.values, context.rng)
     genome = template.retune(parent.genome, parent.tuning.values, values)
-    return Child(genome, "tune", (parent.id,), TemplateValues(template.name, values)) if genome else None
+    return Child(genome, "tune", (parent.id,), Tuning(template.name, values)) if genome else None
 
 
 def _mutated(parent: Individual, context: SearchContext) -> Child:
@@ -272,17 +260,14 @@ def _select(island: Island, brood: Brood, scale: Scale, context: SearchContext) 
     packed_members = pack([member.genome for member in members], arena.rules)
     finishers = yield from race(arena, brood.packed, packed_members, stages, score_to_beat, context.rng)
     finalists = [brood.children[index] for index in finishers]
-    unsure = [
-        member for member in members if not is_top_level and member.rounds < MOST_SAMPLES * final.rounds
-    ]
+    unsure = [] if is_top_level else [old for old in members if old.rounds < MOST_SAMPLES * final.rounds]
     players = pack([child.genome for child in finalists] + [old.genome for old in unsure], arena.rules)
     points = scores(totals((yield from arena.fight_step(players, final)))).tolist()
 
     weight = CONFIRMED_ROUNDS if is_top_level else final.rounds
     ranked = [context.admit(child, score, weight) for child, score in zip(finalists, points, strict=False)]
-    ranked += [
-        _pooled(old, score, weight) for old, score in zip(unsure, points[len(finalists) :], strict=True)
-    ]
+    members_points = zip(unsure, points[len(finalists) :], strict=True)
+    ranked += [_pooled(old, score, weight) for old, score in members_points]
     ranked += [member for member in members if member not in unsure]
     island.members = _varied(sorted(ranked, key=_cautious_score, reverse=True), scale.members)
     island.tried.update(brood.hashes)

@@ -9,7 +9,7 @@ import numpy as np
 
 from evolver.genome import Genome, operators
 from evolver.search.arena import Sample, Scores, scores
-from evolver.search.population import Child, GenerationResult, Individual, SearchContext, in_rows
+from evolver.search.population import Child, Individual, SearchContext, StepResult, in_rows
 
 STRENGTH_SETS = 5
 CROSSOVER_SHARE = 0.3
@@ -68,12 +68,10 @@ class MicroGP:
         self.strengths = []
         members = self.living()
         if members:
-            judged = zip(
-                members, self._fitnesses([member.genome for member in members], context), strict=True
-            )
+            judged = zip(members, self._fitnesses([each.genome for each in members], context), strict=True)
             self._keep([(terms, member._replace(score=score)) for member, (terms, score) in judged])
 
-    def step(self, context: SearchContext) -> GenerationResult:
+    def step(self, context: SearchContext) -> StepResult:
         brood = self._brood(context) if self.ranked else self._founders(context)
         known = {member.genome for member in self.living()}
         children = list({child.genome: child for child in brood if child.genome not in known}.values())
@@ -84,9 +82,7 @@ class MicroGP:
         members = self.living()
         self.idle = self.idle + 1 if members[:1] == leader else 0
         score_map = in_rows([member.score for member in members], 20)
-        return GenerationResult(
-            members[:1], len(brood), score_map, is_steady=self.idle >= self.steady_generations
-        )
+        return StepResult(members[:1], len(brood), score_map, is_steady=self.idle >= self.steady_generations)
 
     def _keep(self, entries: list[tuple[list[float], Individual]]) -> None:
         self.ranked = sorted(entries, key=lambda entry: entry[0], reverse=True)[: self.size]

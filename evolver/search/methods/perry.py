@@ -12,7 +12,7 @@ from evolver.genome.chance import below
 from evolver.genome.gene_pool import GenePool, forms_88
 from evolver.search.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores, totals
 from evolver.search.packing import pack
-from evolver.search.population import Child, GenerationResult, Individual, SearchContext, best_first, in_rows
+from evolver.search.population import Child, Individual, SearchContext, StepResult, best_first, in_rows
 from mars.batch import Roster
 
 LONGEST_WARRIOR = 64
@@ -103,13 +103,11 @@ class _Generational:
 
     def _replace(
         self, children: list[Child], results: Integers, width: int, context: SearchContext
-    ) -> GenerationResult:
+    ) -> StepResult:
         earned = scores(results).tolist()
         self.members = [context.admit(child, score) for child, score in zip(children, earned, strict=True)]
         wins, ties, _ = (results[:, :TURNS].sum(axis=0) / results[:, :TURNS].sum()).tolist()
-        return GenerationResult(
-            best_first(self.members)[:1], len(children), in_rows(earned, width), wins, ties
-        )
+        return StepResult(best_first(self.members)[:1], len(children), in_rows(earned, width), wins, ties)
 
 
 def _founders(count: int, context: SearchContext) -> list[Child]:
@@ -123,7 +121,7 @@ class PerryPhase1(_Generational):
     name: Literal["perry1"] = "perry1"
     size: int = 1000
 
-    def step(self, context: SearchContext) -> GenerationResult:
+    def step(self, context: SearchContext) -> StepResult:
         if self.members:
             champions = best_first(self.members)[: max(1, self.size // 10)]
             children = [child for _ in range(self.size // 2) for child in self._offspring(champions, context)]
@@ -143,7 +141,7 @@ class PerryPhase2(_Generational):
     name: Literal["perry2"] = "perry2"
     side: int = 30
 
-    def step(self, context: SearchContext) -> GenerationResult:
+    def step(self, context: SearchContext) -> StepResult:
         around = neighbours(self.side)
         if self.members:
             circles = ([self.members[cell] for cell in cells] for cells in around.tolist())

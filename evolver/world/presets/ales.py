@@ -68,10 +68,8 @@ def live(grid: Grid, tick: int) -> None:
             if creature["energy"] < island["appetite"] * island["max_energy"]:
                 for turn in range(4):
                     side = around[cell, (heading + turn) % 4]
-                    if (
-                        creatures[side]["genotype"] != NONE
-                        and creatures[side]["level"] == creature["level"] - 1
-                    ):
+                    other = creatures[side]
+                    if other["genotype"] != NONE and other["level"] == creature["level"] - 1:
                         creature["facing"] = side
             if creature["facing"] != NONE:
                 continue

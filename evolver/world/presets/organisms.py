@@ -108,6 +108,5 @@ def _signalled_step(grid: Grid, cell: int, kin: int) -> int:
 @compiled
 def _shift_thresholds(creature: Records, moving: float, breeding: float) -> None:
     creature["move_threshold"] = min(max(creature["move_threshold"] + moving, 0.0), 1.0)
-    creature["breed_threshold"] = min(
-        max(creature["breed_threshold"] + breeding, LEAST_TO_BREED), MOST_TO_BREED
-    )
+    shifted = creature["breed_threshold"] + breeding
+    creature["breed_threshold"] = min(max(shifted, LEAST_TO_BREED), MOST_TO_BREED)

@@ -53,7 +53,7 @@ def test_breeding_during_another_islands_fight_changes_nothing(monkeypatch):
     play, brood = Arena.play, SearchContext.brood
     # A copy of the context remembers no brood, so each is bred when it is needed.
     monkeypatch.setattr(SearchContext, "brood", lambda context, *asked: brood(replace(context), *asked))
-    monkeypatch.setattr(Arena, "play", lambda *request, side_task=None, **named: play(*request, **named))
+    monkeypatch.setattr(Arena, "play", lambda arena, request, side_task=None: play(arena, request))
     assert bred(small_state(), 12, threads=2).method == early.method
 
 
