@@ -18,20 +18,20 @@ from sqlalchemy.orm import Session
 import mars
 from benchmarks.archive import options_parser, warriors_of
 from corehill.waiting import see_through
-from hill import judging
-from hill.database import Database
-from hill.hills import create_hill
-from hill.jobs import settling
-from hill.jobs.queue import Pairing, create_job
-from hill.jobs.work import Worker
-from hill.models import Challenge, Job, Match, Priority
-from hill.programs import load_programs, to_warrior
+from hill.koth import judge
+from hill.koth.hills import create_hill
+from hill.koth.submit import Channel, Submission, submit
+from hill.queue.jobs import Pairing, create_job
+from hill.rules.terms import Terms
 from hill.settings import Settings
-from hill.submitting import Channel, Submission, submit
-from hill.terms import Terms
+from hill.storage.database import Database
+from hill.storage.models import Challenge, Job, Match, Priority
+from hill.storage.programs import load_programs, to_warrior
 from hill.web.app import create_app
 from mars.batch import Roster, fight_pairs
+from worker import settling
 from worker.embedded import working
+from worker.loop import Worker
 
 IDLE_SECONDS = 0.1  # before everything timed, so that all of it starts with sleeping threads
 
@@ -141,7 +141,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, help="a smaller hill, to see that this runs")
     options = parser.parse_args()
     mars.warm_up()
-    judging.LISTENERS.append(f"{__name__}:notice_ranking")
+    judge.LISTENERS.add(notice_ranking)
     settling.OWNERS["benchmark"] = f"{__name__}:notice_return"
     print("| Hill | Opponents | Challenges | Times its bare matches | Less a message | Less a round trip |")
     print("| --- | --- | --- | --- | --- | --- |")

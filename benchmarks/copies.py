@@ -11,8 +11,8 @@ import click
 
 import mars
 from benchmarks.archive import DEFAULT_ARCHIVE
-from hill.tournaments.copies import find_copies
-from hill.tournaments.roster import fold
+from hill.tournaments.files.roster import fold
+from hill.tournaments.plagiarism.copies import find_copies
 from mars import Instruction, Mode, Modifier, Opcode, Warrior
 from mars.instruction import signed
 

@@ -19,8 +19,8 @@ from pathlib import Path
 import httpx
 
 from benchmarks.archive import options_parser, warriors_of
-from tests.cluster import WORKER_IS_READY, running_cluster
-from tests.servers import running_server
+from testbed.cluster import WORKER_IS_READY, running_cluster
+from testbed.servers import running_server
 
 HILL = "nano"
 SAMPLES = 10

@@ -6,9 +6,9 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 import mars
-from hill.replay import record_round
-from tests.browser import serving
-from tests.widgets import WidgetSite
+from hill.reports.replay import record_round
+from testbed.servers import serving
+from testbed.widgets import WidgetSite
 
 FRAME_MS = 1000 / 60
 # Copies of it fill the core and their queues and mostly tie, which is the viewer's hardest work.

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from benchmarks.archive import measuring_half, options_parser
-from hill.jobs.broker import Broker, celery_app
-from hill.models import Challenge, Job, Status
-from hill.models.base import utc_now
-from hill.submitting import Channel, Submission, accept, prepare
-from tests.cluster import BACKLOG, WORKER_IS_READY, Cluster, running_cluster
-from tests.hills import make_hill
+from hill.koth.hills import create_hill
+from hill.koth.submit import Channel, Submission, accept, prepare
+from hill.queue.broker import Broker, celery_app
+from hill.rules.terms import Terms
+from hill.storage.models import Challenge, Job, Status
+from hill.storage.models.base import utc_now
+from testbed.cluster import BACKLOG, WORKER_IS_READY, Cluster, running_cluster
 
 CHALLENGES = {"94nop": 12, "nano": 100}
 POLL_SECONDS = 0.25  # seldom, because the database's work for it is counted too
@@ -39,7 +40,8 @@ def processor_seconds(parent: int) -> float:
 def run_challenges(cluster: Cluster, key: str, rules: str, sources: list[str]) -> Run:
     """All are queued at once on a new hill, and timed until the last is ranked."""
     database, server = cluster.database, cluster.postgres.process.pid
-    on_hill = Challenge.hill_id == make_hill(database, key, rules).id
+    with database.write() as session:
+        on_hill = Challenge.hill_id == create_hill(session, key, Terms.named(rules)).id
     database_seconds = processor_seconds(server)
     prepared = [prepare(database, Submission(source, key, channel=Channel.IMPORT)) for source in sources]
     with database.write() as session:

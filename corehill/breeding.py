@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 import mars
 from evolver.genome import Genome
-from hill.starters import starter_sources
+from hill.koth.starters import starter_sources
 from mars.rules import NAMED_RULES
 
 Command = TypeVar("Command", bound=Callable[..., None])

@@ -1,7 +1,9 @@
 """The `corehill` command. Each module in corehill.commands is one subcommand."""
 
+import ast
 import importlib
 import pkgutil
+from importlib.resources import files
 
 import click
 
@@ -19,6 +21,15 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List each command with its module's opening line, which is read without importing the module."""
+        rows = []
+        for name in self.list_commands(ctx):
+            source = ast.parse(files(commands).joinpath(f"{name}.py").read_bytes())
+            rows.append((name, (ast.get_docstring(source) or "").partition("\n")[0].partition(": ")[2]))
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

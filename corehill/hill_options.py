@@ -1,17 +1,38 @@
 """The options that describe a hill, shared by `hill create` and `hill change`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from hill.terms import Terms
+from hill.rules.hill_settings import SETTINGS, Setting, apply_changes
+from hill.rules.terms import Terms
 
-NO_NUMBER = {"size": "infinite", "rounds": "all", "retire_age": "never", "max_per_submitter": "none"}
-"""The word that each of these options takes instead of a number."""
+FLAGS = {"takes_evolved": "evolver"}  # the others are named after their settings
+NO_NUMBER = {each.name: each.no_number for each in SETTINGS if each.no_number}
+
+
+def hill_options(command: Callable[..., None]) -> Callable[..., None]:
+    for setting in reversed(SETTINGS):
+        command = _option(setting)(command)
+    return command
+
+
+def apply_options(terms: Terms, options: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:
+    """The terms with the options that were given, and the rest of those: the hill's details."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return apply_changes(terms, given | {name: None for name in given if given[name] == NO_NUMBER.get(name)})
+
+
+def _option(setting: Setting) -> Callable[[Any], Any]:
+    flag = FLAGS.get(setting.name, setting.name.replace("_", "-"))
+    option = partial(click.option, default=None, help=f"{setting.label}. {setting.hint}")
+    if setting.type is bool:
+        return option(f"--{flag}/--no-{flag}", setting.name)
+    if setting.no_number:
+        return option(f"--{flag}", callback=_number_or_word, metavar=f"N|{setting.no_number}")
+    return option(f"--{flag}", type=click.Choice(setting.choices) if setting.choices else setting.type)
 
 
 def _number_or_word(_context: click.Context, option: click.Parameter, text: str | None) -> int | str | None:
@@ -20,50 +41,3 @@ def _number_or_word(_context: click.Context, option: click.Parameter, text: str 
         return text if text in (None, word) else int(text or "")
     except ValueError:
         raise click.BadParameter(f"{text!r} is neither a number nor {word!r}") from None
-
-
-def _number_option(name: str, help_text: str) -> Callable[[Any], Any]:
-    flag = "--" + name.replace("_", "-")
-    return click.option(flag, callback=_number_or_word, metavar=f"N|{NO_NUMBER[name]}", help=help_text)
-
-
-OPTIONS = [
-    _number_option("size", "The warriors that the hill holds."),
-    _number_option("rounds", "In a match; 'all' plays every placement."),
-    click.option("--title"),
-    click.option("--description"),
-    click.option("--melee/--no-melee", default=None, help="All warriors fight in one core."),
-    click.option("--self-fights/--no-self-fights", default=None, help="Count a match against oneself."),
-    click.option("--sole-survivor/--no-sole-survivor", default=None, help="Pay nothing for a tie."),
-    click.option("--ranking", type=click.Choice(["plain", "koenigstuhl"])),
-    _number_option("retire_age", "A warrior leaves at this age."),
-    _number_option("max_per_submitter", "The warriors that one submitter may have on the hill."),
-    click.option("--evolver/--no-evolver", "takes_evolved", default=None, help="Take evolved warriors."),
-    click.option("--core-size", type=int),
-    click.option("--max-cycles", type=int),
-    click.option("--max-processes", type=int),
-    click.option("--max-length", type=int),
-    click.option("--min-distance", type=int),
-    click.option("--pspace-size", type=int),
-    click.option("--read-limit", type=int),
-    click.option("--write-limit", type=int),
-    click.option("--dialect", type=click.Choice(["94", "94nop", "88"])),
-]
-
-
-def hill_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        command = option(command)
-    return command
-
-
-def apply_options(terms: Terms, options: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:
-    """The terms with the options that were given, and the rest of those: the hill's details."""
-    from hill.terms import apply_changes
-
-    given: dict[str, Any] = {
-        name: None if value == NO_NUMBER.get(name) else value
-        for name, value in options.items()
-        if value is not None
-    }
-    return apply_changes(terms, given)

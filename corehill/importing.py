@@ -8,13 +8,13 @@ from sqlalchemy import select
 
 import mars
 from corehill.waiting import see_through
-from hill.database import Database
 from hill.errors import BadWarriorError, InvalidError, TwinError
-from hill.hills import find_hill
-from hill.models import Challenge, Status
-from hill.models.challenges import UNFINISHED
-from hill.opening import open_classic_hills
-from hill.submitting import Channel, Submission, submit
+from hill.koth.classics import open_classic_hills
+from hill.koth.hills import find_hill
+from hill.koth.submit import Channel, Submission, submit
+from hill.storage.database import Database
+from hill.storage.models import Challenge, Status
+from hill.storage.models.challenges import UNFINISHED
 from mars.folder import MAX_FILES, read_files
 
 
@@ -23,7 +23,7 @@ def import_files(database: Database, key: str, paths: Sequence[Path], publish: b
     files = list(_read(paths))
     open_classic_hills(database, {key.lower()} & set(database.settings.classic_hills))
     with database.read() as session:
-        hill = find_hill(session, key, private_too=True)
+        hill = find_hill(session, key)
     accepted: list[tuple[str, Challenge]] = []
     twins: list[int] = []
     refused = 0

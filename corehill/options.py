@@ -1,16 +1,18 @@
 """What the commands that open the database share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from sqlalchemy.exc import OperationalError
 
-if TYPE_CHECKING:
-    from hill.database import Database
+import mars
+from hill.errors import HillError
+from hill.settings import load_settings
+from hill.storage.database import Database
+from worker.wiring import connect_listeners
 
 data_option = click.option(
     "--data",
@@ -38,13 +40,8 @@ def web_options(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def open_database(*, create: bool = True, upgrade: bool = True, **settings: Any) -> Iterator[Database]:
     """Within it, a refusal ends the command with its message and a failing status."""
-    from sqlalchemy.exc import OperationalError
 
-    import mars
-    from hill.database import Database
-    from hill.errors import HillError
-    from hill.settings import load_settings
-
+    connect_listeners()
     try:
         with closing(Database.open(load_settings(**settings), create=create, upgrade=upgrade)) as database:
             yield database

@@ -1,17 +1,12 @@
 """What the commands that talk to a server over HTTP share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import click
 
 import mars
-
-if TYPE_CHECKING:
-    from hillclient import Client, Json
+from hillclient import Client, ClientError, Json, RefusedError, UnreachableError
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -28,7 +23,6 @@ url_option = click.option(
 @contextmanager
 def connected(url: str, token: str | None = None) -> Iterator[Client]:
     """Within it, a refusal ends the command with the server's message and a failing status."""
-    from hillclient import Client, ClientError, RefusedError, UnreachableError
 
     try:
         with Client(url, token) as client:

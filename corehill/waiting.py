@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 
 from corehill.progress import progress_bar
-from hill.database import Database
-from hill.jobs.work import Worker
-from hill.models import Challenge
-from hill.models.challenges import UNFINISHED
+from hill.storage.database import Database
+from hill.storage.models import Challenge
+from hill.storage.models.challenges import UNFINISHED
 from worker.embedded import working
+from worker.loop import Worker
 
 POLL_SECONDS = 0.1
 

@@ -14,7 +14,7 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from hill.errors import InvalidError
-from hill.terms import CLASSICS
+from hill.rules.terms import CLASSICS
 
 ENV_PREFIX = "COREHILL_"
 OTHER_VARIABLES = {"URL", "TOKEN", "PASSWORD", "EVOLVER_URL", "EVOLVER_STATE"}

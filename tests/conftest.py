@@ -1,4 +1,4 @@
-"""Fixtures that many tests share. The builders are in tests/hills.py and tests/servers.py."""
+"""Fixtures that many tests share. The builders are in tests/support/ and testbed/."""
 
 import os
 import shutil
@@ -8,11 +8,13 @@ import pytest
 from flask import Flask
 from jinja2 import FileSystemBytecodeCache
 
-from hill.database import SQLITE_FILE, Database
 from hill.settings import ENV_PREFIX, Settings
+from hill.storage.database import SQLITE_FILE, Database
 from hill.web.app import create_app
+from worker.wiring import connect_listeners
 
-pytest_plugins = ["tests.backends", "tests.browser"]
+pytest_plugins = ["testbed.backends", "tests.support.browser"]
+connect_listeners()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,7 +33,7 @@ def apps_and_accounts_come_cheap(tmp_path_factory):
     compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Flask, "jinja_options", {"bytecode_cache": compiled})
-        patch.setattr("hill.hashing.SCRYPT_COST", 16)
+        patch.setattr("hill.accounts.passwords.SCRYPT_COST", 16)
         yield
 
 

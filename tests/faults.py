@@ -17,12 +17,12 @@ from pathlib import Path
 import httpx
 from sqlalchemy import select
 
-from hill.jobs.broker import QUEUE, SOCKET_SECONDS, Broker, celery_app
-from hill.models import Batch
-from tests.audit import audit
-from tests.cluster import BACKLOG, WORKER_IS_READY, running_cluster
-from tests.hills import bomber, make_hill
-from tests.servers import wait_until
+from hill.queue.broker import QUEUE, SOCKET_SECONDS, Broker, celery_app
+from hill.storage.models import Batch
+from testbed.cluster import BACKLOG, WORKER_IS_READY, running_cluster
+from testbed.servers import wait_until
+from tests.support.audit import audit
+from tests.support.hills import bomber, make_hill
 
 LEASE_SECONDS = 3
 CHALLENGES_PER_FAULT = 20

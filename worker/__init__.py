@@ -1,1 +1,1 @@
-"""The Celery app, its tasks and the embedded worker."""
+"""Fight the queued matches, and hand the results to their owners. Start at loop.py and wiring.py."""

@@ -8,10 +8,10 @@ from typing import Any
 
 from kombu.transport import memory
 
-from hill.jobs.broker import Broker, celery_app
-from hill.jobs.dispatcher import dispatching
-from hill.jobs.work import Worker
+from hill.queue.broker import Broker, celery_app
+from worker.dispatcher import dispatching
 from worker.known_battle import WrongResultError, replay_known_battle
+from worker.loop import Worker
 from worker.tasks import new_controller
 
 log = logging.getLogger(__name__)

@@ -5,14 +5,14 @@ import signal
 
 from celery.worker import state
 
-from hill.database import Database
 from hill.errors import StorageError
-from hill.jobs.broker import Broker
-from hill.jobs.dispatcher import dispatching
-from hill.jobs.work import Worker
-from hill.migrations import schema_problem
-from hill.monitoring.presence import reporting
+from hill.queue.broker import Broker
+from hill.storage.database import Database
+from hill.storage.migrations import schema_problem
+from worker.dispatcher import dispatching
 from worker.known_battle import replay_known_battle
+from worker.loop import Worker
+from worker.presence import reporting
 from worker.tasks import new_controller
 
 log = logging.getLogger(__name__)

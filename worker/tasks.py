@@ -5,8 +5,8 @@ from typing import Any
 
 from celery import Celery
 
-from hill.jobs.broker import DRAIN_TASK
-from hill.jobs.work import Worker
+from hill.queue.broker import DRAIN_TASK
+from worker.loop import Worker
 
 log = logging.getLogger(__name__)
 

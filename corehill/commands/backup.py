@@ -10,6 +10,7 @@ from typing import IO
 import click
 
 from corehill.options import data_option, open_database
+from hill.storage.backups.saving import back_up
 
 
 @click.command("backup")
@@ -20,7 +21,6 @@ def command(file: Path, data: Path | None) -> None:
 
     The server may go on running. The file holds private source and password hashes, so keep it private.
     """
-    from hill.backups.saving import back_up
 
     # A backup made just before an upgrade must not be what migrates the database.
     with open_database(data=data, create=False, upgrade=False) as database:

@@ -1,19 +1,19 @@
 """`corehill bench`: score a warrior against local opponents, with no server."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 import mars
 from corehill.breeding import RULES, WARRIORS, read_entries
+from corehill.progress import progress_bar
 from corehill.scorecard import scorecard
+from hill.errors import HillError
+from hill.rules.directives import read_directives
+from hill.rules.scoring import score_of
+from hill.rules.terms import Terms
+from mars.batch import Roster, fight_pairs
 from mars.rules import NAMED_RULES
-
-if TYPE_CHECKING:
-    from hill.terms import Terms
 
 DEFAULT_RULES = "94nop"
 
@@ -29,10 +29,6 @@ def command(
     file: Path, folder: Path, key: str | None, rounds: int | None, position: int | None, threads: int | None
 ) -> None:
     """Score the warrior in FILE against each one in FOLDER, a folder or zip, as a hill would."""
-    from hill.directives import read_directives
-    from hill.errors import HillError
-    from hill.scoring import score_of
-    from hill.terms import Terms
 
     with file.open("rb") as stream:
         source = stream.read(mars.MAX_SOURCE_BYTES + 1)
@@ -84,8 +80,6 @@ def _opponents(folder: Path, file: Path, terms: Terms) -> list[mars.Warrior]:
 def _fight(
     warrior: mars.Warrior, opponents: list[mars.Warrior], terms: Terms, position: int, threads: int | None
 ) -> list[list[int]]:
-    from corehill.progress import progress_bar
-    from mars.batch import Roster, fight_pairs
 
     roster = Roster.of([warrior, *opponents], terms.rules)
     pairs = [(0, index) for index in range(1, len(roster))]

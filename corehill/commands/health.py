@@ -3,8 +3,13 @@
 from pathlib import Path
 
 import click
+import httpx
 
 from corehill.options import data_option
+from corehill.server.probes import PROBES
+from hill.errors import HillError
+from hill.monitoring.redaction import redact
+from hill.settings import load_settings
 
 
 @click.command("health")
@@ -12,12 +17,6 @@ from corehill.options import data_option
 @data_option
 def command(part: str, data: Path | None) -> None:
     """Succeed if this part is well. Run it beside the part, with the same settings."""
-    import httpx
-
-    from corehill.probes import PROBES
-    from hill.errors import HillError
-    from hill.monitoring.redaction import redact
-    from hill.settings import load_settings
 
     try:
         is_well = PROBES[part](load_settings(data=data))

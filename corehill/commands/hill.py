@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from corehill.hill_options import apply_options, hill_options
+from corehill.importing import import_files
 from corehill.options import data_option, open_database
+from corehill.waiting import see_through
+from hill.errors import UnconfirmedError
+from hill.koth.admin import Reentry, change_details, change_terms, erase_texts, remove_warrior
+from hill.koth.hills import create_hill, find_hill, list_hills
+from hill.rules.terms import Terms
+from mars import printable
 
 
 @click.group("hill")
@@ -22,8 +29,6 @@ def command() -> None:
 @data_option
 def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
     """Make an empty hill."""
-    from hill.hills import create_hill
-    from hill.terms import Terms
 
     with open_database(data=data) as database, database.write() as session:
         terms, details = apply_options(Terms.named(rules), options)
@@ -38,7 +43,6 @@ def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
 @data_option
 def import_(key: str, files: tuple[Path, ...], publish: bool, data: Path | None) -> None:
     """Send files, folders or zips of warriors to a hill, and wait until they are ranked."""
-    from corehill.importing import import_files
 
     with open_database(data=data) as database:
         if not import_files(database, key, files, publish):
@@ -48,9 +52,7 @@ def import_(key: str, files: tuple[Path, ...], publish: bool, data: Path | None)
 @command.command("list")
 @data_option
 def list_(data: Path | None) -> None:
-    """List the public hills."""
-    from hill.hills import list_hills
-    from mars import printable
+    """List the hills."""
 
     with open_database(data=data, create=False) as database, database.read() as session:
         for hill in list_hills(session):
@@ -66,11 +68,6 @@ def list_(data: Path | None) -> None:
 @data_option
 def change(key: str, rules: str | None, yes: bool, data: Path | None, **options: Any) -> None:
     """Change a hill. If its matches change, its warriors challenge it afresh, and ages start again."""
-    from corehill.waiting import see_through
-    from hill.errors import UnconfirmedError
-    from hill.hills import find_hill
-    from hill.operating import Reentry, change_details, change_terms
-    from hill.terms import Terms
 
     with open_database(data=data, create=False) as database:
         with database.read() as session:
@@ -120,8 +117,6 @@ def resume(key: str, data: Path | None) -> None:
 @data_option
 def remove(warrior_id: int, data: Path | None) -> None:
     """Take a warrior off its hill."""
-    from corehill.waiting import see_through
-    from hill.operating import remove_warrior
 
     with open_database(data=data, create=False) as database:
         with database.write() as session:
@@ -137,7 +132,6 @@ def remove(warrior_id: int, data: Path | None) -> None:
 @data_option
 def erase(warrior_id: int, data: Path | None) -> None:
     """Take a warrior's name, author, strategy and source off every page. Its results stay."""
-    from hill.operating import erase_texts
 
     with open_database(data=data, create=False) as database, database.write() as session:
         erase_texts(session, warrior_id)
@@ -145,8 +139,6 @@ def erase(warrior_id: int, data: Path | None) -> None:
 
 
 def _set_paused(key: str, data: Path | None, is_paused: bool) -> None:
-    from hill.hills import find_hill
-    from hill.operating import change_details
 
     with open_database(data=data, create=False) as database, database.write() as session:
         hill = change_details(session, find_hill(session, key).id, is_paused=is_paused)

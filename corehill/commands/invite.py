@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from corehill.options import data_option, open_database
+from hill.web.setup import setup_link
 
 
 @click.command("invite")
@@ -12,7 +13,6 @@ from corehill.options import data_option, open_database
 @click.option("--public-url", metavar="URL", help="The server's address, if it is not the configured one.")
 def command(data: Path | None, public_url: str | None) -> None:
     """Print a one-time link that makes an operator's account."""
-    from hill.web.setup import setup_link
 
     with open_database(data=data, public_url=public_url, create=False) as database:
         click.echo(setup_link(database, another=True))

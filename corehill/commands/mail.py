@@ -10,7 +10,14 @@ from typing import Any
 
 import click
 
+import mars
 from corehill.options import data_option, open_database, smtp_port_option
+from hill.mail import outbox
+from hill.mail.gateway import receive
+from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError
+from hill.mail.service import running_mail
+from hill.monitoring.logs import configure_logging
+from hill.storage.models.base import utc_now
 
 EX_DATAERR, EX_TEMPFAIL = 65, 75  # of sysexits.h, which `os` lacks on Windows
 
@@ -29,9 +36,6 @@ def command(context: click.Context, /, **settings: Any) -> None:
         return
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), open_database(create=False, upgrade=False, **settings) as database:
-        from hill.mail.service import running_mail
-        from hill.monitoring.logs import configure_logging
-
         configure_logging(database.settings)
         with running_mail(database) as summary:
             say = click.echo if database.settings.log_format == "text" else logging.getLogger(__name__).info
@@ -46,8 +50,6 @@ def deliver(data: Path | None) -> None:
 
     As sendmail expects, the status is 0 if it is taken, 65 if it never can be, and 75 to try again later.
     """
-    from hill.mail.gateway import receive
-    from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError
 
     try:
         with open_database(create=False, upgrade=False, data=data) as database:
@@ -66,8 +68,6 @@ def deliver(data: Path | None) -> None:
 @data_option
 def list_outbox(data: Path | None) -> None:
     """List the mail that waits, or has failed for good."""
-    import mars
-    from hill.mail import outbox
 
     with open_database(create=False, data=data) as database, database.read() as session:
         backlog = outbox.backlog(session)
@@ -83,8 +83,6 @@ def list_outbox(data: Path | None) -> None:
 @data_option
 def retry(data: Path | None) -> None:
     """Try all failed and delayed mail again now."""
-    from hill.mail import outbox
-    from hill.models.base import utc_now
 
     with open_database(create=False, data=data) as database, database.write() as session:
         click.echo(f"{outbox.retry(session, utc_now())} will be tried again.")

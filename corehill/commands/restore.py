@@ -6,6 +6,7 @@ from typing import IO
 import click
 
 from corehill.options import data_option, open_database
+from hill.storage.backups.restoring import restore
 
 
 @click.command("restore")
@@ -16,7 +17,6 @@ def command(file: IO[bytes], data: Path | None) -> None:
 
     FILE may be - for standard input. If anything is wrong, the database stays as it was.
     """
-    from hill.backups.restoring import restore
 
     with open_database(data=data, upgrade=False) as database:
         rows = restore(database, file)

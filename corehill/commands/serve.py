@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from corehill.options import data_option, open_database, smtp_port_option, web_options
+from corehill.server.launcher import serve
 
 
 @click.command("serve")
@@ -17,6 +18,4 @@ from corehill.options import data_option, open_database, smtp_port_option, web_o
 def command(**settings: Any) -> None:
     """Start the server: site, API and workers."""
     with suppress(KeyboardInterrupt), open_database(**settings) as database:
-        from corehill.launcher import serve
-
         serve(database)

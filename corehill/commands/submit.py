@@ -1,18 +1,15 @@
 """`corehill submit`: send a warrior to a server, and wait for its report."""
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 import mars
+from corehill.progress import progress_bar
 from corehill.remote import connected, problem_lines, say, url_option
 from corehill.scorecard import scorecard
-
-if TYPE_CHECKING:
-    from hillclient import Client, Json
+from hillclient import Client, Json, RefusedError
 
 PATIENCE_SECONDS = 120  # a full queue is worth waiting for; a spent hourly quota is not
 
@@ -64,7 +61,6 @@ def command(
 
 def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any]) -> Json:
     """Only a 429 is tried again, since it alone proves that nothing was stored."""
-    from hillclient import RefusedError
 
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -79,7 +75,6 @@ def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any
 
 
 def _wait(client: Client, challenge_id: str) -> Json:
-    from corehill.progress import progress_bar
 
     with progress_bar() as bar:
         task = bar.add_task("Sent", total=None)

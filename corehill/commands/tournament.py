@@ -1,20 +1,35 @@
 """`corehill tournament`: rank a folder of warriors without a server."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
-if TYPE_CHECKING:
-    from hill.tournaments.folder import HandIn
-    from hill.tournaments.model import Entry, Format, Setup
+import mars
+from corehill import tournament_display
+from hill.rules import seeds
+from hill.tournaments.files import bundle as bundles
+from hill.tournaments.files import report, sheets
+from hill.tournaments.files.folder import HandIn, read_hand_ins, unread_files
+from hill.tournaments.files.owners import find_owners, grade_lines
+from hill.tournaments.files.roster import MAX_ROSTER_BYTES, read_roster
+from hill.tournaments.model import (
+    Entry,
+    Format,
+    Marking,
+    RuleSet,
+    Setup,
+    Threshold,
+    Tournament,
+    TournamentError,
+)
+from hill.tournaments.plagiarism.copies import find_copies_among
+from hill.tournaments.stages import judge
 
 INPUT = click.Path(exists=True, path_type=Path)
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -90,14 +105,6 @@ def run(
     title: str | None, threads: int | None,
 ) -> None:  # fmt: skip
     """Rank the warriors in FOLDER, which may be a zip from a course system."""
-    from hill.tournaments import bundle as bundles
-    from hill.tournaments import report, sheets, terminal
-    from hill.tournaments.copies import find_copies_among
-    from hill.tournaments.folder import read_hand_ins
-    from hill.tournaments.model import Marking, RuleSet, Setup, Threshold, Tournament
-    from hill.tournaments.owners import find_owners, grade_lines
-    from hill.tournaments.roster import MAX_ROSTER_BYTES, read_roster
-    from hill.tournaments.stages import judge
 
     html = html or csv.with_suffix(".html")
     title = title or folder.resolve().name.removesuffix(".zip")
@@ -118,9 +125,9 @@ def run(
         entries = tuple(each.entry for each in hand_ins if each.entry.warriors)
         tournament = Tournament(setup, seed, entries, opponents)
 
-        results = terminal.play_with_progress(tournament, threads)
+        results = tournament_display.play_with_progress(tournament, threads)
         outcome = judge(tournament, results)
-        terminal.print_ranking(outcome)
+        tournament_display.print_ranking(outcome)
         files = {each.entry.entrant: ", ".join(each.files) for each in hand_ins}
         _write(csv, sheets.ranking_csv(outcome, files))
         if grades:
@@ -150,10 +157,6 @@ def reproduce(
     bundle: Path, commitment: str | None, csv: Path | None, matches: Path | None, threads: int | None
 ) -> None:
     """Fight the tournament in BUNDLE again, and check that it ends as the bundle says."""
-    import mars
-    from hill.tournaments import bundle as bundles
-    from hill.tournaments import sheets, terminal
-    from hill.tournaments.stages import judge
 
     with _plain_errors():
         _prepare([csv, matches], [bundle])
@@ -161,9 +164,9 @@ def reproduce(
         if commitment and commitment.strip().lower() != stored.commitment:
             raise click.ClickException("this bundle's seed is not the one whose hash was published")
         tournament = stored.tournament()
-        results = terminal.play_with_progress(tournament, threads)
+        results = tournament_display.play_with_progress(tournament, threads)
         outcome = judge(tournament, results)
-        terminal.print_ranking(outcome)
+        tournament_display.print_ranking(outcome)
         if csv:
             _write(csv, sheets.ranking_csv(outcome))
         if matches:
@@ -178,7 +181,6 @@ def reproduce(
 @command.command("seed")
 def new_seed() -> None:
     """Draw a secret seed, and give the hash to publish before the deadline."""
-    from hill.tournaments import seeds
 
     seed = seeds.new_seed()
     click.echo(
@@ -188,8 +190,6 @@ def new_seed() -> None:
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
-    import mars
-    from hill.tournaments.model import TournamentError
 
     try:
         yield
@@ -223,7 +223,6 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _list_broken(folder: Path, hand_ins: Sequence[HandIn]) -> list[tuple[str, str]]:
-    from hill.tournaments.folder import unread_files
 
     if not hand_ins:
         raise click.ClickException(f"{folder} holds no warriors. Their files should end in .red")
@@ -237,7 +236,6 @@ def _list_broken(folder: Path, hand_ins: Sequence[HandIn]) -> list[tuple[str, st
 
 def _library(paths: Sequence[Path], setup: Setup) -> list[Entry]:
     """Warriors to compare with. An archive holds many for other rules, and those are passed over."""
-    from hill.tournaments.folder import read_hand_ins
 
     entries = []
     for path in paths:
@@ -250,6 +248,5 @@ def _library(paths: Sequence[Path], setup: Setup) -> list[Entry]:
 
 
 def _opponents(paths: Sequence[Path], setup: Setup) -> tuple[Entry, ...]:
-    from hill.tournaments.model import Entry
 
     return tuple(Entry(path.stem, _library([path], setup)[0].warriors) for path in dict.fromkeys(paths))

@@ -3,18 +3,17 @@
 from pathlib import Path
 
 import click
+from sqlalchemy import func, select
 
 from corehill.options import data_option, open_database
+from hill.koth.verify import verify_hill
+from hill.storage.models import Hill, Snapshot
 
 
 @click.command("verify")
 @data_option
 def command(data: Path | None) -> None:
     """Recompute all standings, past and present, from the stored matches."""
-    from sqlalchemy import func, select
-
-    from hill.models import Hill, Snapshot
-    from hill.verifying import verify_hill
 
     wrong = 0
     with open_database(data=data, create=False) as database, database.read() as session:

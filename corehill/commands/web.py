@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from corehill.options import data_option, open_database, web_options
+from corehill.server.launcher import serve_web
 
 
 @click.command("web")
@@ -14,6 +15,4 @@ from corehill.options import data_option, open_database, web_options
 def command(**settings: Any) -> None:
     """Start only the site and the API. Workers fight behind COREHILL_BROKER_URL."""
     with suppress(KeyboardInterrupt), open_database(**settings) as database:
-        from corehill.launcher import serve_web
-
         serve_web(database)

@@ -8,21 +8,21 @@ from functools import partial
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
-from hill.access import Identity
-from hill.database import Database
-from hill.directives import FLAGS, HEADER, SPACE, Directives, read_directives, verbosity_in
+from hill.accounts.ownership import Identity
+from hill.accounts.passwords import hash_password
+from hill.accounts.quotas import admit
 from hill.errors import BadWarriorError, ForbiddenError, InvalidError
-from hill.hashing import hash_password
-from hill.hills import find_hill
-from hill.kills import enqueue_kill, victims_by_name
+from hill.koth.hills import find_hill
+from hill.koth.kill import enqueue_kill, victims_by_name
+from hill.koth.submit import Channel, Prepared, Submission, accept, prepare
 from hill.mail import subscribers, wording
 from hill.mail.reader import Content
 from hill.mail.subscribers import Wish
-from hill.models import Challenge, Hill, Priority, Warrior
-from hill.models.base import utc_now
-from hill.quotas import admit
-from hill.submitting import Channel, Prepared, Submission, accept, prepare
-from hill.warriors import assemble_for, stored_name
+from hill.rules.assembling import assemble_for, stored_name
+from hill.rules.directives import FLAGS, HEADER, SPACE, Directives, read_directives, verbosity_in
+from hill.storage.database import Database
+from hill.storage.models import Challenge, Hill, Priority, Warrior
+from hill.storage.models.base import utc_now
 
 HELP = re.compile(rf"^{SPACE}*+;help{SPACE}*+$", FLAGS)
 STATUS = re.compile(rf"^{SPACE}*+;status(?:{SPACE}++([\w-]++))?{SPACE}*+$", FLAGS)

@@ -10,8 +10,8 @@ import mars
 from hill.mail.mime import header_safe
 from hill.mail.reports import report_text
 from hill.mail.subscribers import Wish, subscriber_at, token_for
-from hill.models import OutgoingMail
 from hill.settings import Settings
+from hill.storage.models import OutgoingMail
 
 MAX_LINE_BYTES = 998
 # At the usual width the library would turn a long id or link into encoded words, which no client follows.

@@ -1,13 +1,14 @@
-"""Tell confirmed addresses what happens on their warriors' hills. hill.judging calls announce()."""
+"""Tell confirmed addresses what happens on their warriors' hills. Start at announce()."""
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from hill.access import Identity
+from hill.accounts.ownership import Identity
+from hill.accounts.quotas import Quota, spend
 from hill.errors import TryLaterError
-from hill.models import Challenge, Kind, Origin, OutgoingMail, State, Status, Subscriber, Warrior
-from hill.models.base import utc_now
-from hill.quotas import Quota, spend
+from hill.rules.states import State
+from hill.storage.models import Challenge, Kind, Origin, OutgoingMail, Status, Subscriber, Warrior
+from hill.storage.models.base import utc_now
 
 NEWS = Quota("follow-ups", 60)  # a warrior's own departure is always told
 

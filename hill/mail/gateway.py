@@ -7,17 +7,17 @@ from datetime import datetime
 
 from sqlalchemy.orm import Session
 
-from hill.access import Identity
-from hill.database import Database, upsert
+from hill.accounts.ownership import Identity
+from hill.accounts.quotas import Quota, check_unspent, spend
 from hill.errors import HillError, StorageError, TryLaterError
 from hill.mail import outbox, subscribers, wording
 from hill.mail.commands import Answer, Step, plan
 from hill.mail.mime import UnreadableMailError, read_heading
 from hill.mail.reader import Content, Letter, read_letter
-from hill.models import ReceivedMail
-from hill.models.base import utc_now
-from hill.quotas import Quota, check_unspent, spend
 from hill.settings import Settings
+from hill.storage.database import Database, upsert
+from hill.storage.models import ReceivedMail
+from hill.storage.models.base import utc_now
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ from imap_tools.consts import MailMessageFlags
 from imap_tools.errors import ImapToolsError
 from imap_tools.mailbox import MailBox
 
-from hill.database import Database
 from hill.mail.gateway import explain_refusal, receive
 from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError
+from hill.storage.database import Database
 
 log = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
-from hill.database import rows_changed
 from hill.mail.mime import Heading
-from hill.models import Challenge, OutgoingMail, ReceivedMail, Subscriber
-from hill.models.base import utc_now
-from hill.models.challenges import UNFINISHED
+from hill.storage.database import rows_changed
+from hill.storage.models import Challenge, OutgoingMail, ReceivedMail, Subscriber
+from hill.storage.models.base import utc_now
+from hill.storage.models.challenges import UNFINISHED
 
 FIRST_RETRY = timedelta(seconds=5)
 SLOWEST_RETRY = timedelta(hours=1)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from email.message import Message
 
 import mars
-from hill.directives import HEADER, without_passwords
 from hill.mail import prose
 from hill.mail.mime import Heading, UnreadableMailError, decoded, heading_of, parse
 from hill.mail.parts import text_of
 from hill.mail.quoting import is_reply_to, own_words
+from hill.rules.directives import HEADER, without_passwords
 from mars.assembler.source import split_programs
 
 WARRIOR_FILE = re.compile(r"(?!\._).*\.(red|rc|red\.txt)", re.IGNORECASE)

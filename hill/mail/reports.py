@@ -2,12 +2,13 @@
 
 from sqlalchemy.orm import Session
 
-from hill.models import Challenge, Hill, Kind, State
+from hill.reports.challenges import Report, report_of
+from hill.reports.matches import Opponent
+from hill.reports.standings import standings_of
+from hill.reports.tables import classic_table
+from hill.rules.states import State
 from hill.settings import Settings
-from hill.views.challenges import Report, report_of
-from hill.views.matches import Opponent
-from hill.views.standings import standings_of
-from hill.views.tables import classic_table
+from hill.storage.models import Challenge, Hill, Kind
 
 MAX_ROWS = 100  # twice the largest classic hill; an infinite one has thousands
 FATES = {

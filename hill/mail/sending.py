@@ -11,12 +11,12 @@ from datetime import datetime
 from email.message import EmailMessage
 from pathlib import Path
 
-from hill.database import Database
 from hill.mail import outbox
 from hill.mail.composing import compose, invitation
-from hill.models import OutgoingMail
-from hill.models.base import utc_now
 from hill.settings import Settings
+from hill.storage.database import Database
+from hill.storage.models import OutgoingMail
+from hill.storage.models.base import utc_now
 
 log = logging.getLogger(__name__)
 

@@ -1,16 +1,14 @@
 """Run the whole gateway in the background. Start at running_mail()."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-from hill.database import Database
 from hill.mail import imap, sending, smtp
-from hill.models.base import utc_now
+from hill.periodic import repeating
 from hill.settings import Settings
-
-log = logging.getLogger(__name__)
+from hill.storage.database import Database
+from hill.storage.models.base import utc_now
 
 OUTBOX_SECONDS = 0.5
 PRUNE_SECONDS = 600
@@ -26,33 +24,17 @@ def running_mail(database: Database) -> Iterator[str]:
         while not stopping.is_set() and sending.send_due(database, utc_now(), stopping):
             pass
 
-    jobs: list[tuple[Callable[[], None], float]] = [
-        (send, OUTBOX_SECONDS),
-        (lambda: sending.prune(database, utc_now()), PRUNE_SECONDS),
-    ]
+    steps: dict[str, tuple[Callable[[], None], float]] = {
+        "outbox": (send, OUTBOX_SECONDS),
+        "mail pruning": (lambda: sending.prune(database, utc_now()), PRUNE_SECONDS),
+    }
     if settings.imap_host:
-        jobs.append((lambda: imap.poll(database, stopping), settings.imap_poll_seconds))
-    threads = [
-        threading.Thread(target=_repeat, args=(*job, stopping), name="mail", daemon=True) for job in jobs
-    ]
-    with smtp.listening(database) as port:
-        for thread in threads:
-            thread.start()
-        try:
-            yield _summary(settings, port)
-        finally:
-            stopping.set()
-            for thread in threads:
-                thread.join(STOP_SECONDS)
-
-
-def _repeat(job: Callable[[], None], seconds: float, stopping: threading.Event) -> None:
-    while not stopping.is_set():
-        try:
-            job()
-        except Exception:
-            log.exception("A step of the mail gateway failed, and will be tried again")
-        stopping.wait(seconds)
+        steps["mailbox"] = (lambda: imap.poll(database, stopping), settings.imap_poll_seconds)
+    with smtp.listening(database) as port, ExitStack() as threads:
+        for name, (step, seconds) in steps.items():
+            threads.enter_context(repeating(name, step, seconds, stop_seconds=STOP_SECONDS))
+        threads.callback(stopping.set)
+        yield _summary(settings, port)
 
 
 def _summary(settings: Settings, port: int) -> str:

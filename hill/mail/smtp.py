@@ -10,11 +10,11 @@ from contextlib import contextmanager
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
-from hill.database import Database
 from hill.errors import ConflictError
 from hill.mail.gateway import receive
 from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError
 from hill.settings import Settings
+from hill.storage.database import Database
 
 log = logging.getLogger(__name__)
 

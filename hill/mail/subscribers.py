@@ -8,10 +8,10 @@ from enum import StrEnum
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from hill.accounts import cookie_key
-from hill.database import upsert
+from hill.accounts.accounts import cookie_key
 from hill.errors import NotFoundError
-from hill.models import OutgoingMail, Subscriber
+from hill.storage.database import upsert
+from hill.storage.models import OutgoingMail, Subscriber
 
 TOKEN = re.compile(r"([0-9]{1,18})-[0-9a-f]{32}")
 

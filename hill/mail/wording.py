@@ -6,15 +6,15 @@ from sqlalchemy.orm import Session
 
 import mars
 from hill.errors import BadWarriorError
-from hill.hills import list_hills
+from hill.koth.hills import list_hills
+from hill.koth.submit import Prepared
 from hill.mail.prose import may_be_wrapped
 from hill.mail.reader import Content
 from hill.mail.reports import table
 from hill.mail.subscribers import Wish
-from hill.models import Challenge, Hill, Kind, Warrior
+from hill.rules.assembling import stored_name
 from hill.settings import Settings
-from hill.submitting import Prepared
-from hill.warriors import stored_name
+from hill.storage.models import Challenge, Hill, Kind, Warrior
 
 MAX_DIAGNOSTICS = 20
 GRANTED = {

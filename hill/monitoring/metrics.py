@@ -9,10 +9,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
-from hill.database import Database
-from hill.models import Challenge, Job, Status
-from hill.models.base import utc_now
 from hill.monitoring.status import HAS_FAILED, WorkerStatus, queue_status, worker_statuses
+from hill.storage.database import Database
+from hill.storage.models import Challenge, Job, Status
+from hill.storage.models.base import utc_now
 
 WORKER_STATES = get_args(WorkerStatus.model_fields["state"].annotation)
 

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from hill.jobs.queue import SEE_THE_LOG
-from hill.models import Batch, Challenge, Hill, Job, WorkerReport
-from hill.monitoring.presence import SILENT_AFTER
+from hill.queue.jobs import SEE_THE_LOG
+from hill.storage.models import Batch, Challenge, Hill, Job, WorkerReport
 
+REPORT_SECONDS = 5  # how often a worker says that it is there
+SILENT_AFTER = timedelta(seconds=6 * REPORT_SECONDS)
 MAX_LISTED = 50
 FAILURES_SHOWN_FOR = timedelta(days=7)
 HAS_FAILED = Job.error.endswith(SEE_THE_LOG)

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from hill.rules.fighting import Tallies
+from hill.rules.seeds import draw, positions
 from hill.tournaments.model import Entry, RuleSet
-from hill.tournaments.seeds import draw, positions
 from mars import Rules, Warrior
 
 Indexes = NDArray[np.int64]
-Tallies = NDArray[np.int32]
-"""[match, seat, outcome]: for each match what mars.fight() gives as `tallies`."""
 Results = Mapping[str, Tallies]
 """By Batch.key."""
 

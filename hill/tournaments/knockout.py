@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hill.rules.margins import Floats, margin
+from hill.rules.seeds import draw
 from hill.tournaments.batches import ABSENT, Batch, Field, Results
 from hill.tournaments.model import Tournament
-from hill.tournaments.ranking import SCORE_DECIMALS, Z_95, Floats, Standing
+from hill.tournaments.ranking import SCORE_DECIMALS, Standing
 from hill.tournaments.round_robin import SCORE_OF_OUTCOME, duel_noise
-from hill.tournaments.seeds import draw
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def bracket(
             break
         parts = [_score(f, f.program_of[sides], b, results) for f, b in zip(fields, planned, strict=True)]
         scores = np.mean([part[0] for part in parts], axis=0).round(SCORE_DECIMALS)
-        doubts = Z_95 * np.sqrt(np.sum([part[1] for part in parts], axis=0)) / len(parts)
+        doubts = margin(np.sum([part[1] for part in parts], axis=0)) / len(parts)
         for at, (first, second), doubt in zip(fought, scores.tolist(), doubts.tolist(), strict=True):
             duels[at] = replace(duels[at], scores=(first, second), close=abs(first - second) <= doubt)
         levels.append(duels)

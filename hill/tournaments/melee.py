@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from hill.tournaments.batches import Batch, Field, Tallies
+from hill.rules.fighting import Tallies
+from hill.rules.margins import score_variance
+from hill.rules.scoring import points_by_outcome
+from hill.rules.seeds import draw
+from hill.tournaments.batches import Batch, Field
 from hill.tournaments.model import Setup
 from hill.tournaments.ranking import Scores
-from hill.tournaments.seeds import draw
-from mars.score import survivor_points
 
 
 def heats(entrants: int, heat_size: int, heats_each: int, seed: str, purpose: str) -> list[list[int]]:
@@ -37,7 +39,7 @@ def plan(field: Field, setup: Setup) -> Batch:
 def score(batch: Batch, tallies: Tallies) -> Scores:
     """Each program's mean over its heats. Entrants with identical code pool theirs."""
     heat_size = batch.seats.shape[1]
-    points = np.array([*survivor_points(heat_size), 0])
+    points = np.array(points_by_outcome(heat_size))
     seated = batch.seats.ravel()
     rounds = tallies.reshape(len(seated), heat_size + 1)
 
@@ -52,4 +54,5 @@ def score(batch: Batch, tallies: Tallies) -> Scores:
     heat_scores = 100 * (rounds @ points) / batch.rounds
     squares = np.bincount(seated, (heat_scores - values[seated]) ** 2, minlength=len(totals))
     spread = (squares + (heat_scores.var() if len(seated) else 0)) / played
-    return Scores(values, np.diag(spread / played), 100 * shares / (played * batch.rounds)[:, None])
+    variances = np.maximum(spread / played, score_variance(totals, 100 * points))  # heats may all be equal
+    return Scores(values, np.diag(variances), 100 * shares / (played * batch.rounds)[:, None])

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hill.rules.margins import Floats, margin
 from hill.tournaments.batches import ABSENT, Indexes
 from hill.tournaments.model import Entry
 
-Floats = NDArray[np.float64]
-
-Z_95 = 1.96
 SCORE_DECIMALS = 9  # equal points summed in another order must still tie
 
 
@@ -68,7 +65,7 @@ def rank(entries: Sequence[Entry], scores: Scores) -> list[Standing]:
     standings = []
     for index, entry in enumerate(entries):
         ahead = values - values[index]
-        doubt = Z_95 * np.sqrt(np.maximum(variances + variances[index] - 2 * scores.covariance[index], 0))
+        doubt = margin(variances + variances[index] - 2 * scores.covariance[index])
         wins, ties, losses = scores.shares[index].tolist()
         standings.append(
             Standing(
@@ -77,7 +74,7 @@ def rank(entries: Sequence[Entry], scores: Scores) -> list[Standing]:
                 name=entry.name,
                 author=entry.author,
                 score=float(values[index]),
-                margin=Z_95 * float(variances[index]) ** 0.5,
+                margin=float(margin(variances[index])),
                 best_rank=1 + int((ahead > doubt).sum()),
                 worst_rank=len(entries) - int((-ahead > doubt).sum()),
                 wins=wins,

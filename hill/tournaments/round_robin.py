@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from hill.tournaments.batches import Batch, Field, Tallies
-from hill.tournaments.ranking import Floats, Scores
-from mars.score import survivor_points
+from hill.rules.fighting import Tallies
+from hill.rules.margins import Floats, score_covariance, score_variance
+from hill.rules.scoring import points_by_outcome
+from hill.tournaments.batches import Batch, Field
+from hill.tournaments.ranking import Scores
 
-SCORE_OF_OUTCOME = 100 * np.array([*survivor_points(2), 0])
+SCORE_OF_OUTCOME = 100 * np.array(points_by_outcome(2))
 
 
 def plan(field: Field) -> Batch:
@@ -41,13 +43,9 @@ def score(field: Field, batch: Batch, tallies: Tallies) -> Scores:
 
 def duel_noise(first_seats: Tallies) -> tuple[Floats, Floats]:
     """From [match, (wins, ties, losses)]: the variance of each seat's score, and their covariance."""
-    rounds = first_seats.sum(axis=1, keepdims=True)
-    # One imagined win and loss (as Agresti and Caffo do): winning 3 rounds of 3 is no certainty.
-    chances = (first_seats + np.array([1, 0, 1])) / (rounds + 2)
-    payoffs = np.stack([SCORE_OF_OUTCOME, SCORE_OF_OUTCOME[::-1]], axis=1)
-    means = chances @ payoffs
-    covariances = chances @ payoffs.prod(axis=1) - means.prod(axis=1)
-    return (chances @ payoffs**2 - means**2) / rounds, covariances / rounds[:, 0]
+    seats = SCORE_OF_OUTCOME, SCORE_OF_OUTCOME[::-1]
+    variances = np.stack([score_variance(first_seats, scores) for scores in seats], axis=1)
+    return variances, score_covariance(first_seats, *seats)
 
 
 def _by_program(batch: Batch, by_seat: Floats | Tallies) -> Floats:

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hill.rules.fighting import Tallies
+from hill.rules.margins import Floats
 from hill.tournaments import knockout, marks, melee, round_robin
-from hill.tournaments.batches import Batch, Field, Results, Tallies
+from hill.tournaments.batches import Batch, Field, Results
 from hill.tournaments.model import Tournament, TournamentError
-from hill.tournaments.ranking import Floats, Scores, Standing, rank
+from hill.tournaments.ranking import Scores, Standing, rank
 
 
 @dataclass(frozen=True)

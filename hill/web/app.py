@@ -5,10 +5,10 @@ from importlib.metadata import version
 from apiflask import APIFlask
 
 import mars
-from hill.database import Database
+from hill.storage.database import Database
 from hill.web import context, errors, health, login, observing, security, templating
 from hill.web.api import routes as api
-from hill.web.classes import routes as classes
+from hill.web.classrooms import routes as classes
 from hill.web.pages import accounts as accounts_pages
 from hill.web.pages import challenges as challenges_pages
 from hill.web.pages import evolver as evolver_pages

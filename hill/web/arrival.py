@@ -8,7 +8,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
 
-from hill.models.base import utc_now
+from hill.storage.models.base import utc_now
 
 ARRIVED_AT = "corehill.arrived_at"  # no header can set a key of this form
 

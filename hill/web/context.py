@@ -5,11 +5,11 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 import mars
-from hill.access import Identity
-from hill.accounts import account_for_token
-from hill.database import Database
+from hill.accounts.accounts import account_for_token
+from hill.accounts.ownership import Identity
 from hill.errors import ForbiddenError
-from hill.models import Account
+from hill.storage.database import Database
+from hill.storage.models import Account
 from hill.web.login import browser_identity, current_account
 from hill.web.security import is_from_own_page
 

@@ -5,7 +5,7 @@ from typing import Any
 from flask import abort, request
 
 import mars
-from hill.directives import missing_assert
+from hill.rules.directives import missing_assert
 
 
 def answer_editor(

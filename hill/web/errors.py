@@ -10,9 +10,9 @@ from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 import mars
-from hill.database import explain_outage
 from hill.errors import BadWarriorError, HillError, InvalidError, StorageError, TryLaterError
-from hill.views.base import Documented
+from hill.reports.base import Documented
+from hill.storage.database import explain_outage
 
 OUTAGE_RETRY_SECONDS = 5
 

@@ -8,8 +8,8 @@ from flask import Response, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
-from hill.models.base import utc_now
 from hill.monitoring.status import queue_status
+from hill.storage.models.base import utc_now
 from hill.web.context import current_database, require_operator
 from hill.web.observing import current_registry
 

@@ -7,11 +7,11 @@ from typing import ParamSpec, TypeVar
 from flask import Flask, current_app, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
-from hill.access import Identity, proof_of
-from hill.accounts import account_for_login
-from hill.database import Database
+from hill.accounts.accounts import account_for_login
+from hill.accounts.ownership import Identity, proof_of
 from hill.errors import ForbiddenError
-from hill.models import Account, Warrior
+from hill.storage.database import Database
+from hill.storage.models import Account, Warrior
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")

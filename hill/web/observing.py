@@ -7,8 +7,8 @@ from typing import Any
 from flask import Flask, Response, current_app, g, request
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 
-from hill.database import Database
 from hill.monitoring.metrics import ServerCollector
+from hill.storage.database import Database
 
 log = logging.getLogger(__name__)
 

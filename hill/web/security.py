@@ -5,8 +5,8 @@ from flask_login import current_user
 from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
 from wtforms import ValidationError
 
-from hill.accounts import cookie_key
-from hill.database import Database
+from hill.accounts.accounts import cookie_key
+from hill.storage.database import Database
 
 API_PREFIX = "/api/"
 POLICY = (

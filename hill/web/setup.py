@@ -1,7 +1,7 @@
 """The one-time link that makes a server's first operator."""
 
-from hill.accounts import has_operator, issue_setup_token
-from hill.database import Database
+from hill.accounts.accounts import has_operator, issue_setup_token
+from hill.storage.database import Database
 
 
 def setup_link(database: Database, *, another: bool = False) -> str | None:

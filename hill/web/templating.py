@@ -5,9 +5,13 @@ from datetime import datetime
 from flask import Flask
 from markupsafe import Markup
 
+from hill.rules.margins import margin_text
+from hill.rules.rankings import RANKINGS
+
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.filters.update(moment=moment, score=score, grouped=grouped)
+    app.jinja_env.filters.update(moment=moment, score=score, grouped=grouped, margin=margin_text)
+    app.jinja_env.filters.update(ranking_title=lambda name: RANKINGS[name].title)
 
 
 def moment(at: datetime) -> Markup:

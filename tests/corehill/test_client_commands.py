@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from corehill.cli import main
 from hillclient import Client, RefusedError, client
-from tests.hills import bomber, imp, loser, redcode
-from tests.servers import running_server
+from testbed.servers import running_server
+from tests.support.hills import bomber, imp, loser, redcode
 
 
 @pytest.fixture(scope="module")

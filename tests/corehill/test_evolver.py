@@ -7,10 +7,10 @@ from contextlib import closing
 from filelock import FileLock, Timeout
 from sqlalchemy import select
 
-from hill.database import Database
-from hill.models import Account
 from hill.settings import Settings
-from tests.servers import corehill, running_server, wait_until
+from hill.storage.database import Database
+from hill.storage.models import Account
+from testbed.servers import corehill, running_server, wait_until
 
 # At the lowest priority a busy machine would starve the child, so it only writes down what it asked for.
 HASTY_CHILD = """

@@ -3,9 +3,9 @@ from click.testing import CliRunner
 from sqlalchemy import delete, update
 
 from corehill.cli import main
-from hill.hills import find_hill
-from hill.models import Match, Resident, Warrior
-from tests.hills import bomber, fill, make_hill, names, redcode, send, table
+from hill.koth.hills import find_hill
+from hill.storage.models import Match, Resident, Warrior
+from tests.support.hills import bomber, fill, make_hill, names, redcode, send, table
 
 
 @pytest.fixture

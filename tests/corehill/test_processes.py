@@ -7,33 +7,33 @@ import httpx
 import pytest
 from sqlalchemy import func, select, text
 
-from hill.database import Database
-from hill.models import Batch, Warrior, WorkerReport
 from hill.settings import Settings
-from tests.hills import bomber, fill, imp, make_hill, problems, send
-from tests.processes import running
-from tests.servers import PATIENCE_SECONDS, Server, wait_until
+from hill.storage.database import Database
+from hill.storage.models import Batch, Warrior, WorkerReport
+from testbed.processes import running
+from testbed.servers import PATIENCE_SECONDS, Server, wait_until
+from tests.support.hills import bomber, fill, imp, make_hill, problems, send
 
 READY = "taking work"
 # Each batch is held until both workers have one, so that a quick worker cannot take them all.
 MEET = """
-import time, hill.jobs.work as work, pathlib, os
-fight = work.fight_batch
+import time, worker.loop as work, pathlib, os
+fight = work.fight_matches
 def meet(*arguments):
     folder = pathlib.Path({folder!r})
     (folder / f"{{os.getpid()}}.here").touch()
     while len(list(folder.glob("*.here"))) < 2:
         time.sleep(0.02)
     return fight(*arguments)
-work.fight_batch = meet
+work.fight_matches = meet
 """
 FIGHT_FOR_EVER = """
-import time, hill.jobs.work as work
+import time, worker.loop as work
 def for_ever(*arguments):
     while True:
         arguments[-1](0)
         time.sleep(0.02)
-work.fight_batch = for_ever
+work.fight_matches = for_ever
 """
 
 

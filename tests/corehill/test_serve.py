@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import func, select
 
-from hill.models import Batch, Challenge
-from hill.starters import starter_sources
-from tests.hills import bomber, challenge, imp, make_hill, problems, table
-from tests.servers import corehill, running_server, wait_until
+from hill.koth.starters import starter_sources
+from hill.storage.models import Batch, Challenge
+from testbed.servers import corehill, running_server, wait_until
+from tests.support.hills import bomber, challenge, imp, make_hill, problems, table
 
 
 def test_a_new_server_ranks_starters_and_a_challenger_and_stops_cleanly(tmp_path):
@@ -54,7 +54,7 @@ def test_a_challenge_killed_in_mid_fight_is_ranked_once_without_waiting_for_its_
         with database.read() as session:
             return session.scalar(select(func.count()).where(*conditions))
 
-    never_finish = "import time, hill.jobs.work as work; work.fight_batch = lambda *_: time.sleep(3600)"
+    never_finish = "import time, worker.loop as work; work.fight_matches = lambda *_: time.sleep(3600)"
     with running_server(database.settings.data, prelude=never_finish, lease_seconds=3600) as server:
         accepted = server.send("test", imp(2))
         wait_until(lambda: count(Batch.leased_until.is_not(None)))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.installing import ROOT, installed
+from tests.support.installing import ROOT, installed
 
 
 @pytest.fixture(scope="session")

@@ -10,9 +10,9 @@ import tomllib
 import pytest
 
 from hill.settings import ENV_PREFIX, OTHER_VARIABLES, Settings
-from tests import needs
-from tests.deployments import DEPLOY, UNITS, compose_config, filled_in
-from tests.installing import ROOT
+from testbed import needs
+from tests.support.deployments import DEPLOY, UNITS, compose_config, filled_in
+from tests.support.installing import ROOT
 
 REQUIRED = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "COREHILL_EVOLVER_TOKEN", "COREHILL_PUBLIC_URL")
 

@@ -5,15 +5,15 @@ import subprocess
 
 import httpx
 
-from hill.starters import starter_sources
-from tests import needs
-from tests.deployments import replaced, unit_service
-from tests.hills import bomber
-from tests.installing import ROOT, installed
-from tests.processes import started
-from tests.servers import Server
+from hill.koth.starters import starter_sources
+from testbed import needs
+from testbed.processes import started
+from testbed.servers import Server
+from tests.support.deployments import replaced, unit_service
+from tests.support.hills import bomber
+from tests.support.installing import ROOT, installed
 
-NOT_SHIPPED = ("benchmarks", "tests")
+NOT_SHIPPED = ("benchmarks", "testbed", "tests")
 SMALL = "COREHILL_PORT=0\nCOREHILL_SMTP_PORT=0\nCOREHILL_CLASSIC_HILLS=nano\nCOREHILL_EVOLVER=false"
 
 

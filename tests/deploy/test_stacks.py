@@ -14,12 +14,14 @@ import httpx
 import pytest
 from sqlalchemy import select
 
-from hill.access import Identity
-from hill.database import Database
-from hill.models import Warrior
+from hill.accounts.ownership import Identity
 from hill.settings import Settings
-from tests.backends import free_port
-from tests.deployments import (
+from hill.storage.database import Database
+from hill.storage.models import Warrior
+from testbed.backends import free_port
+from testbed.processes import started
+from testbed.servers import PATIENCE_SECONDS, Server, wait_until
+from tests.support.deployments import (
     DEPLOY,
     UNITS,
     Service,
@@ -29,9 +31,7 @@ from tests.deployments import (
     replaced,
     unit_service,
 )
-from tests.hills import bomber, problems
-from tests.processes import started
-from tests.servers import PATIENCE_SECONDS, Server, wait_until
+from tests.support.hills import bomber, problems
 
 TOKEN = "the-evolvers-own-secret-token"
 VISITOR = "127.0.0.2"

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import click
 import httpx
 
-from tests.hills import bomber
-from tests.servers import running_server, wait_until
+from testbed.servers import running_server, wait_until
+from tests.support.hills import bomber
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 SETTINGS = {"classic_hills": "nano", "default_hill": "nano", "mail": False, "worker_cores": 1}

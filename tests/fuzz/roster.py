@@ -6,7 +6,7 @@ from tests.fuzz.harness import fuzz
 
 with atheris.instrument_imports(include=["hill", "mars"]):
     import mars
-    from hill.tournaments.roster import RosterError, read_roster
+    from hill.tournaments.files.roster import RosterError, read_roster
 
 SEEDS = [
     b'Student ID,Name,Team\n007,"Doe, Ann",red\n8,Bob,\n',

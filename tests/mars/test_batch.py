@@ -6,7 +6,7 @@ import pytest
 import mars
 from mars.batch import Roster, fight_pairs
 from mars.trace import trace_round
-from tests.generated import random_warrior
+from tests.support.generated import random_warrior
 
 NANO = mars.Rules.named("nano")
 WARRIORS = [random_warrior(random.Random(seed), NANO) for seed in range(30)]

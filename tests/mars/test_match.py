@@ -14,8 +14,8 @@ from mars.engine.layout import QUEUE_SPAN
 from mars.instruction import FORM_COUNT, Instruction
 from mars.rules import MAX_CORE_SIZE
 from mars.trace import trace_round
-from tests.generated import random_instruction, random_rules, random_warrior
-from tests.servers import wait_until
+from testbed.servers import wait_until
+from tests.support.generated import random_instruction, random_rules, random_warrior
 
 NANO = mars.Rules.named("nano")
 IMP = mars.assemble("mov 0, 1", NANO)

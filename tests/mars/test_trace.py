@@ -5,7 +5,7 @@ import pytest
 
 import mars
 from mars.trace import trace_round
-from tests.generated import random_rules, random_warrior
+from tests.support.generated import random_rules, random_warrior
 
 
 @pytest.mark.parametrize(("count", "permute"), [(2, False), (2, True), (4, False)])

@@ -3,10 +3,10 @@ from typing import Any
 
 from apiflask import APIBlueprint
 
-from hill import accounts
-from hill.models import Account
-from hill.views.base import Documented
-from hill.views.history import warriors_of
+from hill.accounts import accounts
+from hill.reports.base import Documented
+from hill.reports.history import warriors_of
+from hill.storage.models import Account
 from hill.web.api.hills import Careers
 from hill.web.api.paging import Asked, Paged, Paging
 from hill.web.context import api_identity, current_database, require_account

@@ -5,11 +5,11 @@ from apiflask import APIBlueprint
 from flask import url_for
 
 from hill.errors import BadWarriorError
-from hill.hills import find_hill
-from hill.models import Challenge, Origin, Status
-from hill.submitting import Submission, submit
-from hill.views.base import Documented
-from hill.views.challenges import Report, find_challenge, report_of
+from hill.koth.hills import find_hill
+from hill.koth.submit import Submission, submit
+from hill.reports.base import Documented
+from hill.reports.challenges import Report, find_challenge, report_of
+from hill.storage.models import Challenge, Origin, Status
 from hill.web.api.docs import answers_with, takes
 from hill.web.api.limits import gate, rationed
 from hill.web.api.paging import Paged, Paging

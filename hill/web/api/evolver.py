@@ -8,11 +8,12 @@ from apiflask import APIBlueprint
 from flask import request
 from flask.blueprints import BlueprintSetupState
 
-from hill import evolving
-from hill.database import Database
+from hill.accounts.evolver import enrol, is_evolver
 from hill.errors import ForbiddenError, NotFoundError
-from hill.models.base import utc_now
-from hill.views.evolver import Controls, Progress, ShownProgress, ShownWorld, WorldReport
+from hill.reports import evolver_store
+from hill.reports.evolver import Controls, Progress, ShownProgress, ShownWorld, WorldReport
+from hill.storage.database import Database
+from hill.storage.models.base import utc_now
 from hill.web.context import api_identity, current_database
 
 MAX_REPORT_BYTES = 4 * 2**20  # 200 hills, or four times a large world
@@ -28,7 +29,7 @@ def _enrol_configured_token(setup: BlueprintSetupState) -> None:
     database: Database = setup.app.extensions["database"]
     if token := database.settings.evolver_token:
         with database.write() as session:
-            evolving.enrol(session, token)
+            enrol(session, token)
 
 
 def evolver_only(view: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
@@ -36,7 +37,7 @@ def evolver_only(view: Callable[Arguments, Answer]) -> Callable[Arguments, Answe
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         account_id = api_identity().account_id
         with current_database().read() as session:
-            if not evolving.is_evolver(session, account_id):
+            if not is_evolver(session, account_id):
                 raise ForbiddenError("Only this server's own evolver reports here.")
         request.max_content_length = MAX_REPORT_BYTES
         return view(*args, **kwargs)
@@ -49,7 +50,7 @@ def evolver_only(view: Callable[Arguments, Answer]) -> Callable[Arguments, Answe
 def progress() -> ShownProgress:
     """The evolver's latest report on each hill."""
     with current_database().read() as session:
-        if shown := evolving.latest_progress(session, utc_now()):
+        if shown := evolver_store.latest_progress(session, utc_now()):
             return shown
     raise NotFoundError("No evolver has reported to this server.")
 
@@ -61,7 +62,7 @@ def progress() -> ShownProgress:
 def report_progress(json_data: Progress) -> str:
     """Replace the report. It takes the evolver's token."""
     with current_database().write() as session:
-        evolving.store_progress(session, json_data, utc_now())
+        evolver_store.store_progress(session, json_data, utc_now())
     return ""
 
 
@@ -70,7 +71,7 @@ def report_progress(json_data: Progress) -> str:
 def world() -> ShownWorld:
     """The latest view of the evolver's world."""
     with current_database().read() as session:
-        if shown := evolving.latest_world(session, utc_now()):
+        if shown := evolver_store.latest_world(session, utc_now()):
             return shown
     raise NotFoundError("This server's evolver runs no world.")
 
@@ -82,5 +83,5 @@ def world() -> ShownWorld:
 def report_world(json_data: WorldReport) -> Controls:
     """Replace the view, and get the operator's controls. It takes the evolver's token."""
     with current_database().write() as session:
-        evolving.store_world(session, json_data.world, utc_now())
-        return evolving.controls_of(session)
+        evolver_store.store_world(session, json_data.world, utc_now())
+        return evolver_store.controls_of(session)

@@ -6,32 +6,19 @@ from flask import Response, jsonify
 from pydantic import Field
 
 from hill.errors import ConflictError
-from hill.hills import find_hill, list_hills
-from hill.terms import Terms
-from hill.views.base import Documented
-from hill.views.challenges import Summary, recent_challenges
-from hill.views.exports import duels_csv
-from hill.views.history import Career, hall_of_fame
-from hill.views.matches import score_matrix
-from hill.views.standings import Standing, Standings, standings_of
-from hill.views.tables import classic_table, standings_csv
+from hill.koth.hills import find_hill, list_hills
+from hill.reports.challenges import Summary, recent_challenges
+from hill.reports.exports import duels_csv
+from hill.reports.history import Career, hall_of_fame
+from hill.reports.matches import score_matrix
+from hill.reports.standings import HillSummary, Standing, Standings, standings_of, summary_of
+from hill.reports.tables import classic_table, standings_csv
 from hill.web.api.docs import answers_with, takes_one_of
 from hill.web.api.limits import gate
 from hill.web.api.paging import DEFAULT_ROWS, MAX_OFFSET, Asked, Paged, Paging
 from hill.web.context import current_database
 
 blueprint = APIBlueprint("hills_api", __name__, url_prefix="/api/hills", tag="Hills")
-
-
-class HillSummary(Documented):
-    key: str
-    title: str
-    description: str
-    terms: Terms
-    population: int
-    is_paused: bool
-    takes_evolved: bool
-    max_per_submitter: int | None
 
 
 class Hills(Paged):
@@ -88,11 +75,13 @@ class History(Paged):
 @blueprint.input(Paging, location="query", arg_name="paging")
 @blueprint.output(Hills)
 def index(paging: Paging) -> dict[str, Any]:
-    """The public hills."""
+    """The hills."""
     database = current_database()
     with database.read() as session:
         hills = list_hills(session)[paging.offset :][: paging.probe]
-    return paging.page(hills) | {"default_hill": database.settings.default_hill}
+    return paging.page([summary_of(hill) for hill in hills]) | {
+        "default_hill": database.settings.default_hill
+    }
 
 
 @blueprint.get("/<key>")
@@ -130,7 +119,7 @@ def export(key: str, kind: str, when: When) -> Response:
 def export_matches(key: str, when: When) -> Response:
     """Every duel behind the standings, with the pMARS options that reproduce it."""
     table = _standings(key, after=when.after)
-    if table.terms.melee:
+    if not table.terms.kind.has_duels:
         raise ConflictError("A melee hill has no duels. Its latest challenge holds its one match.")
     response = Response(duels_csv(current_database(), table), mimetype="text/csv")
     streaming = ExitStack()  # the work goes on after this view has returned

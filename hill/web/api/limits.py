@@ -7,10 +7,10 @@ from typing import Literal
 
 from flask import Flask, current_app
 
-from hill.access import Identity
+from hill.accounts.ownership import Identity
+from hill.accounts.quotas import Quota, spend
 from hill.errors import TryLaterError
-from hill.models.base import utc_now
-from hill.quotas import Quota, spend
+from hill.storage.models.base import utc_now
 from hill.web.context import current_database
 
 Work = Literal["checks", "exports", "replays", "trials"]

@@ -6,15 +6,15 @@ from flask import Response
 from pydantic import Field, model_validator
 
 import mars
-from hill.access import Identity, find_shown, require_code
-from hill.directives import without_passwords
+from hill.accounts.ownership import Identity, find_warrior, require_code
 from hill.errors import BadWarriorError, InvalidError
-from hill.hills import find_hill
-from hill.matches import code_of, find_match
-from hill.replay import MEDIA_TYPE
-from hill.terms import Terms
-from hill.views.matches import MatchDetail, match_detail
-from hill.warriors import assemble_for, source_text
+from hill.koth.hills import find_hill
+from hill.koth.matches import code_of, find_match
+from hill.reports.matches import MatchDetail, match_detail
+from hill.reports.replay import MEDIA_TYPE
+from hill.rules.assembling import assemble_for, source_text
+from hill.rules.directives import without_passwords
+from hill.rules.terms import Terms
 from hill.web.api.docs import answers_with
 from hill.web.api.paging import Asked
 from hill.web.api.replays import recording, replay_turn
@@ -110,7 +110,7 @@ def _contender(
         raise InvalidError(f"The {side} warrior is missing. Paste its Redcode, or choose one.")
     database = current_database()
     with database.read() as session:
-        warrior = find_shown(session, identity, warrior_id)
+        warrior = find_warrior(session, warrior_id, identity)
         source = warrior.source
     require_code(database, identity, [warrior])
     return replace(assemble_for(terms, source), name=warrior.name, author=warrior.author)

@@ -2,8 +2,8 @@
 
 from apiflask import APIBlueprint
 
-from hill.models.base import utc_now
 from hill.monitoring.status import ServerStatus, status_of
+from hill.storage.models.base import utc_now
 from hill.web.context import current_database, require_operator
 
 blueprint = APIBlueprint("monitoring_api", __name__, url_prefix="/api/operator", tag="Operating")

@@ -1,68 +1,52 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from apiflask import APIBlueprint
+from pydantic import Field, create_model
 
-import mars
-from hill import accounts, operating
-from hill.access import find_warrior
-from hill.errors import InvalidError
-from hill.hills import create_hill, find_hill, lock_hill
-from hill.terms import Ranking, Terms, apply_changes
-from hill.views.base import Documented
+from hill.accounts import accounts
+from hill.accounts.ownership import find_warrior
+from hill.koth import admin
+from hill.koth.hills import create_hill, find_hill, lock_hill
+from hill.reports.base import Documented
+from hill.reports.standings import HillSummary, summary_of
+from hill.rules.hill_settings import SETTINGS, Setting, apply_changes
+from hill.rules.terms import Terms
 from hill.web.api.challenges import Queued, queued
-from hill.web.api.hills import HillSummary
 from hill.web.api.paging import Asked, Paged, Paging
 from hill.web.context import current_database, require_operator
-from mars.rules import Dialect
 
 blueprint = APIBlueprint("operating_api", __name__, url_prefix="/api", tag="Operating")
 blueprint.before_request(require_operator)
 
 
-class HillFields(Asked):
-    """What is left out stays as it is, so the defaults here mean nothing."""
+def _field(setting: Setting) -> Any:
+    shape: Any = Literal[setting.choices] if setting.choices else setting.type
+    described = Field(default_factory=setting.type, description=f"{setting.label}. {setting.hint}".strip())
+    return shape | None if setting.no_number else shape, described
 
-    title: str = ""
-    description: str = ""
+
+class GivenSettings(Asked):
+    """What is left out stays as it is. Null stands for "without a number"."""
+
     is_paused: bool = False
-    takes_evolved: bool = True
-    max_per_submitter: int | None = None
-    size: int | None = None
-    """Null makes an infinite hill."""
-    rounds: int | None = None
-    """Null plays every placement."""
-    retire_age: int | None = None
-    ranking: Ranking = "plain"
-    melee: bool = False
-    self_fights: bool = False
-    sole_survivor: bool = False
-    core_size: int = 0
-    max_cycles: int = 0
-    max_processes: int = 0
-    max_length: int = 0
-    min_distance: int = 0
-    pspace_size: int = 0
-    read_limit: int = 0
-    write_limit: int = 0
-    dialect: Dialect = "94"
 
     def applied_to(self, terms: Terms) -> tuple[Terms, dict[str, Any]]:
-        try:
-            return apply_changes(
-                terms, self.model_dump(include=set(HillFields.model_fields), exclude_unset=True)
-            )
-        except mars.RulesError as error:
-            raise InvalidError(f"{error}.") from None
+        return apply_changes(terms, self.model_dump(include=set(HillFields.model_fields), exclude_unset=True))
 
 
-class NewHill(HillFields):
+HillFields: Any = create_model(
+    "HillFields", __base__=GivenSettings, **{each.name: _field(each) for each in SETTINGS}
+)
+
+
+class NewHill(HillFields):  # type: ignore[misc]
     key: str
     rules: str
     """The classic hill that gives whatever is left out, such as `nano`."""
 
 
-class HillChange(HillFields):
+class HillChange(HillFields):  # type: ignore[misc]
     fight_again: bool = False
     """Agrees to a change of the matches, after which every warrior challenges afresh and loses its age."""
 
@@ -102,7 +86,7 @@ def create(given: NewHill) -> HillSummary:
     """Make an empty hill."""
     terms, details = given.applied_to(Terms.named(given.rules))
     with current_database().write() as session:
-        return HillSummary.model_validate(create_hill(session, given.key, terms, **details))
+        return summary_of(create_hill(session, given.key, terms, **details))
 
 
 @blueprint.patch("/hills/<key>")
@@ -113,10 +97,10 @@ def change(key: str, given: HillChange) -> ChangedHill:
     with current_database().write() as session:
         hill = lock_hill(session, find_hill(session, key).id)
         terms, details = given.applied_to(hill.terms)
-        operating.change_details(session, hill.id, **details)
-        reentry = operating.change_terms(session, hill.id, terms, fight_again=given.fight_again)
+        admin.change_details(session, hill.id, **details)
+        reentry = admin.change_terms(session, hill.id, terms, fight_again=given.fight_again)
         return ChangedHill(
-            **dict(HillSummary.model_validate(hill)),
+            **dict(summary_of(hill)),
             challenges=[queued(challenge) for challenge in reentry.challenges],
             dropped=[warrior.id for warrior in reentry.dropped],
         )
@@ -127,7 +111,7 @@ def change(key: str, given: HillChange) -> ChangedHill:
 def remove(warrior_id: int) -> Queued:
     """Take a warrior off its hill."""
     with current_database().write() as session:
-        return queued(operating.remove_warrior(session, find_warrior(session, warrior_id).id))
+        return queued(admin.remove_warrior(session, find_warrior(session, warrior_id).id))
 
 
 @blueprint.post("/warriors/<int:warrior_id>/erasure")
@@ -135,7 +119,7 @@ def remove(warrior_id: int) -> Queued:
 def erase(warrior_id: int) -> None:
     """Take a warrior's name, author, strategy and source off every page. Its results stay."""
     with current_database().write() as session:
-        operating.erase_texts(session, find_warrior(session, warrior_id).id)
+        admin.erase_texts(session, find_warrior(session, warrior_id).id)
 
 
 @blueprint.get("/accounts")

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from hill.views.base import Documented
+from hill.reports.base import Documented
 
 DEFAULT_ROWS, MAX_ROWS = 100, 1000
 MAX_OFFSET = 2**31 - 1

@@ -6,10 +6,10 @@ from contextlib import AbstractContextManager
 from flask import Response
 
 import mars
-from hill.access import Identity
+from hill.accounts.ownership import Identity
 from hill.errors import InvalidError
-from hill.replay import MEDIA_TYPE, record_round
-from hill.terms import check_range
+from hill.reports.replay import MEDIA_TYPE, record_round
+from hill.rules.terms import check_range
 from hill.web.api.limits import rationed
 from hill.web.context import current_database
 

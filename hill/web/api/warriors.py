@@ -3,14 +3,14 @@ from typing import Any
 from apiflask import APIBlueprint
 from flask import Response
 
-from hill import kills
-from hill.access import find_shown, source_for
+from hill.accounts.ownership import find_warrior, source_for
 from hill.errors import ForbiddenError
-from hill.matches import code_of
-from hill.models import Warrior
-from hill.views.history import Profile, RankPoint, profile_of, rank_history
-from hill.views.matches import Opponent, results_against
-from hill.views.standings import standings_of
+from hill.koth.kill import kill_warrior
+from hill.koth.matches import code_of
+from hill.reports.history import Profile, RankPoint, profile_of, rank_history
+from hill.reports.matches import Opponent, results_against
+from hill.reports.standings import standings_of
+from hill.storage.models import Warrior
 from hill.web.api.challenges import Queued, queued
 from hill.web.api.docs import answers_with
 from hill.web.api.paging import Paged, Paging
@@ -33,7 +33,7 @@ def profile(warrior_id: int) -> Profile:
     """A warrior's texts and career."""
     identity = api_identity()
     with current_database().read() as session:
-        return profile_of(session, find_shown(session, identity, warrior_id))
+        return profile_of(session, find_warrior(session, warrior_id, identity))
 
 
 @blueprint.get("/<int:warrior_id>/results")
@@ -43,7 +43,7 @@ def results(warrior_id: int, paging: Paging) -> Results:
     """Its duels with those now on its hill, paged like the standings. For a melee, see a challenge."""
     identity = api_identity()
     with current_database().read() as session:
-        warrior = find_shown(session, identity, warrior_id)
+        warrior = find_warrior(session, warrior_id, identity)
         rows = standings_of(session, warrior.hill, offset=paging.offset, limit=paging.probe).standings
         rivals = [row.warrior_id for row in rows[: paging.limit]]
         duels = results_against(session, warrior.hill, warrior.id, rivals)
@@ -57,7 +57,9 @@ def ranks(warrior_id: int, paging: Paging) -> dict[str, Any]:
     """Its rank over time. A long life is sampled evenly."""
     identity = api_identity()
     with current_database().read() as session:
-        return paging.page(rank_history(session, find_shown(session, identity, warrior_id))[paging.offset :])
+        return paging.page(
+            rank_history(session, find_warrior(session, warrior_id, identity))[paging.offset :]
+        )
 
 
 @blueprint.get("/<int:warrior_id>/source")
@@ -82,10 +84,10 @@ def load_file(warrior_id: int) -> Response:
 @blueprint.output(Queued, status_code=202)
 def kill(warrior_id: int) -> Queued:
     """Kill your own warrior. It has left when the challenge in the answer is done."""
-    return queued(kills.kill(current_database(), api_identity(), warrior_id))
+    return queued(kill_warrior(current_database(), api_identity(), warrior_id))
 
 
 def _find(warrior_id: int) -> Warrior:
     identity = api_identity()
     with current_database().read() as session:
-        return find_shown(session, identity, warrior_id)
+        return find_warrior(session, warrior_id, identity)

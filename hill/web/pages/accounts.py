@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
-from hill import accounts
+from hill.accounts import accounts
 from hill.errors import NotFoundError
 from hill.web.context import current_database
 from hill.web.forms import Form, next_url

@@ -8,15 +8,16 @@ from flask import session as cookie
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, TextAreaField
 
-from hill import submitting
-from hill.access import find_shown, source_for
-from hill.directives import SHOW_SOURCE
+from hill.accounts.ownership import find_warrior, source_for
 from hill.errors import BadWarriorError
-from hill.first_warrior import first_warrior, hill_for_newcomers
-from hill.hills import find_hill
-from hill.kills import victims_by_id
-from hill.models import Kind, Warrior
-from hill.views.challenges import find_challenge, report_of
+from hill.koth.hills import find_hill
+from hill.koth.kill import victims_by_id
+from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
+from hill.koth.submit import Receipt, Submission
+from hill.koth.submit import submit as submit_warrior
+from hill.reports.challenges import find_challenge, report_of
+from hill.rules.directives import SHOW_SOURCE
+from hill.storage.models import Kind, Warrior
 from hill.web.api.limits import gate
 from hill.web.context import current_database
 from hill.web.forms import Form
@@ -46,8 +47,8 @@ def submit(key: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.catching(), gate("trials").turn() if form.trial.data else nullcontext():
             options = {"trial": form.trial.data, "publish": form.publish.data, "replaces": replaces}
-            submission = submitting.Submission(form.source.data or "", key, identity, **options)
-            return _to_report(submitting.submit(database, submission))
+            submission = Submission(form.source.data or "", key, identity, **options)
+            return _to_report(submit_warrior(database, submission))
     victim = None
     with form.catching():
         victim = next(iter(victims_by_id(database, identity, replaces)), None)
@@ -89,7 +90,7 @@ def _to_copy() -> Warrior | None:
     if (warrior_id := request.args.get("copy", type=int)) is None:
         return None
     with current_database().read() as session:
-        return find_shown(session, browser_identity(), warrior_id)
+        return find_warrior(session, warrior_id, browser_identity())
 
 
 def _editable_source(warrior: Warrior) -> str:
@@ -99,7 +100,7 @@ def _editable_source(warrior: Warrior) -> str:
     return source if identity.holds(warrior) else SHOW_SOURCE.sub("", source)
 
 
-def _to_report(receipt: submitting.Receipt) -> ResponseReturnValue:
+def _to_report(receipt: Receipt) -> ResponseReturnValue:
     if receipt.warrior.account_id is None:
         remember_warrior(receipt.warrior)
     if receipt.secret and receipt.challenge.kind is not Kind.TRIAL:

@@ -5,9 +5,9 @@ from werkzeug import Response as Redirect
 from wtforms import FloatField
 from wtforms.validators import NumberRange, Optional
 
-from hill import evolving
-from hill.models.base import utc_now
-from hill.views.evolver import Levels
+from hill.reports import evolver_store
+from hill.reports.evolver import Levels
+from hill.storage.models.base import utc_now
 from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import operator_required
@@ -40,7 +40,7 @@ def page() -> Response:
 @operator_required
 def pause() -> Redirect:
     with current_database().write() as session:
-        evolving.steer(session, paused=request.form.get("paused") == "yes")
+        evolver_store.steer(session, paused=request.form.get("paused") == "yes")
     return redirect(url_for(".page", _anchor="world"), 303)
 
 
@@ -51,7 +51,7 @@ def set_levels() -> Response | Redirect:
     if not form.validate_on_submit():
         return _render(form)
     with current_database().write() as session:
-        evolving.steer(session, levels=form.levels)
+        evolver_store.steer(session, levels=form.levels)
     if form.levels:
         flash("The world takes the new levels with its next report.", "success")
     return redirect(url_for(".page"), 303)
@@ -59,8 +59,8 @@ def set_levels() -> Response | Redirect:
 
 def _render(form: LevelsForm) -> Response:
     with current_database().read() as session:
-        progress = evolving.latest_progress(session, utc_now())
-        world = evolving.latest_world(session, utc_now())
+        progress = evolver_store.latest_progress(session, utc_now())
+        world = evolver_store.latest_world(session, utc_now())
     hills = progress.hills if progress else []
     chosen = [hill for hill in hills if hill.key == request.args.get("hill")]
     shown = next(iter([*chosen, *(hill for hill in hills if hill.curve), *hills]), None)

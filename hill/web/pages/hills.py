@@ -7,13 +7,13 @@ from typing import Any, Literal
 from flask import Blueprint, Response, render_template, request, url_for
 
 from hill.errors import NotFoundError
-from hill.first_warrior import first_warrior, hill_for_newcomers
-from hill.hills import find_hill, list_hills
-from hill.views.challenges import recent_challenges
-from hill.views.history import hall_of_fame
-from hill.views.kings import kings
-from hill.views.matches import score_matrix
-from hill.views.standings import standings_of
+from hill.koth.hills import find_hill, list_hills
+from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
+from hill.reports.challenges import recent_challenges
+from hill.reports.history import hall_of_fame
+from hill.reports.kings import kings
+from hill.reports.matches import score_matrix
+from hill.reports.standings import standings_of
 from hill.web.context import current_database
 from hill.web.login import remembered_ids
 from hill.web.pages.paging import PAGE_ROWS, requested_page
@@ -57,7 +57,7 @@ def matrix(key: str) -> str:
     """A large hill shows a square of the matrix at a time."""
     with current_database().read() as session:
         hill = find_hill(session, key)
-        if hill.terms.melee:
+        if not hill.terms.kind.has_duels:
             raise NotFoundError("A melee hill has no pairs: all its warriors fight in one core.")
         down, across = requested_page(hill.population), requested_page(hill.population, "against")
         rows = standings_of(session, hill, **down.rows).standings

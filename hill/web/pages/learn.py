@@ -9,9 +9,9 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 import mars
-from hill.access import find_shown, source_for
+from hill.accounts.ownership import find_warrior, source_for
 from hill.errors import NotFoundError
-from hill.hills import find_hill, list_hills
+from hill.koth.hills import find_hill, list_hills
 from hill.web.context import current_database
 from hill.web.login import browser_identity
 
@@ -42,7 +42,7 @@ def playground() -> str:
     for side in SIDES:
         if (warrior_id := request.args.get(side, type=int)) is not None:
             with database.read() as session:
-                warrior = find_shown(session, browser_identity(), warrior_id)
+                warrior = find_warrior(session, warrior_id, browser_identity())
             sources[side], key = source_for(database, browser_identity(), warrior) or "", warrior.hill.key
     with database.read() as session:
         hills = list_hills(session)
@@ -66,7 +66,7 @@ def _suits_lesson(rules: mars.Rules) -> bool:
 
 @cache
 def _lesson_tokens() -> list[Token]:
-    return MARKDOWN.parse(files("hill").joinpath("lesson.md").read_text(encoding="utf-8"))
+    return MARKDOWN.parse(files("hill.web").joinpath("lesson.md").read_text(encoding="utf-8"))
 
 
 @cache

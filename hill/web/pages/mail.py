@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 
 from hill.mail import outbox
 from hill.mail.subscribers import Wish, grant, subscriber_for
-from hill.models.base import utc_now
 from hill.monitoring.redaction import redact
+from hill.storage.models.base import utc_now
 from hill.web.context import current_database
 from hill.web.login import operator_required
 

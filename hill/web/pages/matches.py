@@ -2,8 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
-from hill.matches import find_match
-from hill.views.matches import match_detail
+from hill.koth.matches import find_match
+from hill.reports.matches import match_detail
 from hill.web.context import current_database
 from hill.web.login import browser_identity
 

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
-from hill import accounts
-from hill.views.history import warriors_of
+from hill.accounts import accounts
+from hill.reports.history import warriors_of
 from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import browser_identity, login_required, signed_in_account, start_session

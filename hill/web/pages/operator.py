@@ -4,11 +4,12 @@ from apiflask import APIBlueprint
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hill import accounts, operating
-from hill.access import find_warrior
+from hill.accounts import accounts
+from hill.accounts.ownership import find_warrior
 from hill.errors import ConflictError, UnconfirmedError
-from hill.hills import create_hill, find_hill, list_hills
-from hill.terms import CLASSICS, Terms
+from hill.koth import admin
+from hill.koth.hills import create_hill, find_hill, list_hills
+from hill.rules.terms import CLASSICS, Terms
 from hill.web.context import current_database
 from hill.web.login import operator_required
 from hill.web.pages.hill_form import HillForm
@@ -36,8 +37,9 @@ def create() -> ResponseReturnValue:
     form = HillForm.showing(Terms.named(like))
     if form.validate_on_submit():
         with form.catching():
+            terms, details = form.settings()
             with current_database().write() as session:
-                hill = create_hill(session, form.key.data or "", form.terms(), **form.details())
+                hill = create_hill(session, form.key.data or "", terms, **details)
             flash("The hill is open.", "success")
             return redirect(url_for("hills.standings", key=hill.key), 303)
     return form.render("operator/hill.html", hill=None, like=like, classics=CLASSICS)
@@ -51,11 +53,11 @@ def change(key: str) -> ResponseReturnValue:
     must_fight_again = agreed = form.fight_again.data
     if form.validate_on_submit():
         with form.catching():
-            terms = form.terms()
+            terms, details = form.settings()
             try:
                 with current_database().write() as session:
-                    operating.change_details(session, hill.id, **form.details())
-                    dropped = operating.change_terms(session, hill.id, terms, fight_again=agreed).dropped
+                    admin.change_details(session, hill.id, **details)
+                    dropped = admin.change_terms(session, hill.id, terms, fight_again=agreed).dropped
             except UnconfirmedError:
                 must_fight_again = True
                 raise ConflictError(
@@ -71,21 +73,21 @@ def change(key: str) -> ResponseReturnValue:
 @blueprint.post("/hills/<key>/pause")
 def pause(key: str) -> ResponseReturnValue:
     with current_database().write() as session:
-        operating.change_details(session, find_hill(session, key).id, is_paused=_is_switched_on())
+        admin.change_details(session, find_hill(session, key).id, is_paused=_is_switched_on())
     return redirect(url_for(".hills"), 303)
 
 
 @blueprint.post("/warriors/<int:warrior_id>/remove")
 def remove(warrior_id: int) -> ResponseReturnValue:
     with current_database().write() as session:
-        step = operating.remove_warrior(session, find_warrior(session, warrior_id).id)
+        step = admin.remove_warrior(session, find_warrior(session, warrior_id).id)
     return redirect(url_for("challenges.report", challenge_id=step.public_id), 303)
 
 
 @blueprint.post("/warriors/<int:warrior_id>/erase")
 def erase(warrior_id: int) -> ResponseReturnValue:
     with current_database().write() as session:
-        operating.erase_texts(session, find_warrior(session, warrior_id).id)
+        admin.erase_texts(session, find_warrior(session, warrior_id).id)
     flash("Everything that its author wrote is off the site.", "success")
     return redirect(url_for("warriors.profile", warrior_id=warrior_id), 303)
 

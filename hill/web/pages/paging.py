@@ -19,7 +19,7 @@ class Page(NamedTuple):
 
     @property
     def rows(self) -> Rows:
-        """As the functions of hill.views take them."""
+        """As the functions of hill.reports take them."""
         return {"offset": (self.number - 1) * PAGE_ROWS, "limit": PAGE_ROWS}
 
     def holding(self, count: int) -> "Page":

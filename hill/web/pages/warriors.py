@@ -3,12 +3,12 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hill import kills
-from hill.access import find_shown, find_warrior, owned_by, source_for
-from hill.models import State
-from hill.views.history import profile_of, rank_history
-from hill.views.matches import results_against
-from hill.views.standings import standings_of
+from hill.accounts.ownership import find_warrior, owned_by, source_for
+from hill.koth.kill import kill_warrior
+from hill.reports.history import profile_of, rank_history
+from hill.reports.matches import results_against
+from hill.reports.standings import standings_of
+from hill.rules.states import State
 from hill.web.context import current_database
 from hill.web.login import browser_identity, remember_warrior
 from hill.web.pages.paging import page_of_rank, requested_page
@@ -20,7 +20,7 @@ blueprint = Blueprint("warriors", __name__, url_prefix="/warriors/<int:warrior_i
 def profile(warrior_id: int) -> ResponseReturnValue:
     database, identity = current_database(), browser_identity()
     with database.read() as session:
-        warrior = find_shown(session, identity, warrior_id)
+        warrior = find_warrior(session, warrior_id, identity)
         about, hill = profile_of(session, warrior), warrior.hill
         if warrior.state is State.TRIAL:
             return redirect(url_for("challenges.report", challenge_id=about.challenge_id))
@@ -58,5 +58,5 @@ def claim(warrior_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/kill")
 def kill(warrior_id: int) -> ResponseReturnValue:
-    step = kills.kill(current_database(), browser_identity(), warrior_id)
+    step = kill_warrior(current_database(), browser_identity(), warrior_id)
     return redirect(url_for("challenges.report", challenge_id=step.public_id), 303)

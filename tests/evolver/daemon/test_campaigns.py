@@ -11,16 +11,15 @@ from evolver.daemon import loop, screening
 from evolver.daemon.ledger import Store
 from evolver.daemon.world_host import WorldHost
 from evolver.genome import Genome
-from hill import evolving
-from hill.hills import find_hill
-from hill.models import Origin
-from hill.operating import change_details, change_terms
-from hill.views.challenges import recent_challenges
+from hill.koth.admin import change_details, change_terms
+from hill.koth.hills import find_hill
+from hill.reports import evolver_store
+from hill.reports.challenges import recent_challenges
+from hill.storage.models import Origin
 from hill.web.app import create_app
 from hillclient import Client
-from tests.browser import serving
-from tests.hills import bomber, configure, fill, imp, loser, make_hill, problems, table, work_off
-from tests.servers import wait_until
+from testbed.servers import serving, wait_until
+from tests.support.hills import bomber, configure, fill, imp, loser, make_hill, problems, table, work_off
 
 TOKEN = "a-token-for-these-tests"
 NANO = mars.Rules.named("nano")
@@ -266,7 +265,7 @@ def test_controls_reach_the_world_once_and_its_champions_reach_the_hill(database
     with start(host=WorldHost("test", world, tmp_path)) as daemon:
         daemon.heartbeat()
         with database.write() as session:
-            evolving.steer(session, paused=True, levels={"food": 0.25})
+            evolver_store.steer(session, paused=True, levels={"food": 0.25})
         daemon.heartbeat()
         slices = world.slices
         play(daemon, database)

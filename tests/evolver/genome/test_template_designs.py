@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 
 import mars
-from hill.starters import starter_sources
+from hill.koth.starters import starter_sources
 
 TEMPLATES = [
     pytest.param(key, file, id=f"{key}-{file.name}")

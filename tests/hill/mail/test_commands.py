@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from hill.mail.gateway import receive
-from hill.models import Challenge, Warrior
-from tests.hills import bomber, configure, fill, imp, loser, make_hill, names, problems, report
-from tests.mail import ANN, BOB, attach, exchange, for_hill, message, sent
+from hill.storage.models import Challenge, Warrior
+from tests.support.hills import bomber, configure, fill, imp, loser, make_hill, names, problems, report
+from tests.support.mail import ANN, BOB, attach, exchange, for_hill, message, sent
 
 PASSWORD = ";password sesame"
 
@@ -204,8 +204,7 @@ def test_mail_with_no_warrior_gets_short_help(database, text):
 
 
 @pytest.mark.parametrize("rest", ["mov 0, 1", ";status", ";kill", ""])
-def test_an_unknown_or_private_key_gets_the_list_of_hills(database, rest):
-    make_hill(database, "class", details={"is_public": False})
+def test_an_unknown_key_gets_the_list_of_hills(database, rest):
     (reply,) = exchange(database, f";redcode-class\n{rest}")
     assert "There is no hill 'class'. Choose from test." in reply
 

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mars
-from hill.directives import read_directives
 from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError, read_heading
 from hill.mail.reader import read_letter
-from tests import needs
-from tests.mail import ANN, attach, message
+from hill.rules.directives import read_directives
+from testbed import needs
+from tests.support.mail import ANN, attach, message
 
 RULES = mars.Rules.named("94")
 CLEAN = """\

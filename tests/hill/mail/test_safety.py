@@ -6,14 +6,14 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
+from hill.accounts.quotas import Quota
 from hill.mail import follow_ups, gateway, outbox
 from hill.mail.gateway import receive
 from hill.mail.sending import maildir_of, prune, send_due
-from hill.models import Base, Challenge, Origin, ReceivedMail, Subscriber
-from hill.models.base import utc_now
-from hill.quotas import Quota
-from tests.hills import bomber, configure, imp, loser, make_hill, names, send
-from tests.mail import ANN, BOB, HILL, exchange, for_hill, message, sent, take_maildir
+from hill.storage.models import Base, Challenge, Origin, ReceivedMail, Subscriber
+from hill.storage.models.base import utc_now
+from tests.support.hills import bomber, configure, imp, loser, make_hill, names, send
+from tests.support.mail import ANN, BOB, HILL, exchange, for_hill, message, sent, take_maildir
 
 
 @pytest.fixture(autouse=True)

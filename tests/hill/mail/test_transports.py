@@ -18,14 +18,14 @@ from hill.mail import imap, outbox, smtp
 from hill.mail.gateway import receive
 from hill.mail.mime import MAX_MESSAGE_BYTES
 from hill.mail.sending import send_due
-from hill.models import Challenge
-from hill.models.base import utc_now
-from tests import mail
-from tests.hills import configure, imp, make_hill, names
-from tests.mail import ANN, BOB, HILL, LOGIN, PASSWORD, for_hill, message, sent
-from tests.processes import running
-from tests.routes import browser_of, make_account
-from tests.servers import running_server, wait_until
+from hill.storage.models import Challenge
+from hill.storage.models.base import utc_now
+from testbed.processes import running
+from testbed.servers import running_server, wait_until
+from tests.support import mail
+from tests.support.hills import configure, imp, make_hill, names
+from tests.support.mail import ANN, BOB, HILL, LOGIN, PASSWORD, for_hill, message, sent
+from tests.support.routes import browser_of, make_account
 
 TOO_DEEP = f"From: {ANN}\r\n".encode() + b"Content-Type: message/rfc822\r\n\r\n" * 50
 WITH_LOGIN = {"relay_user": LOGIN, "relay_password": PASSWORD}

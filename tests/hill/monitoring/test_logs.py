@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sqlalchemy import insert, text
 from sqlalchemy.exc import DBAPIError
 
-from hill.models import ServerValue
 from hill.monitoring.logs import JsonFormatter, TextFormatter
 from hill.monitoring.redaction import redact
+from hill.storage.models import ServerValue
 from hill.web.app import create_app
 
 SECRET = "hunter2"

@@ -5,16 +5,16 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import select, update
 
 import mars
-from hill import accounts
-from hill.jobs.claims import MAX_FAILURES, claim_next, record_failures
-from hill.jobs.queue import abandon, create_job
-from hill.jobs.work import Worker
-from hill.models import Batch, Job, WorkerReport
-from hill.models.base import utc_now
-from hill.monitoring.presence import reporting
+from hill.accounts import accounts
 from hill.monitoring.status import worker_statuses
-from tests.hills import bomber, challenge, configure, make_hill, send, work_off
-from tests.routes import browser_of, make_account
+from hill.queue.jobs import abandon, create_job
+from hill.queue.leases import MAX_FAILURES, claim_next, record_failures
+from hill.storage.models import Batch, Job, WorkerReport
+from hill.storage.models.base import utc_now
+from tests.support.hills import bomber, challenge, configure, make_hill, send, work_off
+from tests.support.routes import browser_of, make_account
+from worker.loop import Worker
+from worker.presence import reporting
 
 pytestmark = pytest.mark.both_databases
 

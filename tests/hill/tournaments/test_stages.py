@@ -9,11 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mars
-from hill.tournaments import bundle, melee, seeds
+from hill.rules import seeds
+from hill.tournaments import melee
+from hill.tournaments.files import bundle
 from hill.tournaments.local import play
 from hill.tournaments.model import Entry, Marking, Threshold, TournamentError
 from hill.tournaments.stages import head_to_head, judge, pending, planned
-from tests.tournaments import DUCK, DUD, IMP, bomber, bombers, outcome, scores, tournament
+from tests.support.tournaments import DUCK, DUD, IMP, bomber, bombers, outcome, scores, tournament
 
 FORMATS = ["round-robin", "melee", "knockout"]
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mars
-from tests import widgets
+from testbed import widgets
 
 site = widgets.site
 

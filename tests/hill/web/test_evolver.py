@@ -4,14 +4,16 @@ from datetime import timedelta
 
 import pytest
 
-from hill import accounts, evolving
-from hill.access import Identity
+from hill.accounts import accounts
+from hill.accounts.evolver import enrol
+from hill.accounts.ownership import Identity
 from hill.errors import ConflictError, ForbiddenError
-from hill.models import Origin
-from hill.models.base import utc_now
-from hill.views.evolver import Progress
-from tests.hills import bomber, challenge, fill, loser, make_hill, names, problems, redcode
-from tests.routes import PASSWORD, browser_of, make_account
+from hill.reports import evolver_store
+from hill.reports.evolver import Progress
+from hill.storage.models import Origin
+from hill.storage.models.base import utc_now
+from tests.support.hills import bomber, challenge, fill, loser, make_hill, names, problems, redcode
+from tests.support.routes import PASSWORD, browser_of, make_account
 
 TOKEN = "a-token-for-these-tests"
 AS_EVOLVER = {"Authorization": f"Bearer {TOKEN}"}
@@ -21,15 +23,14 @@ REPORT = {"hills": [{"key": key, "status": "breeding"} for key in ("test", "hidd
 @pytest.fixture
 def house(database):
     with database.write() as session:
-        evolving.enrol(session, "an-earlier-token")
-        evolving.enrol(session, TOKEN)
+        enrol(session, "an-earlier-token")
+        enrol(session, TOKEN)
         return Identity(accounts.account_for_token(session, TOKEN).id)
 
 
 @pytest.mark.both_databases
 def test_only_the_evolvers_latest_token_reports(database, client, house):
     make_hill(database)
-    make_hill(database, "hidden", details={"is_public": False})
     operator = make_account(database, "Operator", operator=True)
     with database.write() as session:
         others = [accounts.issue_token(session, operator.id, ""), "an-earlier-token"]
@@ -72,7 +73,7 @@ def test_the_page_says_when_the_evolver_has_fallen_silent(database, client):
     make_hill(database)
     for minutes, is_silent in ((0, False), (10, True)):
         with database.write() as session:
-            evolving.store_progress(session, Progress(**REPORT), utc_now() - timedelta(minutes=minutes))
+            evolver_store.store_progress(session, Progress(**REPORT), utc_now() - timedelta(minutes=minutes))
         assert ("is not running" in client.get("/evolver").text) == is_silent
 
 

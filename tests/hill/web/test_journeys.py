@@ -5,13 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hill.access import Identity
+from hill.accounts.ownership import Identity
 from hill.web.app import create_app
-from tests.browser import serving
-from tests.hills import bomber, fill, make_hill, names, send, work_off
-from tests.routes import PASSWORD
-from tests.scene import MARKUP, build_scene
-from tests.servers import PATIENCE_SECONDS, running_server, wait_until
+from testbed.servers import PATIENCE_SECONDS, running_server, serving, wait_until
+from tests.support.hills import bomber, fill, make_hill, names, send, work_off
+from tests.support.routes import PASSWORD
+from tests.support.scene import MARKUP, build_scene
 
 PATIENCE_MS = PATIENCE_SECONDS * 1000
 

@@ -1,6 +1,6 @@
-from benchmarks.pages import KEY, bombers, page_urls, queries_for
 from hill.web.pages.paging import PAGE_ROWS
-from tests.hills import fill, make_hill
+from testbed.pages import KEY, bombers, page_urls, queries_for
+from tests.support.hills import fill, make_hill
 
 MOST_QUERIES = 16
 

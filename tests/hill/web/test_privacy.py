@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hill.access import find_warrior
-from tests.hills import names, work_off
-from tests.routes import browser_of, walk
-from tests.scene import FORMULA, MARKUP, build_scene
+from hill.accounts.ownership import find_warrior_or_trial
+from tests.support.hills import names, work_off
+from tests.support.routes import browser_of, walk
+from tests.support.scene import FORMULA, MARKUP, build_scene
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def secrets_in(response, scene):
 def test_no_route_shows_private_source_a_secret_or_an_address(database, scene, role):
     before = names(database)
     with database.read() as session:
-        warriors = [find_warrior(session, each, private_too=True) for each in scene.values["warrior_id"]]
+        warriors = [find_warrior_or_trial(session, each) for each in scene.values["warrior_id"]]
     private = [warrior.id for warrior in warriors if not warrior.is_open]
     code_urls = {f"/api/warriors/{each}/load-file" for each in private}
     # A replay is packed, so no search for text would find the code in it. One match has no private warrior.

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 import mars
-from hill.replay import record_round
+from hill.reports.replay import record_round
 from mars.instruction import FORM_COUNT
 from mars.trace import trace_round
-from tests import widgets
+from testbed import widgets
 
 site = widgets.site
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from hill.access import Identity
+from hill.accounts.ownership import Identity
 from hill.web.app import create_app
-from tests.hills import bomber, fill, make_hill, names, work_off
-from tests.routes import PASSWORD, browser_of, make_account, walk
-from tests.scene import build_scene
+from tests.support.hills import bomber, fill, make_hill, names, work_off
+from tests.support.routes import PASSWORD, browser_of, make_account, walk
+from tests.support.scene import build_scene
 
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
 FOREIGN = {"X-CSRFToken": ""}  # another site's page can make a browser send the cookie, and no more

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests import widgets
+from testbed import widgets
 
 site = widgets.site
 

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from evolver.world.hosted import HostedWorld
-from hill.evolving import store_world
-from hill.models.base import utc_now
+from hill.reports.evolver_store import store_world
+from hill.storage.models.base import utc_now
 from hill.web.app import create_app
-from tests.browser import serving
+from testbed.servers import serving
 from tests.support.worlds import run, small_world
 
 PATIENCE = {"timeout": 60_000}

@@ -7,7 +7,7 @@ import pytest
 
 import mars
 from mars.instruction import FORM_COUNT, signed
-from tests.needs import reference, reference_records
+from testbed.needs import reference, reference_records
 
 RULES = mars.Rules()
 

@@ -3,7 +3,7 @@ import functools
 import pytest
 
 import mars
-from tests.needs import reference_records
+from testbed.needs import reference_records
 
 
 @functools.cache

@@ -1,0 +1,71 @@
+"""Run the evolver beside a server, as a child process. Start at evolving()."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from corehill.evolver_common import FAREWELL_SECONDS, check_world
+from hill.accounts.evolver import enrol
+from hill.accounts.passwords import new_secret
+from hill.settings import ENV_PREFIX, Settings
+from hill.storage.database import Database
+
+WATCH_SECONDS = 1
+RESTART_SECONDS = 60
+CHILDS_SETTINGS = ("evolver_world", "evolver_patience_minutes", "log_format", "log_level")
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def evolving(database: Database) -> Iterator[None]:
+    settings = database.settings
+    if not settings.evolver:
+        yield
+        return
+    check_world(settings)
+    token = settings.evolver_token or new_secret()
+    with database.write() as session:
+        enrol(session, token)
+    stop = threading.Event()
+    keeper = threading.Thread(target=_keep_running, args=[settings, token, stop], name="evolver", daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        keeper.join()
+
+
+def _keep_running(settings: Settings, token: str, stop: threading.Event) -> None:
+    while not stop.is_set():
+        with _start(settings, token) as child:
+            while child.poll() is None and not stop.wait(WATCH_SECONDS):
+                pass
+            try:
+                child.communicate(timeout=FAREWELL_SECONDS)  # closes its stdin, which ends it
+            except subprocess.TimeoutExpired:
+                child.kill()
+        # Ctrl-C reaches the child first, so its end is no news for a moment.
+        if stop.wait(FAREWELL_SECONDS):
+            return
+        logger.warning("The evolver ended with status %d. It starts again in a minute.", child.returncode)
+        stop.wait(RESTART_SECONDS)
+
+
+def _start(settings: Settings, token: str) -> "subprocess.Popen[bytes]":
+    """The child gets only its own settings: the others hold the keys to private source."""
+    environment = {
+        name: value for name, value in os.environ.items() if not name.upper().startswith(ENV_PREFIX)
+    }
+    given = settings.model_dump(include=set(CHILDS_SETTINGS), exclude_none=True) | {"evolver_token": token}
+    environment |= {f"{ENV_PREFIX}{name.upper()}": str(value) for name, value in given.items()}
+    options = ["--url", settings.local_url, "--state", str(settings.data / "evolver")]
+    environment["no_proxy"] = "*"  # the token must not leave this machine
+    # -P: the folder that the server was started in may hold anyone's Python files.
+    command = [sys.executable, "-P", "-m", "corehill", "evolver", "--child", *options]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)

@@ -1,0 +1,58 @@
+"""What `corehill tournament` shows in a terminal. Start at play_with_progress()."""
+
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TaskID
+from rich.table import Column, Table
+from rich.text import Text
+
+import mars
+from hill.rules.fighting import Tallies
+from hill.tournaments.batches import Batch
+from hill.tournaments.local import play
+from hill.tournaments.model import Tournament
+from hill.tournaments.stages import Outcome
+
+ROWS_SHOWN = 20
+SILENT_STEPS = 10  # a log file gets a line for each tenth of a stage
+
+
+def play_with_progress(tournament: Tournament, threads: int | None) -> dict[str, Tallies]:
+    console = Console(stderr=True)
+    with console.status("Loading the simulator (the first run compiles it)"):
+        mars.warm_up()
+    tasks: dict[str, TaskID] = {}
+    logged: dict[str, int] = {}
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, disable=not console.is_terminal) as bars:
+
+        def show(batch: Batch, done: int) -> None:
+            if batch.key not in tasks:
+                tasks[batch.key] = bars.add_task(batch.key, total=len(batch))
+            bars.update(tasks[batch.key], completed=done)
+            step = done * SILENT_STEPS // len(batch)
+            if not console.is_terminal and step > logged.get(batch.key, 0):
+                logged[batch.key] = step
+                console.out(f"{batch.key}: {done:,} of {len(batch):,} matches")
+
+        return play(tournament, threads, show)
+
+
+def print_ranking(outcome: Outcome) -> None:
+    ranges = any(row.best_rank < row.worst_rank for row in outcome.ranking)
+    table = Table(
+        Column("#", justify="right"),
+        Column("Entrant", overflow="fold"),
+        Column("Warrior", overflow="fold"),
+        Column("Score", justify="right"),
+        *([Column("Could be", justify="right")] if ranges else []),
+        box=box.SIMPLE_HEAD,
+    )
+    for row in outcome.ranking[:ROWS_SHOWN]:
+        cells = [str(row.rank), row.entrant, row.name, f"{row.score:.1f}"]
+        if row.best_rank < row.worst_rank:
+            cells.append(f"{row.best_rank}-{row.worst_rank}")
+        table.add_row(*(Text(mars.printable(cell)) for cell in cells))
+    if len(outcome.ranking) > ROWS_SHOWN:
+        table.caption = f"and {len(outcome.ranking) - ROWS_SHOWN:,} more"
+    Console().print(table)

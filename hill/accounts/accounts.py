@@ -1,0 +1,165 @@
+"""Accounts, their API tokens, and the one-time link that makes the first operator."""
+
+import re
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from hill.accounts.passwords import checker, hash_password, hash_secret, new_secret
+from hill.accounts.quotas import WRONG_PASSWORDS, Quota, check_unspent, spend
+from hill.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from hill.storage.database import Database, checked_id, rows_changed, upsert
+from hill.storage.models import Account, ApiToken, ServerValue
+from hill.storage.models.base import utc_now
+from hill.storage.server_values import set_server_value
+
+# ASCII only, so that nobody can take a verified name that merely looks like another's.
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ._'-]{1,39}")
+PASSWORD_CHARACTERS = range(8, 201)
+MAX_TOKENS = 20
+MAX_LABEL_CHARACTERS = 80
+NEW_ACCOUNTS = Quota("new accounts", 300)  # from one address, which a whole class may share
+TOKEN_PREFIX = "corehill_"  # lets secret scanners recognise one
+SETUP_TOKEN, COOKIE_KEY = "setup token", "cookie key"
+EVOLVER_NAME = "Corehill evolver"
+
+
+def register(
+    database: Database, name: str, password: str, submitter: str, setup_token: str | None = None
+) -> Account:
+    """With the setup token, which this uses up, the account is an operator's."""
+    name = " ".join(name.split())
+    if not NAME.fullmatch(name):
+        raise InvalidError(
+            "A name has 2 to 40 letters (A to Z), digits, spaces, dots, hyphens or underscores."
+        )
+    if fold_name(name) == fold_name(EVOLVER_NAME):
+        raise ConflictError(f"The name {name!r} is kept for the server's evolver.")
+    values = {"name": name, "folded_name": fold_name(name), "password_hash": _hash_new(password)}
+    with database.write() as session:
+        spend(session, NEW_ACCOUNTS, submitter, utc_now())
+        if setup_token is not None:
+            this_token = ServerValue.name == SETUP_TOKEN, ServerValue.value == hash_secret(setup_token)
+            if not rows_changed(session, delete(ServerValue).where(*this_token)):
+                raise ForbiddenError("This link has been used or replaced.")
+        new = upsert(session, Account).values(**values, login_id=new_secret(), is_operator=bool(setup_token))
+        account: Account | None = session.scalar(new.on_conflict_do_nothing().returning(Account))
+        if account is None:
+            raise ConflictError(f"The name {name!r} is taken.")
+        return account
+
+
+def sign_in(database: Database, name: str, password: str, submitter: str) -> Account:
+    with database.read() as session:
+        check_unspent(session, WRONG_PASSWORDS, submitter, utc_now())
+        account = session.scalar(select(Account).where(Account.folded_name == fold_name(name)))
+    if account is None or not checker(password)(account.password_hash):
+        with database.write() as session:
+            spend(session, WRONG_PASSWORDS, submitter, utc_now())
+        raise ForbiddenError("The name or the password is wrong.")
+    if account.is_suspended:
+        raise ForbiddenError("An operator has suspended this account.")
+    return account
+
+
+def set_password(database: Database, account_id: int, password: str) -> Account:
+    """This signs the account out everywhere. The caller has checked the right to do it."""
+    password_hash = _hash_new(password)
+    with database.write() as session:
+        account = session.get_one(Account, account_id)
+        account.password_hash, account.login_id = password_hash, new_secret()
+        return account
+
+
+def find_account(session: Session, name: str) -> Account:
+    if account := session.scalar(select(Account).where(Account.folded_name == fold_name(name))):
+        return account
+    raise NotFoundError("There is no such account.")
+
+
+def search_accounts(session: Session, name_part: str, offset: int, limit: int) -> list[Account]:
+    """Newest first."""
+    found = select(Account).where(Account.folded_name.contains(fold_name(name_part)))
+    return list(session.scalars(found.order_by(Account.id.desc()).offset(offset).limit(limit)))
+
+
+def set_suspended(session: Session, account_id: int, is_suspended: bool) -> Account:
+    """A suspended account can neither sign in nor use its tokens. Its warriors stay."""
+    account = session.get(Account, checked_id(account_id, "account"))
+    if account is None:
+        raise NotFoundError("There is no such account.")
+    if account.is_operator:
+        raise ConflictError("An operator cannot be suspended.")
+    account.is_suspended = is_suspended
+    return account
+
+
+def account_for_login(session: Session, login_id: str) -> Account | None:
+    return session.scalar(select(Account).where(Account.login_id == login_id, ~Account.is_suspended))
+
+
+def account_for_token(session: Session, token: str) -> Account | None:
+    holder = select(Account).join(ApiToken).where(ApiToken.token_hash == hash_secret(token))
+    return session.scalar(holder.where(~Account.is_suspended))
+
+
+def issue_token(session: Session, account_id: int, label: str) -> str:
+    """The token, which cannot be shown again."""
+    if (
+        session.execute(select(func.count()).where(ApiToken.account_id == account_id)).scalar_one()
+        >= MAX_TOKENS
+    ):
+        raise ConflictError(f"An account holds {MAX_TOKENS} tokens at most. Revoke one first.")
+    if len(label) > MAX_LABEL_CHARACTERS:
+        raise InvalidError(f"A token's label may have {MAX_LABEL_CHARACTERS} characters at most.")
+    token = TOKEN_PREFIX + new_secret()
+    session.add(ApiToken(account_id=account_id, label=label, token_hash=hash_secret(token)))
+    return token
+
+
+def list_tokens(session: Session, account_id: int) -> list[ApiToken]:
+    return list(
+        session.scalars(select(ApiToken).where(ApiToken.account_id == account_id).order_by(ApiToken.id))
+    )
+
+
+def revoke_token(session: Session, account_id: int, token_id: int) -> None:
+    own = ApiToken.account_id == account_id, ApiToken.id == checked_id(token_id, "token")
+    if not rows_changed(session, delete(ApiToken).where(*own)):
+        raise NotFoundError("There is no such token.")
+
+
+def has_operator(session: Session) -> bool:
+    return session.scalar(select(Account.id).where(Account.is_operator).limit(1)) is not None
+
+
+def issue_setup_token(session: Session) -> str:
+    """The secret part of a link that makes one operator's account. It replaces any earlier one."""
+    token = new_secret()
+    set_server_value(session, SETUP_TOKEN, hash_secret(token))
+    return token
+
+
+def is_setup_token(session: Session, token: str) -> bool:
+    stored = session.get(ServerValue, SETUP_TOKEN)
+    return stored is not None and checker(token)(stored.value)
+
+
+def cookie_key(session: Session) -> str:
+    """The key that signs sessions, drawn on first use and shared by every process."""
+    drawn = upsert(session, ServerValue).values(name=COOKIE_KEY, value=new_secret() + new_secret())
+    session.execute(drawn.on_conflict_do_nothing())
+    return session.get_one(ServerValue, COOKIE_KEY).value
+
+
+def fold_name(name: str) -> str:
+    """Names that differ only in case, spaces or signs are one name."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _hash_new(password: str) -> str:
+    if len(password) not in PASSWORD_CHARACTERS:
+        raise InvalidError(
+            f"A password has {PASSWORD_CHARACTERS[0]} to {PASSWORD_CHARACTERS[-1]} characters."
+        )
+    return hash_password(password)

@@ -1,0 +1,118 @@
+"""Who owns a warrior, and who may see its source. Start at owned_by() and source_for()."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from ipaddress import IPv6Address, IPv6Network
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from hill.accounts.passwords import checker
+from hill.accounts.quotas import WRONG_PASSWORDS, check_unspent, spend
+from hill.errors import ForbiddenError, NotFoundError
+from hill.rules.states import State
+from hill.storage.database import Database, checked_id
+from hill.storage.models import Warrior
+from hill.storage.models.base import storable, utc_now
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What an edge knows of whoever asks. An address proves nothing."""
+
+    account_id: int | None = None
+    password: str | None = field(default=None, repr=False)
+    """A warrior's `;password`, or the secret that was shown for it."""
+    mail_address: str | None = field(default=None, repr=False)
+    network_address: str | None = field(default=None, repr=False)
+    proofs: frozenset[str] = field(default=frozenset(), repr=False)
+    """From a signed cookie: proof_of() each warrior that this browser sent or gave the password of."""
+
+    @property
+    def mailbox(self) -> str | None:
+        return self.mail_address and self.mail_address.lower()
+
+    @property
+    def submitter(self) -> str:
+        """What quotas, caps and turns count by."""
+        if self.account_id:
+            return f"account {self.account_id}"
+        address = storable(self.mailbox or _subscriber(self.network_address or ""))
+        return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
+
+    def holds(self, warrior: Warrior) -> bool:
+        """Whether it is known to own the warrior, with no password checked."""
+        by_account = self.account_id is not None and warrior.account_id == self.account_id
+        return by_account or (warrior.password_hash is not None and proof_of(warrior) in self.proofs)
+
+
+def _subscriber(network_address: str) -> str:
+    """One IPv6 subscriber can pick any address in a /64."""
+    try:
+        address = IPv6Address(network_address)
+    except ValueError:
+        return network_address
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+
+
+def proof_of(warrior: Warrior) -> str:
+    """Not its id: a new password must end the proof, and a restored backup gives ids out again."""
+    return hashlib.sha256(f"proof {warrior.password_hash}".encode()).hexdigest()[:16]
+
+
+def find_warrior_or_trial(session: Session, warrior_id: int) -> Warrior:
+    found = select(Warrior).where(Warrior.id == checked_id(warrior_id, "warrior"))
+    if warrior := session.scalar(found.options(joinedload(Warrior.hill), joinedload(Warrior.account))):
+        return warrior
+    raise NotFoundError("There is no such warrior.")
+
+
+def find_warrior(session: Session, warrior_id: int, identity: Identity | None = None) -> Warrior:
+    """Look up a warrior by id. One that was sent on trial exists only for its owner."""
+    warrior = find_warrior_or_trial(session, warrior_id)
+    if warrior.state is State.TRIAL and not (identity and identity.holds(warrior)):
+        raise NotFoundError("There is no such warrior.")
+    return warrior
+
+
+def owned_by(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> list[Warrior]:
+    """Those that are the identity's own. Checking a password is slow: call this outside a write."""
+    owned = [each for each in warriors if identity.holds(each)]
+    # Strangers pick the same password, so mail must also come from the same address.
+    candidates = [
+        each for each in warriors if each not in owned and identity.mailbox in (None, each.mail_address)
+    ]
+    if not identity.password or not candidates:
+        return owned
+    with database.read() as session:
+        check_unspent(session, WRONG_PASSWORDS, identity.submitter, utc_now())
+    matches = checker(identity.password)
+    proven = [each for each in candidates if matches(each.password_hash)]
+    if len(proven) < (1 if identity.mailbox else len(candidates)):
+        with database.write() as session:
+            spend(session, WRONG_PASSWORDS, identity.submitter, utc_now())
+    return owned + proven
+
+
+def require_owner(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> None:
+    for warrior in warriors:  # one at a time, so that a request tests one wrong password at most
+        if not owned_by(database, identity, [warrior]):
+            raise ForbiddenError(
+                f"Warrior {warrior.id} is not yours. Sign in, or give its password or secret."
+            )
+
+
+def source_for(database: Database, identity: Identity, warrior: Warrior) -> str | None:
+    """All of the source for its owner, and for anyone else what the author published."""
+    column = Warrior.source if owned_by(database, identity, [warrior]) else Warrior.published_source
+    with database.read() as session:
+        source: str | None = session.scalar(select(column).where(Warrior.id == warrior.id))
+    return source
+
+
+def require_code(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> None:
+    """The right that a replay or a load file needs: to see every one of these warriors whole."""
+    private = [warrior for warrior in warriors if not warrior.is_open]
+    if len(owned_by(database, identity, private)) < len(private):
+        raise ForbiddenError("That would reveal code that its author has not published.")

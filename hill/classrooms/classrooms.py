@@ -1,0 +1,172 @@
+"""A tournament from its creation to its deletion. Start at create()."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from hill.accounts.accounts import find_account
+from hill.classrooms import handouts
+from hill.classrooms.code import Assembled
+from hill.classrooms.deadlines import check_ahead, commit_to_seed, move_deadline
+from hill.classrooms.entries import last_hand_in_id
+from hill.classrooms.jobs import FINAL, LADDER, PRACTICE, drop_jobs
+from hill.classrooms.joining import new_code
+from hill.classrooms.limits import check_may_create, check_setup, one_line
+from hill.classrooms.roles import Edit
+from hill.classrooms.scoring import is_decided, scoring_of
+from hill.classrooms.times import spell
+from hill.errors import BadWarriorError, ConflictError, InvalidError
+from hill.rules.seeds import new_seed
+from hill.storage.database import Database
+from hill.storage.models import Account, Assistant, Classroom, Fought, Handout, Member, Practice, Scoring
+from hill.tournaments.model import Marking, RuleSet, Setup
+
+MAX_INSTRUCTION_CHARACTERS = 10_000
+MAX_ASSISTANTS = 50
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a teacher chooses on one form. The marks in `setup` are set elsewhere, and ignored."""
+
+    title: str
+    instructions: str
+    setup: Setup
+    deadline: datetime
+    time_zone: str
+    has_ladder: bool = True
+    uses_pseudonyms: bool = True
+
+
+def create(
+    database: Database, teacher: Account, plan: Plan, now: datetime, model: Classroom | None = None
+) -> Classroom:
+    """From a `model` it takes the teacher's warriors and the marks, and nothing of any student."""
+    check_setup(plan.setup, teacher)
+    check_ahead(plan.deadline, now)
+    with database.read() as session:
+        theirs = handouts.handouts_of(session, model) if model else []
+    given = [(each.use, _reassembled(each, plan.setup)) for each in theirs]
+    classroom = Classroom(teacher_id=teacher.id, setup=replace(plan.setup, marking=Marking()), revision=1)
+    classroom.seed, classroom.ladder_seed, classroom.join_code = new_seed(), new_seed(), new_code()
+    classroom.deadline = classroom.last_deadline = plan.deadline
+    _describe(classroom, plan)
+    with database.write() as session:
+        check_may_create(session, database.settings, teacher)
+        session.add(classroom)
+        session.flush()
+        session.add_all(Scoring(classroom_id=classroom.id, purpose=purpose) for purpose in (FINAL, LADDER))
+        edit = Edit(session, classroom, teacher.name, now)
+        edit.note(f"Opened the tournament until {spell(plan.deadline, plan.time_zone)}.", for_class=True)
+        commit_to_seed(edit)
+        for use, assembled in given:
+            handouts.add_handout(edit, assembled, use)
+        handouts.stock_opponents(edit)
+        if model:
+            handouts.set_marking(edit, model.setup.marking)
+        return classroom
+
+
+def change(edit: Edit, plan: Plan) -> None:
+    classroom = edit.classroom
+    if plan.uses_pseudonyms != classroom.uses_pseudonyms:
+        edit.note(f"Turned pseudonyms {'on' if plan.uses_pseudonyms else 'off'}.", for_class=True)
+        scoring_of(edit.session, classroom, LADDER).outcome = None  # it holds the old labels
+        edit.outdate_results()
+    if plan.has_ladder != classroom.has_ladder:
+        edit.note(f"Turned the ladder {'on' if plan.has_ladder else 'off'}.", for_class=True)
+        drop_jobs(edit.session, classroom, LADDER)
+    _describe(classroom, plan)
+    move_deadline(edit, plan.deadline)
+    if (setup := replace(plan.setup, marking=classroom.setup.marking)) != classroom.setup:
+        _change_rules(edit, setup)
+
+
+def rescore(edit: Edit) -> None:
+    """Fight every match of the final again, with the same seed."""
+    if not edit.classroom.closed_at:
+        raise ConflictError("The final starts after the last deadline.")
+    drop_jobs(edit.session, edit.classroom, FINAL)
+    edit.session.execute(delete(Fought).filter_by(classroom_id=edit.classroom.id, purpose=FINAL))
+    edit.note("Asked for the final to be fought again, with the same seed.")
+    edit.outdate_results()
+
+
+def release_results(edit: Edit, released: bool) -> None:
+    _check_release(edit, released)
+    edit.classroom.results_released = released
+    edit.note(f"{'Released' if released else 'Withdrew'} the results.", for_class=True)
+
+
+def release_sources(edit: Edit, released: bool) -> None:
+    _check_release(edit, released)
+    edit.classroom.sources_released = released
+    edit.note(f"{'Released' if released else 'Withdrew'} the sources.", for_class=True)
+
+
+def assistants_of(session: Session, classroom: Classroom) -> list[Account]:
+    ours = select(Account).join(Assistant).where(Assistant.classroom_id == classroom.id)
+    return list(session.scalars(ours.order_by(Account.folded_name)))
+
+
+def set_assistant(edit: Edit, account_name: str, assists: bool) -> None:
+    account = find_account(edit.session, account_name)
+    if account.id == edit.classroom.teacher_id:
+        raise InvalidError("That is your own account.")
+    edit.session.execute(delete(Assistant).filter_by(classroom_id=edit.classroom.id, account_id=account.id))
+    if assists:
+        if len(assistants_of(edit.session, edit.classroom)) >= MAX_ASSISTANTS:
+            raise ConflictError(f"A tournament has {MAX_ASSISTANTS} assistants at most.")
+        edit.session.add(Assistant(classroom_id=edit.classroom.id, account_id=account.id))
+    edit.note(f"{'Added' if assists else 'Removed'} the assistant {account.name}.")
+
+
+def erase(edit: Edit) -> None:
+    """Students, entries, results and the audit trail go with the classroom."""
+    for purpose in (FINAL, LADDER, PRACTICE):
+        drop_jobs(edit.session, edit.classroom, purpose)
+    edit.session.delete(edit.classroom)
+
+
+def _describe(classroom: Classroom, plan: Plan) -> None:
+    if len(plan.instructions) > MAX_INSTRUCTION_CHARACTERS:
+        raise InvalidError(f"The instructions may have {MAX_INSTRUCTION_CHARACTERS:,} characters at most.")
+    classroom.title, classroom.instructions = one_line(plan.title, "The title"), plan.instructions.strip()
+    classroom.has_ladder, classroom.uses_pseudonyms = plan.has_ladder, plan.uses_pseudonyms
+    classroom.time_zone = plan.time_zone
+
+
+def _change_rules(edit: Edit, setup: Setup) -> None:
+    session, classroom = edit.session, edit.classroom
+    if last_hand_in_id(session, classroom):
+        raise ConflictError("Students have entered under these rules and this format, so they stay.")
+    check_setup(setup, classroom.teacher)
+    classroom.setup = setup
+    ours = select(Member.id).filter_by(classroom_id=classroom.id)
+    session.execute(delete(Practice).where(Practice.member_id.in_(ours)))
+    for handout in handouts.handouts_of(session, classroom):
+        handout.code = _reassembled(handout, setup).code
+    handouts.stock_opponents(edit)
+    handouts.set_marking(edit, setup.marking)  # refuses if an opponent that gives marks no longer fits
+    edit.note(f"Changed the rules to {_names(setup.rule_sets)}, as a {setup.format}.", for_class=True)
+    edit.outdate_results()
+
+
+def _names(rule_sets: Sequence[RuleSet]) -> str:
+    return ", ".join(f"{each.name} ({each.rounds} rounds)" for each in rule_sets)
+
+
+def _reassembled(handout: Handout, setup: Setup) -> Assembled:
+    """One that fits none of the rules is kept without code."""
+    with suppress(BadWarriorError):
+        return replace(handouts.assemble_where_possible(setup, handout.source), name=handout.label)
+    return Assembled(handout.label, handout.source, {})
+
+
+def _check_release(edit: Edit, released: bool) -> None:
+    if released and not is_decided(edit.session, edit.classroom):
+        raise ConflictError("Nothing can be released until the final has been fought.")

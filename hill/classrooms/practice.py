@@ -1,0 +1,94 @@
+"""Practice against the teacher's opponents. No classmate's code takes part. Start at practise()."""
+
+from datetime import datetime
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+import mars
+from hill.classrooms.code import assemble_under, to_warrior
+from hill.classrooms.entries import rule_sets_named
+from hill.classrooms.handouts import OPPONENTS, READABLE, find_handout, handouts_of
+from hill.classrooms.jobs import PRACTICE, Order, drop_jobs, drop_programs, queue_matches
+from hill.classrooms.members import find_member
+from hill.classrooms.roles import SERVER, editing, not_found
+from hill.errors import ConflictError, TryLaterError
+from hill.rules.seeds import draw_position, new_seed
+from hill.storage.database import MAX_ID, Database
+from hill.storage.models import ClassJob, Classroom, Job, Match, Member, Practice
+
+RUNS_KEPT = 12  # for each student; at least one for each rule set
+OWN = ""  # no opponent has this label
+
+
+def practise(
+    database: Database,
+    classroom: Classroom,
+    member: Member,
+    source: str | bytes,
+    rule_set_name: str | None,
+    now: datetime,
+) -> None:
+    """Any number of runs, one at a time. Placements are drawn afresh, and tell nothing of the final's."""
+    rule_sets = rule_sets_named(classroom.setup, rule_set_name)
+    assembled = assemble_under(classroom.setup, rule_sets, source)
+    with editing(database, classroom.id, SERVER, now) as edit:
+        session = edit.session
+        earlier = runs_of(session, find_member(session, classroom, member.id))
+        if any(run.tallies is None for run in earlier):
+            raise TryLaterError("Your last practice is still being fought. Try again when it is done.", 5)
+        opponents = handouts_of(session, classroom, OPPONENTS)
+        rule_sets = tuple(each for each in rule_sets if any(each.name in other.code for other in opponents))
+        if not rule_sets:
+            raise ConflictError("Your teacher has set no opponents under these rules.")
+        drop_jobs(session, classroom, PRACTICE, only_settled=True)
+        outdated = [run.id for run in earlier[RUNS_KEPT - len(rule_sets) :]]
+        session.execute(delete(Practice).where(Practice.id.in_(outdated)))
+        for each in rule_sets:
+            theirs = {other.label: other.code[each.name] for other in opponents if each.name in other.code}
+            run = Practice(member_id=member.id, created_at=now, rule_set=each.name)
+            run.name, run.source, run.code = assembled.name, assembled.source, assembled.code[each.name]
+            run.position = draw_position(each.rules, new_seed())
+            sides = theirs | {OWN: run.code}
+            warriors = {label: to_warrior(code, each.rules, label) for label, code in sides.items()}
+            matches = [((OWN, label), run.position) for label in theirs]
+            order = Order(each.name, each.rules, each.rounds, each.permute, warriors, matches)
+            run.job_id = queue_matches(session, edit.classroom, PRACTICE, order).id
+            session.add(run)
+
+
+def settle_practice(session: Session, job: Job) -> bool:
+    queued = session.get(ClassJob, job.id)
+    run = session.scalar(select(Practice).filter_by(job_id=job.id))
+    if queued and run:
+        label_of = dict(queued.programs)
+        matches = [] if job.error else list(session.scalars(select(Match).filter_by(job_id=job.id)))
+        by_opponent = sorted(matches, key=lambda match: match.second_id)
+        run.tallies = {label_of[match.second_id]: match.tallies[0] for match in by_opponent}
+    if queued:
+        drop_programs(session, queued)
+    return True
+
+
+def runs_of(session: Session, member: Member) -> list[Practice]:
+    """The latest first."""
+    return list(session.scalars(select(Practice).filter_by(member_id=member.id).order_by(Practice.id.desc())))
+
+
+def find_run(session: Session, member: Member, practice_id: int) -> Practice:
+    run = session.get(Practice, practice_id) if practice_id <= MAX_ID else None
+    if run is None or run.member_id != member.id:
+        raise not_found()
+    return run
+
+
+def fighters(session: Session, classroom: Classroom, run: Practice, handout_id: int) -> list[mars.Warrior]:
+    """For a replay, which would show a secret opponent's code."""
+    opponent = find_handout(session, classroom, handout_id, set(OPPONENTS) & set(READABLE))
+    if run.rule_set not in opponent.code:
+        raise not_found()
+    rules = rule_sets_named(classroom.setup, run.rule_set)[0].rules
+    return [
+        to_warrior(run.code, rules, run.name),
+        to_warrior(opponent.code[run.rule_set], rules, opponent.label),
+    ]

@@ -1,0 +1,184 @@
+"""Keep each ladder and final in step with its class. Start at keep_score(), which the dispatcher calls.
+
+Every step is worked out from the database alone, so neither a restart nor a second process does harm.
+"""
+
+import logging
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from pydantic import TypeAdapter
+from sqlalchemy import and_, exists, or_, select
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from hill.classrooms import ledger
+from hill.classrooms.deadlines import close_if_due
+from hill.classrooms.entries import entrants_of, entries_of, last_hand_in_id
+from hill.classrooms.handouts import OPPONENTS, entries_for
+from hill.classrooms.jobs import FINAL, LADDER, drop_jobs, jobs_of
+from hill.classrooms.roles import SERVER, Edit, editing
+from hill.errors import NotFoundError
+from hill.rules.fighting import Tallies
+from hill.storage.database import MAX_ID, Database
+from hill.storage.models import ClassJob, Classroom, Job, Scoring
+from hill.tournaments.model import Marking, Tournament, TournamentError
+from hill.tournaments.stages import Outcome, judge, pending
+
+log = logging.getLogger(__name__)
+
+GRACE = timedelta(seconds=3)  # lets the last requests be stored, which spares the final a second start
+LADDER_PAUSE = timedelta(seconds=10)
+LADDER_ROUNDS = 40
+OUTCOME = TypeAdapter(Outcome)
+
+
+def keep_score(database: Database, now: datetime) -> None:
+    with database.read() as session:
+        ended = Classroom.closed_at.is_(None), Classroom.last_deadline <= now - GRACE
+        to_close = session.scalars(select(Classroom.id).where(*ended)).all()
+    for classroom_id in to_close:
+        with editing(database, classroom_id, SERVER, now) as edit:
+            close_if_due(edit, GRACE)
+    with database.read() as session:
+        due = _due(session, now)
+    for classroom_id, purpose in due:
+        try:
+            _advance(database, classroom_id, purpose, now)
+        except NotFoundError:
+            continue  # deleted meanwhile
+
+
+def scoring_of(session: Session, classroom: Classroom, purpose: str) -> Scoring:
+    return session.get_one(Scoring, (classroom.id, purpose))
+
+
+def is_final_over(classroom: Classroom, final: Scoring) -> bool:
+    """With a result or with an error. Any change to the class starts it again."""
+    return bool(classroom.closed_at and final.finished_at and final.revision == classroom.revision)
+
+
+def is_decided(session: Session, classroom: Classroom) -> bool:
+    final = scoring_of(session, classroom, FINAL)
+    return is_final_over(classroom, final) and not final.error
+
+
+def outcome_of(scoring: Scoring) -> Outcome | None:
+    return OUTCOME.validate_json(scoring.outcome) if scoring.outcome else None
+
+
+def tournament_of(session: Session, classroom: Classroom, purpose: str, up_to_id: int = MAX_ID) -> Tournament:
+    entrants = [each for each in entrants_of(session, classroom, up_to_id) if not each.is_disqualified]
+    entries, setup = entries_of(session, classroom, entrants), classroom.setup
+    if len(entries) < 2:
+        raise TournamentError(f"It takes two entries, and there {'is one' if entries else 'are none'}.")
+    if purpose == FINAL:
+        return Tournament(setup, classroom.seed, entries, entries_for(session, classroom, OPPONENTS))
+    # A sample under another seed: the ladder gives away neither the final's placements nor its result.
+    rule_sets = (
+        replace(each, rounds=min(each.rounds, LADDER_ROUNDS), permute=False) for each in setup.rule_sets
+    )
+    sample = replace(setup, rule_sets=tuple(rule_sets), marking=Marking())
+    sample = replace(sample, format="melee" if setup.format == "melee" else "round-robin")
+    return Tournament(sample, classroom.ladder_seed, entries)
+
+
+def recall(
+    session: Session, classroom: Classroom, purpose: str, tournament: Tournament
+) -> tuple[dict[str, Tallies], list[ledger.Found]]:
+    """The batches that are whole, and the next ones, which are not."""
+    results: dict[str, Tallies] = {}
+    while batches := pending(tournament, results):
+        found = [ledger.look_up(session, classroom, purpose, batch) for batch in batches]
+        results |= {each.batch.key: each.tallies for each in found if each.is_known.all()}
+        if unfinished := [each for each in found if each.batch.key not in results]:
+            return results, unfinished
+    return results, []
+
+
+def _due(session: Session, now: datetime) -> list[tuple[int, str]]:
+    rested = or_(Scoring.finished_at.is_(None), Scoring.finished_at <= now - LADDER_PAUSE)
+    final = and_(Scoring.purpose == FINAL, Classroom.closed_at.is_not(None))
+    ladder = and_(Scoring.purpose == LADDER, Classroom.has_ladder, Classroom.deadline > now, rested)
+    is_behind = or_(Scoring.finished_at.is_(None), Scoring.revision != Classroom.revision)
+    is_being_fought = exists().where(
+        ClassJob.classroom_id == Scoring.classroom_id,
+        ClassJob.purpose == Scoring.purpose,
+        ClassJob.job_id == Job.id,
+        ~Job.is_settled,
+    )
+    scorings = select(Scoring.classroom_id, Scoring.purpose).join(Classroom)
+    rows = session.execute(scorings.where(or_(final, ladder), is_behind, ~is_being_fought))
+    return [(row.classroom_id, row.purpose) for row in rows]
+
+
+def _advance(database: Database, classroom_id: int, purpose: str, now: datetime) -> None:
+    """Plan without the lock, and act under it only if nobody else has acted."""
+    with database.read() as session:
+        if (classroom := session.get(Classroom, classroom_id)) is None:
+            return
+        scoring, state = scoring_of(session, classroom, purpose), _state(session, classroom, purpose)
+        if any(not queued.job.is_settled for queued in jobs_of(session, classroom, purpose)):
+            return
+        revision, up_to_id = classroom.revision, last_hand_in_id(session, classroom)
+        if purpose == LADDER and scoring.revision and not scoring.finished_at:
+            revision, up_to_id = scoring.revision, scoring.last_hand_in_id
+        step = _next_step(session, classroom, purpose, up_to_id)
+    with editing(database, classroom_id, SERVER, now) as edit:
+        if _state(edit.session, edit.classroom, purpose) != state:
+            return
+        drop_jobs(edit.session, edit.classroom, purpose)
+        scoring = scoring_of(edit.session, edit.classroom, purpose)
+        scoring.revision, scoring.last_hand_in_id = revision, up_to_id
+        _take_step(edit, scoring, step)
+
+
+def _state(session: Session, classroom: Classroom, purpose: str) -> tuple[object, ...]:
+    scoring = scoring_of(session, classroom, purpose)
+    job_ids = sorted(queued.job_id for queued in jobs_of(session, classroom, purpose))
+    # A ladder may lag behind the class. A final may not.
+    return scoring.revision, scoring.finished_at, job_ids, purpose == FINAL and classroom.revision
+
+
+def _next_step(
+    session: Session, classroom: Classroom, purpose: str, up_to_id: int
+) -> list[ledger.Found] | Outcome | str:
+    """Matches to fight, the result, or why there is none."""
+    for queued in jobs_of(session, classroom, purpose):
+        if queued.job.error:
+            return queued.job.error
+    try:
+        tournament = tournament_of(session, classroom, purpose, up_to_id)
+        results, unfinished = recall(session, classroom, purpose, tournament)
+        return unfinished or judge(tournament, results)
+    except TournamentError as error:
+        return str(error)
+    except OperationalError:
+        raise  # the database's fault, which the next sweep may not meet
+    except Exception:
+        log.exception("The %s of classroom %d could not be scored", purpose, classroom.id)
+        return "It could not be scored. The server's log says why."
+
+
+def _take_step(edit: Edit, scoring: Scoring, step: list[ledger.Found] | Outcome | str) -> None:
+    scoring.finished_at, scoring.error = edit.now, None
+    if isinstance(step, list):
+        scoring.finished_at = None
+        for found in step:
+            ledger.queue_missing(edit.session, edit.classroom, scoring.purpose, found)
+    elif isinstance(step, str):
+        scoring.error, scoring.outcome = step, None
+    else:
+        if scoring.purpose == FINAL:
+            edit.note(f"Scored the final, with {len(step.ranking)} entries.", for_class=True)
+            if (before := outcome_of(scoring)) and (changes := _changed_marks(before, step)):
+                edit.note(f"Marks that changed: {changes}.")
+        scoring.outcome = OUTCOME.dump_json(step).decode()
+
+
+def _changed_marks(before: Outcome, after: Outcome) -> str:
+    old, new = (
+        {label: f"{mark.total:.2f}" for label, mark in each.marks.items()} for each in (before, after)
+    )
+    changed = [label for label in sorted(old.keys() | new.keys()) if old.get(label) != new.get(label)]
+    return "; ".join(f"{label} {old.get(label, 'none')} → {new.get(label, 'none')}" for label in changed)

@@ -1,0 +1,83 @@
+"""Take one's own warriors off a hill. Start at kill_warrior()."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from hill.accounts.ownership import Identity, find_warrior, owned_by, require_owner
+from hill.accounts.quotas import admit
+from hill.errors import ConflictError, InvalidError
+from hill.koth.hills import lock_hill
+from hill.koth.judge import fail
+from hill.koth.schedule import enqueue
+from hill.rules.states import ALIVE, State
+from hill.storage.database import Database
+from hill.storage.models import Challenge, Hill, Kind, Priority, Status, Warrior
+from hill.storage.models.base import utc_now
+
+MAX_NAMED_VICTIMS = 50  # each may cost a slow hash
+
+
+def kill_warrior(database: Database, identity: Identity, warrior_id: int) -> Challenge:
+    """The warrior leaves when the returned challenge is done, after those that are running now."""
+    (victim,) = victims_by_id(database, identity, [warrior_id])
+    with database.write() as session:
+        admit(session, database.settings, identity.submitter, Priority.PERSON, utc_now())
+        return enqueue_kill(session, victim.hill_id, [victim.id], identity.submitter)
+
+
+def victims_by_id(database: Database, identity: Identity, warrior_ids: Collection[int]) -> list[Warrior]:
+    """These warriors, if every one is the identity's own and still on its hill or on its way there."""
+    if len(warrior_ids) > MAX_NAMED_VICTIMS:
+        raise InvalidError(f"One request can kill {MAX_NAMED_VICTIMS} warriors at most.")
+    with database.read() as session:
+        victims = [find_living_warrior(session, each) for each in set(warrior_ids)]
+    require_owner(database, identity, victims)
+    return victims
+
+
+def victims_by_name(
+    database: Database, identity: Identity, hill: Hill, name_starts: Collection[str]
+) -> list[Warrior]:
+    """What `;kill` lines mean: the sender's own living warriors whose names start so."""
+    if not identity.mailbox or not name_starts:
+        return []
+    own = Warrior.mail_address == identity.mailbox, Warrior.hill_id == hill.id, Warrior.state.in_(ALIVE)
+    with database.read() as session:
+        sent = session.scalars(select(Warrior).where(*own).order_by(Warrior.id)).all()
+    starts = tuple(" ".join(start.split()) for start in name_starts)
+    return owned_by(database, identity, [warrior for warrior in sent if warrior.name.startswith(starts)])
+
+
+def find_living_warrior(session: Session, warrior_id: int) -> Warrior:
+    """A warrior's id keeps working after a change of rules has given it a successor."""
+    warrior = find_warrior(session, warrior_id)
+    while warrior.successor_id:
+        warrior = find_warrior(session, warrior.successor_id)
+    if warrior.state not in ALIVE:
+        raise ConflictError(f"Warrior {warrior_id} is not on the hill.")
+    return warrior
+
+
+def enqueue_kill(
+    session: Session, hill_id: int, victim_ids: Sequence[int], submitter: str, kind: Kind = Kind.KILL
+) -> Challenge:
+    """The caller has checked the right to do this."""
+    hill = lock_hill(session, hill_id)
+    carried_over = withdraw(session, victim_ids, State.KILLED if kind is Kind.KILL else State.REMOVED)
+    kills = [*victim_ids, *carried_over] if kind is Kind.KILL else list(victim_ids)
+    challenge = Challenge(hill=hill, kind=kind, kills=kills, submitter=submitter, priority=Priority.PERSON)
+    enqueue(session, hill, challenge)
+    return challenge
+
+
+def withdraw(session: Session, victim_ids: Sequence[int], state: State) -> list[int]:
+    """End the victims' challenges that have not started. Returns the warriors that those were to kill."""
+    if not victim_ids:
+        return []
+    queued = select(Challenge).where(Challenge.warrior_id.in_(victim_ids), Challenge.status == Status.QUEUED)
+    withdrawn = session.scalars(queued).all()
+    for challenge in withdrawn:
+        fail(session, challenge, f"It was {state} before its turn came.", state)
+    return [victim_id for challenge in withdrawn for victim_id in challenge.kills]

@@ -1,0 +1,182 @@
+"""Replay every hill's history from its stored matches, and compare. Start at verify_hill()."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from sqlalchemy import and_, exists, select
+from sqlalchemy.orm import Session
+
+from hill.accounts.evolver import IS_FROM_OWN_EVOLVER
+from hill.koth.judge import results_of_job
+from hill.koth.retention import BY_EVOLVER
+from hill.rules.kinds.duels import DUEL
+from hill.rules.scoring import Row
+from hill.rules.states import State
+from hill.rules.terms import Terms
+from hill.rules.verdict import Contender, Verdict, decide
+from hill.storage.models import (
+    Challenge,
+    Hill,
+    Kind,
+    Match,
+    Origin,
+    Priority,
+    Resident,
+    Snapshot,
+    Status,
+    Warrior,
+)
+from hill.storage.snapshots import pack_figures, unpack_figures, unpack_ids
+
+AUDITED_COLUMNS = ("score", "wins", "losses", "ties", "age")  # the margin is an estimate that decides nothing
+
+
+@dataclass
+class Rebuilt:
+    """A hill as its matches say that it should be."""
+
+    contenders: dict[int, Contender] = field(default_factory=dict)
+    scorecards: dict[int, bytes] = field(default_factory=dict)
+
+
+def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
+    """Each way in which the stored standings, past or present, differ from what the matches give."""
+    rebuilt = Rebuilt()
+    its_challenge = and_(Challenge.hill_id == Snapshot.hill_id, Challenge.number == Snapshot.number)
+    steps = session.execute(
+        select(Snapshot, Challenge, Warrior.origin, IS_FROM_OWN_EVOLVER)
+        .join(Challenge, its_challenge)
+        .outerjoin(Warrior, Warrior.id == Challenge.warrior_id)
+        .where(Snapshot.hill_id == hill.id, Challenge.status == Status.DONE)
+        .order_by(Snapshot.serial)
+        .execution_options(yield_per=100)
+    )
+    last_serial = 0
+    for snapshot, challenge, origin, is_from_own_evolver in steps:
+        is_evolved = origin is Origin.EVOLVED
+        challenger = (
+            Contender(challenge.warrior_id, 0, is_evolved, is_from_own_evolver)
+            if challenge.warrior_id
+            else None
+        )
+        if snapshot.serial == last_serial + 1:
+            problem = _replay_step(session, rebuilt, snapshot, challenge, challenger)
+        else:
+            problem = _resume_after_gap(session, rebuilt, snapshot, challenge)
+        last_serial = snapshot.serial
+        if problem:
+            yield f"challenge {challenge.number}: {problem}"
+            return  # everything after it rests on it
+    if last_serial != hill.last_serial:
+        yield f"its history ends after {last_serial} standings instead of {hill.last_serial}"
+    entries = Challenge.hill_id == hill.id, Challenge.kind == Kind.CHALLENGE, Challenge.entered, ~BY_EVOLVER
+    if number := session.scalar(select(Challenge.number).where(*entries, ~exists().where(its_challenge))):
+        yield f"challenge {number}: its standings are missing"
+    yield from _check_present(session, hill, rebuilt)
+
+
+def _replay_step(
+    session: Session, rebuilt: Rebuilt, snapshot: Snapshot, challenge: Challenge, challenger: Contender | None
+) -> str | None:
+    terms = snapshot.terms
+    residents = [
+        contender for contender in rebuilt.contenders.values() if contender.id not in challenge.kills
+    ]
+    matches = results_of_job(session, challenge.job_id) if challenge.job_id else []
+    needed = terms.kind.matches(challenge.warrior_id, [contender.id for contender in residents])
+    if sorted(match.entrants for match in matches) != sorted(needed):
+        return f"its {len(matches)} stored matches are not the {len(needed)} that it needed"
+    if _has_wrong_rounds(session, terms, challenge):
+        return f"one of its matches does not add up to {terms.rounds} rounds"
+
+    contenders = {contender.id: contender for contender in (*residents, challenger) if contender}
+    if challenger:
+        rebuilt.scorecards[challenger.id] = terms.kind.scorecard(matches)
+    ranker = terms.kind.ranker(list(contenders), [rebuilt.scorecards[each] for each in contenders], matches)
+    verdict = decide(
+        terms, residents, challenger, ranker, has_killed=len(residents) < len(rebuilt.contenders)
+    )
+    staying = {row.warrior_id for row in verdict.table}
+    rebuilt.contenders = {
+        each: contender._replace(age=verdict.ages[each])
+        for each, contender in contenders.items()
+        if each in staying
+    }
+    rebuilt.scorecards = {each: rebuilt.scorecards[each] for each in staying}
+    return _difference(snapshot, challenge, verdict)
+
+
+def _resume_after_gap(
+    session: Session, rebuilt: Rebuilt, snapshot: Snapshot, challenge: Challenge
+) -> str | None:
+    """After a gap that retention left, take the residents and their ages as stored, and check the rest."""
+    if challenge.priority != Priority.EVOLVER:
+        return "the standings before it are missing"
+    terms, ids = snapshot.terms, unpack_ids(snapshot.warrior_ids).tolist()
+    ages = dict(zip(ids, unpack_figures(snapshot.figures)["age"].tolist(), strict=True))
+    residents = session.execute(
+        select(Warrior.id, Warrior.origin, IS_FROM_OWN_EVOLVER.label("is_from_own_evolver"), Challenge.job_id)
+        .join_from(Warrior, Challenge)
+        .where(Warrior.id.in_(ids))
+        .order_by(Warrior.first_serial)
+    ).all()
+    rebuilt.contenders = {
+        each.id: Contender(each.id, ages[each.id], each.origin is Origin.EVOLVED, each.is_from_own_evolver)
+        for each in residents
+    }
+    rebuilt.scorecards = {
+        each.id: rebuilt.scorecards.get(each.id) or terms.kind.scorecard(results_of_job(session, each.job_id))
+        for each in residents
+    }
+    if len(residents) != len(ids):
+        return "some of its warriors are missing"
+    if not terms.kind.has_duels:  # its melee was deleted with the evolved warrior that fought in it
+        return None
+    table = terms.kind.ranker(ids, rebuilt.scorecards.values(), [])(list(rebuilt.contenders))
+    return _table_difference(snapshot, table, ages)
+
+
+def _has_wrong_rounds(session: Session, terms: Terms, challenge: Challenge) -> bool:
+    wrong = Match.job_id == challenge.job_id, Match.wins + Match.ties + Match.losses != terms.rounds
+    return session.scalar(select(Match.id).where(*wrong).limit(1)) is not None
+
+
+def _difference(snapshot: Snapshot, challenge: Challenge, verdict: Verdict) -> str | None:
+    if problem := _table_difference(snapshot, verdict.table, verdict.ages):
+        return problem
+    if (challenge.rank, challenge.entered) != (verdict.rank, verdict.entered):
+        return "the matches give the challenger another rank"
+    return None
+
+
+def _table_difference(snapshot: Snapshot, table: Sequence[Row], ages: Mapping[int, int]) -> str | None:
+    if unpack_ids(snapshot.warrior_ids).tolist() != [row.warrior_id for row in table]:
+        return "the matches rank the warriors differently"
+    stored, expected = unpack_figures(snapshot.figures), pack_figures(table, ages)
+    for column in AUDITED_COLUMNS:
+        # Another machine may round the last digit differently.
+        if not np.allclose(stored[column], expected[column], rtol=1e-9 if column == "score" else 1e-6):
+            return f"the matches give another column of {column}"
+    return None
+
+
+def _check_present(session: Session, hill: Hill, rebuilt: Rebuilt) -> Iterator[str]:
+    on_hill = Warrior.hill_id == hill.id, Warrior.state == State.RESIDENT
+    ages = {row.id: row.age for row in session.execute(select(Warrior.id, Warrior.age).where(*on_hill))}
+    if ages != {contender.id: contender.age for contender in rebuilt.contenders.values()}:
+        yield "its residents, or their ages, are not those that its history gives"
+    residents = session.scalars(select(Resident).where(Resident.hill_id == hill.id))
+    stored = {each.warrior_id: each.scorecard for each in residents}
+    if _among_themselves(stored) != _among_themselves(rebuilt.scorecards):
+        yield "its residents' scorecards differ from their matches"
+
+
+def _among_themselves(scorecards: Mapping[int, bytes]) -> dict[int, bytes]:
+    """Only the matches that count now, in a fixed order."""
+    present, counted = np.array(list(scorecards)), {}
+    for warrior_id, scorecard in scorecards.items():
+        duels = np.frombuffer(scorecard, DUEL)
+        duels = duels[np.isin(duels["second"], present)]
+        counted[warrior_id] = duels[duels["second"].argsort()].tobytes()
+    return counted

@@ -1,0 +1,38 @@
+"""How a warrior is named wherever it appears."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from hill.reports.base import Documented
+from hill.storage.models import Account, Origin, Warrior
+
+
+class Named(Documented):
+    warrior_id: int
+    name: str
+    author: str
+    """As the source gives it. Anyone can write any author."""
+    account: str | None
+    """The verified name of the account that sent it."""
+    origin: Origin
+    is_open: bool
+    """Whether anyone may see its code and its replays."""
+
+
+NAMED = select(
+    Warrior.id.label("warrior_id"),
+    Warrior.name,
+    Warrior.author,
+    Account.name.label("account"),
+    Warrior.origin,
+    Warrior.is_open,
+).outerjoin_from(Warrior, Account)
+
+
+def names_of(session: Session, warrior_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+    """The fields of Named for each warrior, to be spread into a model that extends it."""
+    rows = session.execute(NAMED.where(Warrior.id.in_(warrior_ids)))
+    return {row.warrior_id: row._asdict() for row in rows}

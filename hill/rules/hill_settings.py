@@ -1,0 +1,67 @@
+"""All that an operator can set on a hill. The command line, the API and the form are built from SETTINGS."""
+
+from dataclasses import fields, replace
+from typing import Any, NamedTuple, get_args
+
+from hill.errors import InvalidError
+from hill.rules.rankings import RANKINGS
+from hill.rules.terms import MAX_ROUNDS, MAX_SIZE, Terms
+from mars.rules import MAX_CORE_SIZE, MAX_LENGTH, Dialect, Rules, RulesError
+
+
+class Setting(NamedTuple):
+    name: str
+    type: type[bool | int | str]
+    label: str
+    hint: str = ""
+    choices: tuple[str, ...] = ()
+    no_number: str = ""
+    """If it may be left without a number, the word for that on the command line."""
+    default_rule: str = ""
+    """If it follows another rule unless it is given, that rule's name."""
+
+
+SETTINGS = (
+    Setting("title", str, "Title"),
+    Setting("description", str, "Description"),
+    Setting(
+        "max_per_submitter", int, "Warriors for each submitter", "Without a number: any.", no_number="none"
+    ),
+    Setting("takes_evolved", bool, "Take evolved warriors"),
+    Setting("size", int, "Size", f"Up to {MAX_SIZE:,}. Without a number: infinite.", no_number="infinite"),
+    Setting("retire_age", int, "Retire at age", "Without a number: never.", no_number="never"),
+    Setting("ranking", str, "Ranking", choices=tuple(RANKINGS)),
+    Setting("sole_survivor", bool, "Pay only a sole survivor"),
+    Setting(
+        "rounds", int, "Rounds", f"Up to {MAX_ROUNDS:,}. Without a number: every placement.", no_number="all"
+    ),
+    Setting("dialect", str, "Redcode", "94nop is 94 without P-space.", choices=get_args(Dialect)),
+    Setting("core_size", int, "Core size", f"Up to {MAX_CORE_SIZE:,}."),
+    Setting("max_cycles", int, "Cycles"),
+    Setting("max_processes", int, "Processes"),
+    Setting("max_length", int, "Length", f"Up to {MAX_LENGTH:,}."),
+    Setting("min_distance", int, "Distance", "By default, the length.", default_rule="max_length"),
+    Setting("pspace_size", int, "P-space", "By default, as in pMARS.", default_rule="core_size"),
+    Setting("read_limit", int, "Read limit", "By default, none.", default_rule="core_size"),
+    Setting("write_limit", int, "Write limit", "By default, none.", default_rule="core_size"),
+    Setting("melee", bool, "Melee: all warriors in one core"),
+    Setting("self_fights", bool, "Count a match against oneself"),
+)
+RULE_NAMES, TERM_NAMES = ({each.name for each in fields(shape)} for shape in (Rules, Terms))
+DETAILS = [each.name for each in SETTINGS if each.name not in RULE_NAMES | TERM_NAMES]
+"""The settings that change no match and no ranking."""
+
+
+def apply_changes(terms: Terms, given: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:
+    """Change whichever terms and rules are named. Also returns the settings that are neither."""
+    rule_changes: dict[str, Any] = {each.name: 0 for each in SETTINGS if each.default_rule in given}
+    rule_changes |= {name: given[name] or 0 for name in given.keys() & RULE_NAMES}
+    try:
+        rules = replace(terms.rules, **rule_changes)
+    except RulesError as error:
+        raise InvalidError(f"{error}.") from None
+    changes = {name: given[name] for name in given.keys() & TERM_NAMES}
+    if "rounds" in changes and changes["rounds"] is None:
+        changes["permute"] = True
+    details = {name: given[name] for name in given.keys() - RULE_NAMES - TERM_NAMES}
+    return terms.changed(rules=rules, **changes), details

@@ -1,0 +1,83 @@
+"""Decide who stays on a hill. Start at decide()."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hill.rules.kinds import Ranker
+from hill.rules.scoring import Row
+from hill.rules.states import State
+from hill.rules.terms import Terms
+
+
+class Contender(NamedTuple):
+    """A resident or a challenger, with all that its place depends on besides its results."""
+
+    id: int
+    age: int
+    is_evolved: bool
+    is_from_own_evolver: bool = False
+    """From the server's own evolver, whose places no other evolver can take over."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    table: list[Row]
+    """The standings afterwards, scored among those who stay."""
+    ages: dict[int, int]
+    departures: dict[int, State]
+    """The residents that lose their place."""
+    entered: bool
+    counts_for_age: bool
+    rank: int | None
+    """The challenger's place in the new standings or, if it has none, among all who fought."""
+    score: float | None
+    """The challenger's, against all that it fought."""
+
+
+def decide(
+    terms: Terms,
+    residents: Sequence[Contender],
+    challenger: Contender | None,
+    rank_among: Ranker,
+    has_killed: bool = False,
+) -> Verdict:
+    """Rank the residents, given oldest first, together with the challenger, and say who must leave."""
+    contenders = {contender.id: contender for contender in (*residents, challenger) if contender}
+    contest = rank_among(list(contenders))
+    order = [contenders[row.warrior_id] for row in contest]
+    leaving = _who_must_leave(terms, order, challenger)
+    entered = challenger is not None and challenger.id not in leaving
+    replaces_evolved = State.REPLACED in leaving.values() or bool(
+        has_killed and challenger and challenger.is_evolved
+    )
+    counts_for_age = entered and not replaces_evolved
+    ages = {contender.id: contender.age + counts_for_age for contender in residents}
+    if terms.retire_age:
+        leaving = {each: State.RETIRED for each, age in ages.items() if age >= terms.retire_age} | leaving
+    table = rank_among([each for each in contenders if each not in leaving]) if leaving else contest
+    rank = score = None
+    if challenger:
+        ages[challenger.id] = 1
+        leaving.pop(challenger.id, None)
+        score = contest[order.index(challenger)].score
+        rank = [row.warrior_id for row in (table if entered else contest)].index(challenger.id) + 1
+    return Verdict(table, ages, leaving, entered, counts_for_age, rank, score)
+
+
+def _who_must_leave(
+    terms: Terms, order: Sequence[Contender], challenger: Contender | None
+) -> dict[int, State]:
+    """Who must go, given everyone from best to worst."""
+    leaving = {contender.id: State.PUSHED_OFF for contender in order[terms.places :]}
+    if challenger and challenger.is_evolved:
+        evolved = [contender for contender in order if contender.is_evolved]
+        weakest = [
+            contender.id
+            for contender in evolved
+            if challenger.is_from_own_evolver or not contender.is_from_own_evolver
+        ][-1]
+        if len(evolved) > terms.evolved_places(len(order)) or weakest in leaving:
+            others = [contender.id for contender in order if contender.id != weakest]
+            return dict.fromkeys(others[terms.places :], State.PUSHED_OFF) | {weakest: State.REPLACED}
+    return leaving

@@ -1,0 +1,1 @@
+"""The database: connections, tables, migrations and backups. Start at database.py."""

@@ -1,0 +1,96 @@
+"""Load a backup into an empty database, whole or not at all. Start at restore()."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from sqlalchemy import JSON, Connection, MetaData, Table, insert, select
+from sqlalchemy.exc import OperationalError, StatementError
+from sqlalchemy.schema import AddConstraint, DropConstraint
+from sqlalchemy.types import NullType
+
+from hill.errors import ConflictError, InvalidError
+from hill.storage.backups.archive import DAMAGED, NEWER, Heading, Reader, stored_value
+from hill.storage.backups.counters import set_last_id
+from hill.storage.database import Database
+from hill.storage.migrations import VERSION_TABLE, changing_schema, is_known, upgrade
+from hill.storage.models import Base
+
+
+def restore(database: Database, source: IO[bytes]) -> int:
+    """Rebuild the backup's own schema, fill it, and migrate it. Returns the number of rows."""
+    reader = Reader(source)
+    if not is_known(reader.header.revision):
+        raise InvalidError(NEWER)
+    with changing_schema(database.engine) as connection:
+        _drop_empty_schema(connection)
+        upgrade(connection, reader.header.revision)
+        stored = MetaData()
+        stored.reflect(connection)
+        try:
+            rows = _load(connection, stored, reader)
+        except OperationalError:
+            raise
+        except (StatementError, LookupError, TypeError, ValueError, OverflowError):
+            # Damage can reach the database before the checksum reveals it.
+            raise InvalidError(DAMAGED) from None
+        upgrade(connection)
+    return rows
+
+
+def _drop_empty_schema(connection: Connection) -> None:
+    upgrade(connection)
+    for table in Base.metadata.tables.values():
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql(f'LOCK TABLE "{table.name}"')  # so that it is still empty when dropped
+        if connection.scalar(select(1).select_from(table).limit(1)):
+            raise ConflictError(
+                f"The database is not empty: its table {table.name!r} has rows. "
+                "Restore into a new data folder or a new database, before a server starts on it."
+            )
+    stored = MetaData()
+    stored.reflect(connection, only=[*Base.metadata.tables, VERSION_TABLE])
+    stored.drop_all(connection)
+
+
+def _load(connection: Connection, stored: MetaData, reader: Reader) -> int:
+    count, headings = 0, list[Heading]()
+    with _references_checked_last(connection, stored):
+        for record in reader.records():
+            if isinstance(record, Heading):
+                headings.append(record)
+                _take_json_as_text(stored.tables[record.table])
+                continue
+            table = stored.tables[headings[-1].table]
+            columns = [table.c[name] for name in headings[-1].columns]
+            rows = [
+                {column.key: stored_value(column, value) for column, value in zip(columns, row, strict=True)}
+                for row in record
+            ]
+            connection.execute(insert(table), rows)
+            count += len(rows)
+    for heading in headings:
+        set_last_id(connection, stored.tables[heading.table], heading.last_id)
+    return count
+
+
+def _take_json_as_text(table: Table) -> None:
+    for column in table.c:
+        if isinstance(column.type, JSON):
+            column.type = NullType()
+
+
+@contextmanager
+def _references_checked_last(connection: Connection, stored: MetaData) -> Iterator[None]:
+    """Within it, rows may come in any order."""
+    if connection.dialect.name == "sqlite":  # changing_schema() has turned the checks off
+        yield
+        if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise InvalidError(DAMAGED)
+        return
+    keys = [key for table in stored.tables.values() for key in table.foreign_key_constraints]
+    for key in keys:
+        connection.execute(DropConstraint(key))
+    yield
+    for key in keys:
+        connection.execute(AddConstraint(key))

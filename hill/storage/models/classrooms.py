@@ -1,0 +1,209 @@
+"""Hosted tournaments. Nothing here refers to a hill, so no page of a hill can reach it."""
+
+from datetime import datetime
+from enum import StrEnum
+from secrets import token_hex
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from hill.storage.models.accounts import Account
+from hill.storage.models.base import NEVER_REUSE_IDS, Base, JsonOf, utc_now
+from hill.storage.models.jobs import Job
+from hill.tournaments.model import Setup
+
+Code = tuple[int, list[tuple[int, int, int]]]
+"""An assembled warrior: its start, and the form, A and B of each instruction."""
+
+
+def _classroom_id(**options: Any) -> Mapped[int]:
+    return mapped_column(ForeignKey("classroom.id", ondelete="CASCADE"), **options)
+
+
+class Classroom(Base):
+    """One tournament for one class."""
+
+    __tablename__ = "classroom"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(unique=True, default=lambda: token_hex(6))
+    teacher_id: Mapped[int] = mapped_column(ForeignKey("account.id", ondelete="CASCADE"), index=True)
+    title: Mapped[str]
+    instructions: Mapped[str]
+    setup: Mapped[Setup] = mapped_column(JsonOf(Setup))
+    has_ladder: Mapped[bool]
+    uses_pseudonyms: Mapped[bool]
+    join_code: Mapped[str | None] = mapped_column(unique=True)
+    has_roster: Mapped[bool] = mapped_column(default=False)
+    """Until it has, whoever holds the join code gives their own ID and name."""
+
+    time_zone: Mapped[str]
+    deadline: Mapped[datetime]
+    last_deadline: Mapped[datetime]
+    """The deadline, or the longest extension."""
+    closed_at: Mapped[datetime | None]
+    """When the seed was published."""
+    seed: Mapped[str]
+    ladder_seed: Mapped[str]
+    results_released: Mapped[bool] = mapped_column(default=False)
+    sources_released: Mapped[bool] = mapped_column(default=False)
+    revision: Mapped[int] = mapped_column(default=1)
+    """Raised by every change that could alter a result."""
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    teacher: Mapped[Account] = relationship(lazy="joined", innerjoin=True)
+
+
+class Assistant(Base):
+    __tablename__ = "class_assistant"
+
+    classroom_id: Mapped[int] = _classroom_id(primary_key=True)
+    account_id: Mapped[int] = mapped_column(
+        ForeignKey("account.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+
+
+class Member(Base):
+    """A student in a class. Students need no account."""
+
+    __tablename__ = "class_member"
+    __table_args__ = (UniqueConstraint("classroom_id", "folded_id"), NEVER_REUSE_IDS)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    classroom_id: Mapped[int] = _classroom_id()
+    student_id: Mapped[str]
+    folded_id: Mapped[str]
+    name: Mapped[str]
+    team: Mapped[str]
+    pseudonym: Mapped[str]
+    link_salt: Mapped[str]
+    """Signed into the personal link. Replacing it ends the link, and signs every browser out."""
+    joined_at: Mapped[datetime | None]
+    is_self_declared: Mapped[bool] = mapped_column(default=False)
+    """Came by the join code, and nobody has confirmed that the ID is theirs."""
+    awaits_approval: Mapped[bool] = mapped_column(default=False)
+    """Is self-declared, and kept from a team-mate's entries until confirmed."""
+    extension: Mapped[datetime | None]
+    disqualified_for: Mapped[str | None]
+
+
+class HandIn(Base):
+    """A warrior that a student entered. Late ones are kept, since an extension may follow."""
+
+    __tablename__ = "class_hand_in"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    member_id: Mapped[int] = mapped_column(ForeignKey("class_member.id", ondelete="CASCADE"), index=True)
+    receipt: Mapped[str] = mapped_column(unique=True, default=lambda: token_hex(8))
+    received_at: Mapped[datetime]
+    name: Mapped[str]
+    rule_sets: Mapped[list[str]] = mapped_column(JSON)
+    code: Mapped[dict[str, Code]] = mapped_column(JSON, deferred=True)
+    """By rule set, as assembled on receipt."""
+    source: Mapped[str] = mapped_column(deferred=True)
+
+    member: Mapped[Member] = relationship(lazy="joined", innerjoin=True)
+
+
+class Use(StrEnum):
+    OPPONENT = "opponent"
+    SECRET_OPPONENT = "secret opponent"
+    STARTER = "starter code"
+    KNOWN = "known warrior"
+
+
+class Handout(Base):
+    """One of the teacher's warriors."""
+
+    __tablename__ = "class_handout"
+    __table_args__ = (UniqueConstraint("classroom_id", "label"), NEVER_REUSE_IDS)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    classroom_id: Mapped[int] = _classroom_id()
+    use: Mapped[Use]
+    label: Mapped[str]
+    code: Mapped[dict[str, Code]] = mapped_column(JSON)
+    source: Mapped[str]
+
+
+class ClassJob(Base):
+    """A job in the queue, with the programs that were stored for it alone."""
+
+    __tablename__ = "class_job"
+
+    job_id: Mapped[int] = mapped_column(ForeignKey("job.id", ondelete="CASCADE"), primary_key=True)
+    classroom_id: Mapped[int] = _classroom_id(index=True)
+    purpose: Mapped[str]
+    batch_key: Mapped[str]
+    programs: Mapped[list[tuple[int, str]]] = mapped_column(JSON)
+    """Each one's id, and its name to the job's owner."""
+
+    job: Mapped[Job] = relationship(lazy="joined", innerjoin=True)
+
+
+class Practice(Base):
+    """A student's warrior against the teacher's opponents, under one rule set."""
+
+    __tablename__ = "class_practice"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    member_id: Mapped[int] = mapped_column(ForeignKey("class_member.id", ondelete="CASCADE"), index=True)
+    job_id: Mapped[int | None] = mapped_column(ForeignKey("job.id", ondelete="SET NULL"), index=True)
+    created_at: Mapped[datetime]
+    name: Mapped[str]
+    rule_set: Mapped[str]
+    position: Mapped[int]
+    code: Mapped[Code] = mapped_column(JSON)
+    source: Mapped[str]
+    tallies: Mapped[dict[str, list[int]] | None] = mapped_column(JSON(none_as_null=True))
+    """Wins, ties and losses by opponent. None while it waits, and empty if it failed."""
+
+
+class Scoring(Base):
+    """The state and the result of a class's final, or of its ladder."""
+
+    __tablename__ = "class_scoring"
+
+    classroom_id: Mapped[int] = _classroom_id(primary_key=True)
+    purpose: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[int] = mapped_column(default=0)
+    """The classroom's revision that is being scored, or was last."""
+    last_hand_in_id: Mapped[int] = mapped_column(default=0)
+    """Later ones wait for the next scoring, so that a busy ladder still gets to its end."""
+    finished_at: Mapped[datetime | None]
+    """None while matches are being fought."""
+    error: Mapped[str | None]
+    outcome: Mapped[str | None] = mapped_column(deferred=True)
+    """A tournaments.stages.Outcome as JSON."""
+
+
+class Fought(Base):
+    """The results of one batch of a scoring, packed by hill.classrooms.ledger."""
+
+    __tablename__ = "class_fought"
+
+    classroom_id: Mapped[int] = _classroom_id(primary_key=True)
+    purpose: Mapped[str] = mapped_column(primary_key=True)
+    batch_key: Mapped[str] = mapped_column(primary_key=True)
+    seats: Mapped[int]
+    match_ids: Mapped[bytes]
+    tallies: Mapped[bytes]
+
+
+class ClassEvent(Base):
+    """A line of the audit trail. It is never edited."""
+
+    __tablename__ = "class_event"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    classroom_id: Mapped[int] = _classroom_id(index=True)
+    happened_at: Mapped[datetime] = mapped_column(default=utc_now)
+    actor: Mapped[str]
+    text: Mapped[str]
+    is_for_class: Mapped[bool]
+    """Students see these, which name none of them."""

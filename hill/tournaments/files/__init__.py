@@ -1,0 +1,1 @@
+"""The files that a tournament reads and writes: folders, rosters, sheets, bundles and reports."""

@@ -1,0 +1,82 @@
+"""A tournament's CSV files. Start at ranking_csv() and grades_csv()."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from hill.spreadsheet import Cell, csv_bytes
+from hill.tournaments.batches import Results
+from hill.tournaments.files.roster import Student
+from hill.tournaments.model import Tournament
+from hill.tournaments.stages import Outcome, planned
+
+
+@dataclass(frozen=True)
+class GradeLine:
+    student: Student
+    entrant: str | None
+    """The entry that counts for the student. Teammates share one."""
+    status: str = ""
+    """Such as "disqualified". By default "ranked" or "sent nothing"."""
+
+
+def ranking_csv(outcome: Outcome, files: Mapping[str, str] | None = None) -> bytes:
+    """`files` adds a column with each entrant's file."""
+    tables = outcome.tables if len(outcome.tables) > 1 else {}
+    parts = {name: {row.entrant: row for row in table} for name, table in tables.items()}
+    header = ["rank", "entrant", "name", "score", "author", "margin", "best_rank", "worst_rank"]
+    header += ["win_percent", "tie_percent", "loss_percent"]
+    header += [f"{column}_{name}" for name in parts for column in ("rank", "score")]
+    rows = []
+    for row in outcome.ranking:
+        cells: list[Cell] = [row.rank, row.entrant, row.name, round(row.score, 4), row.author]
+        cells += [round(row.margin, 2), row.best_rank, row.worst_rank]
+        cells += [round(share, 2) for share in (row.wins, row.ties, row.losses)]
+        for part in parts.values():
+            cells += [part[row.entrant].rank, round(part[row.entrant].score, 4)]
+        rows.append([*cells, files[row.entrant]] if files else cells)
+    return csv_bytes([*header, "file"] if files else header, rows)
+
+
+def grades_csv(tournament: Tournament, outcome: Outcome, lines: Iterable[GradeLine]) -> bytes:
+    """A row for each line, keyed by student ID. Whoever has no ranked entry gets 0."""
+    header = ["student_id", "student", "team", "mark", "status", "entrant", "warrior", "rank", "score"]
+    header += ["rank_marks", "threshold_marks", *(f"against_{o.entrant}" for o in tournament.opponents)]
+    standings = {row.entrant: row for row in outcome.ranking}
+    rows = []
+    for line in lines:
+        cells: list[Cell] = [line.student.id, line.student.name, line.student.team]
+        if line.entrant in standings:
+            row, mark = standings[line.entrant], outcome.marks[line.entrant]
+            cells += [round(mark.total, 2), line.status or "ranked", row.entrant, row.name, row.rank]
+            figures = (row.score, mark.for_rank, mark.for_thresholds, *mark.against.values())
+            cells += [round(figure, 2) for figure in figures]
+        else:
+            cells += [0, line.status or "sent nothing", line.entrant]
+        rows.append(cells + [None] * (len(header) - len(cells)))
+    return csv_bytes(header, rows)
+
+
+def matches_csv(tournament: Tournament, results: Results) -> bytes:
+    """A row for each match, with pMARS's options. Entrants with identical code are joined by "="."""
+    senders: dict[tuple[int, str], dict[str, None]] = {}
+    for entry in tournament.entries + tournament.opponents:
+        for warrior in entry.warriors.values():
+            senders.setdefault((warrior.core_size, warrior.digest), {})[entry.entrant] = None
+
+    def rows() -> Iterator[list[Cell]]:
+        for batch in planned(tournament, results):
+            labels = [" = ".join(senders[each.core_size, each.digest]) for each in batch.warriors]
+            options = (
+                f"pmars {' '.join(replace(batch.rules, dialect='94').pmars_options())} -r {batch.rounds}"
+            )
+            for seats, position, tallies in zip(
+                batch.seats, batch.positions, results[batch.key], strict=True
+            ):
+                yield [
+                    batch.key,
+                    " | ".join(labels[seat] for seat in seats.tolist()),
+                    " | ".join(" ".join(map(str, tally)) for tally in tallies.tolist()),
+                    f"{options} -F {position}{' -P' if batch.permute else ''}",
+                ]
+
+    return csv_bytes(["stage", "entrants", "tallies", "command"], rows())

@@ -1,0 +1,1 @@
+"""Find entries that look copied. Start at copies.py."""

@@ -1,0 +1,53 @@
+"""What a class's pages ask for by script. None of it changes anything, so the cookie alone will do."""
+
+from typing import Any
+
+from flask import Blueprint, Response, request
+
+from hill.classrooms import practice
+from hill.classrooms.entries import rule_sets_named
+from hill.web.api.limits import gate
+from hill.web.api.replays import recording
+from hill.web.classrooms.results import asked_bout
+from hill.web.classrooms.visits import as_student, require, visit
+from hill.web.context import current_database
+from hill.web.editor import answer_editor
+
+blueprint = Blueprint("classes_api", __name__, url_prefix="/api/classes/<class_key>")
+
+
+@blueprint.post("/checks")
+def check(class_key: str) -> dict[str, Any]:
+    """With several rule sets, the answer of the first that finds errors."""
+    setup = visit(class_key).classroom.setup
+    with gate("checks").turn():
+        for rule_set in rule_sets_named(setup, request.args.get("rules")):
+            answer = answer_editor(rule_set.rules, rule_set.rounds, setup.warriors_in_core)
+            if answer.get("errors") or "source" in answer:
+                break
+    return answer
+
+
+@blueprint.get("/practice/<int:practice_id>/<int:handout_id>")
+def practice_replay(class_key: str, practice_id: int, handout_id: int) -> Response:
+    classroom, member = as_student(class_key)
+    with current_database().read() as session:
+        run = practice.find_run(session, member, practice_id)
+        warriors = practice.fighters(session, classroom, run, handout_id)
+    rule_set = rule_sets_named(classroom.setup, run.rule_set)[0]
+    with gate("replays").turn():
+        return recording(warriors, rule_set.rules, rule_set.rounds, _round(), run.position, rule_set.permute)
+
+
+@blueprint.get("/match")
+def final_replay(class_key: str) -> Response:
+    found = visit(class_key)
+    require(found.sees_matches)
+    with gate("replays").turn():
+        bout = asked_bout(found)
+        batch = bout.batch
+        return recording(bout.warriors, batch.rules, batch.rounds, _round(), bout.position, batch.permute)
+
+
+def _round() -> int:
+    return request.args.get("round", 1, type=int)

@@ -1,0 +1,15 @@
+"""Hand a file to the browser."""
+
+import io
+
+from flask import send_file
+from werkzeug import Response
+
+from hill.storage.models import Classroom
+from hill.tournaments.files.roster import fold
+
+
+def download(classroom: Classroom, name: str, content: bytes) -> Response:
+    """The title goes in front of the name, since a teacher may have several classes."""
+    title = "-".join(filter(None, map(fold, classroom.title.split())))[:40] or "class"
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{title}-{name}")

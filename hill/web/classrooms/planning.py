@@ -1,0 +1,161 @@
+"""Create a tournament, change its settings, copy it and delete it."""
+
+from datetime import timedelta
+
+from flask import Blueprint, flash, redirect, request, url_for
+from werkzeug import Response
+from wtforms import (
+    BooleanField,
+    DateTimeLocalField,
+    IntegerField,
+    RadioField,
+    SelectField,
+    SelectMultipleField,
+    StringField,
+    TextAreaField,
+)
+from wtforms.validators import InputRequired, Optional
+
+from hill.classrooms import classrooms
+from hill.classrooms.entries import last_hand_in_id
+from hill.classrooms.roles import Edit
+from hill.classrooms.times import from_local, time_zones, to_local
+from hill.errors import InvalidError, NotFoundError
+from hill.storage.models import Classroom
+from hill.storage.models.base import utc_now
+from hill.tournaments.model import RuleSet, Setup
+from hill.web.classrooms.visits import action, as_teacher, edit_by, go_to, in_plain_words
+from hill.web.context import current_database
+from hill.web.forms import Form
+from hill.web.login import login_required, signed_in_account
+from mars.rules import NAMED_RULES
+
+blueprint = Blueprint("planning", __name__, url_prefix="/classes")
+
+FORMATS = {
+    "round-robin": "Round robin: everyone meets everyone",
+    "knockout": "Knockout: a bracket seeded from the round robin",
+    "melee": "Melee: heats of several warriors in one core",
+}
+
+
+class PlanForm(Form):
+    title = StringField("Title", [InputRequired()])
+    instructions = TextAreaField("Instructions", description="Students see these above the editor.")
+    deadline = DateTimeLocalField(
+        "Deadline", [InputRequired()], format=["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"]
+    )
+    time_zone = SelectField("Time zone", choices=time_zones, default="UTC")
+    rules = SelectMultipleField("Rules", choices=list(NAMED_RULES), default=["tiny"])
+    format = RadioField("Format", choices=FORMATS, default="round-robin")
+    rounds = IntegerField(
+        "Rounds in a match",
+        [Optional()],
+        description="Blank: every placement in a small core, otherwise 250.",
+    )
+    heat_size = IntegerField("Warriors in a heat", [Optional()], default=Setup.heat_size)
+    heats_each = IntegerField("Heats for each entrant", [Optional()], default=Setup.heats_each)
+    has_ladder = BooleanField("Show a live ladder until the deadline", default=True)
+    uses_pseudonyms = BooleanField("Show students to each other by pseudonyms", default=True)
+
+    @classmethod
+    def like(cls, classroom: Classroom, **values: object) -> "PlanForm":
+        setup, first = classroom.setup, classroom.setup.rule_sets[0]
+        rounds = None if all(each == RuleSet.named(each.name) for each in setup.rule_sets) else first.rounds
+        shared = ("title", "instructions", "time_zone", "has_ladder", "uses_pseudonyms")
+        data = {name: getattr(classroom, name) for name in shared}
+        data |= {name: getattr(setup, name) for name in ("format", "heat_size", "heats_each")}
+        return cls(data=data | {"rules": [each.name for each in setup.rule_sets], "rounds": rounds} | values)
+
+    def plan(self, present: Classroom | None = None) -> classrooms.Plan:
+        deadline = from_local(self.deadline.data, self.time_zone.data)
+        # The field holds whole minutes, and an untouched one must not move the deadline.
+        if present and deadline == present.deadline.replace(second=0, microsecond=0):
+            deadline = present.deadline
+        with in_plain_words():
+            rule_sets = tuple(RuleSet.named(name, self.rounds.data) for name in self.rules.data)
+            heats = self.heat_size.data or Setup.heat_size, self.heats_each.data or Setup.heats_each
+            setup = Setup(rule_sets, self.format.data, *heats)
+        return classrooms.Plan(
+            self.title.data,
+            self.instructions.data or "",
+            setup,
+            deadline,
+            self.time_zone.data,
+            self.has_ladder.data,
+            self.uses_pseudonyms.data,
+        )
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@login_required
+def new() -> Response:
+    return _create(PlanForm(deadline=_in_a_week()), None)
+
+
+@blueprint.route("/<class_key>/copy", methods=["GET", "POST"])
+def copy(class_key: str) -> Response:
+    model = as_teacher(class_key).classroom
+    return _create(PlanForm.like(model, deadline=_in_a_week()), model)
+
+
+@blueprint.route("/<class_key>/settings", methods=["GET", "POST"])
+def settings(class_key: str) -> Response:
+    staff = as_teacher(class_key)
+    classroom = staff.classroom
+    form = PlanForm.like(classroom, deadline=to_local(classroom.deadline, classroom.time_zone))
+    if form.validate_on_submit():
+        with form.catching():
+            with edit_by(staff) as edit:
+                classrooms.change(edit, form.plan(edit.classroom))
+            flash("Saved.", "success")
+            return go_to("teaching.overview", classroom)
+    with current_database().read() as session:
+        assistants = classrooms.assistants_of(session, classroom)
+        has_entries = bool(last_hand_in_id(session, classroom))
+    return form.render(
+        "classrooms/settings.html",
+        staff=staff,
+        classroom=classroom,
+        assistants=assistants,
+        has_entries=has_entries,
+        named_rules=NAMED_RULES,
+    )
+
+
+@blueprint.post("/<class_key>/assistants")
+@action(as_teacher, then="planning.settings")
+def set_assistant(edit: Edit) -> str:
+    assists = "remove" not in request.form
+    try:
+        classrooms.set_assistant(edit, request.form.get("account", ""), assists)
+    except NotFoundError:
+        raise InvalidError("No account has that name. Ask your assistant to register first.") from None
+    return "Added. They will find this class under Classes." if assists else "Removed."
+
+
+@blueprint.post("/<class_key>/delete")
+def delete(class_key: str) -> Response:
+    staff = as_teacher(class_key)
+    if request.form.get("title", "").strip() != staff.classroom.title:
+        flash("Nothing was deleted. Type the title exactly to confirm.", "error")
+        return go_to("planning.settings", staff.classroom)
+    with edit_by(staff) as edit:
+        classrooms.erase(edit)
+    current_database().scrub()
+    flash("Deleted, with every student, entry and result.", "success")
+    return redirect(url_for("doors.index"), 303)
+
+
+def _create(form: PlanForm, model: Classroom | None) -> Response:
+    if form.validate_on_submit():
+        with form.catching():
+            classroom = classrooms.create(
+                current_database(), signed_in_account(), form.plan(), utc_now(), model
+            )
+            return go_to("teaching.overview", classroom)
+    return form.render("classrooms/new.html", model=model, named_rules=NAMED_RULES)
+
+
+def _in_a_week() -> object:
+    return (utc_now() + timedelta(weeks=1)).replace(hour=17, minute=0)

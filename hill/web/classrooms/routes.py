@@ -1,0 +1,31 @@
+"""Put the blueprints of hosted tournaments on the application."""
+
+from flask import Flask, Response
+
+from hill.classrooms.deadlines import published_seed
+from hill.classrooms.entries import is_on_time
+from hill.classrooms.times import spell, to_local
+from hill.rules.scoring import score_of
+from hill.rules.seeds import commitment
+from hill.storage.models.base import utc_now
+from hill.web.classrooms import api, doors, marking, planning, results, roster, studying, teaching
+
+BLUEPRINTS = [each.blueprint for each in (api, doors, marking, planning, results, roster, studying, teaching)]
+
+
+def _never_store(response: Response) -> Response:
+    """Students share computers, and have no account that would mark their pages as personal."""
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+for _blueprint in BLUEPRINTS:
+    _blueprint.after_request(_never_store)
+
+
+def init_app(app: Flask) -> None:
+    app.jinja_env.filters.update(spell=spell, to_local=to_local, commitment=commitment, tally_score=score_of)
+    app.jinja_env.tests["late_for"] = lambda hand_in, classroom: not is_on_time(classroom, hand_in)
+    app.jinja_env.globals.update(utc_now=utc_now, published_seed=published_seed)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)

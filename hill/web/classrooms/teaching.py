@@ -1,0 +1,99 @@
+"""The staff's view of a tournament as it runs, and the steps that end it."""
+
+from flask import Blueprint, render_template, request
+
+from hill.classrooms import classrooms, deadlines, joining
+from hill.classrooms.entries import entrants_of
+from hill.classrooms.jobs import FINAL, LADDER
+from hill.classrooms.results import final_outcome, final_progress, suspected_copies
+from hill.classrooms.roles import Edit, Staff
+from hill.classrooms.scoring import is_final_over, outcome_of, scoring_of
+from hill.web.api.limits import gate
+from hill.web.classrooms.addresses import class_url, is_shut_in
+from hill.web.classrooms.visits import action, as_staff, as_teacher
+from hill.web.context import current_database
+
+# The offline report's macros draw brackets and pairs of code here too.
+blueprint = Blueprint(
+    "teaching",
+    __name__,
+    url_prefix="/classes/<class_key>",
+    template_folder="../../tournaments/files/templates",
+)
+
+MOST_PAIRS_SHOWN = 200
+
+
+@blueprint.get("/overview")
+def overview(class_key: str) -> str:
+    return render_template("classrooms/overview.html", **_state(as_staff(class_key)))
+
+
+@blueprint.get("/projector")
+def projector(class_key: str) -> str:
+    return render_template("classrooms/projector.html", **_state(as_staff(class_key)))
+
+
+@blueprint.get("/copies")
+def copies(class_key: str) -> str:
+    staff = as_staff(class_key)
+    with gate("exports").turn(), current_database().read() as session:
+        entrants = entrants_of(session, staff.classroom)
+        suspects = suspected_copies(session, staff.classroom, entrants)
+    return render_template(
+        "classrooms/copies.html",
+        staff=staff,
+        classroom=staff.classroom,
+        suspects=suspects,
+        most_shown=MOST_PAIRS_SHOWN,
+        entrants={entrant.label: entrant for entrant in entrants},
+    )
+
+
+@blueprint.post("/code")
+@action(as_teacher, then="teaching.overview")
+def set_code(edit: Edit) -> str:
+    joining.set_code(edit, "off" not in request.form)
+    return "The join code is off." if "off" in request.form else "There is a new join code."
+
+
+@blueprint.post("/end")
+@action(as_teacher, then="teaching.overview")
+def end_now(edit: Edit) -> str:
+    deadlines.end_now(edit)
+    return "The deadline is now. Extensions still hold."
+
+
+@blueprint.post("/rescore")
+@action(as_teacher, then="teaching.overview")
+def rescore(edit: Edit) -> str:
+    classrooms.rescore(edit)
+    return "The final is being fought again, with the same seed."
+
+
+@blueprint.post("/release/<any(results, sources):what>")
+@action(as_teacher, then="teaching.overview")
+def release(edit: Edit, what: str) -> str:
+    released = "withdraw" not in request.form
+    (classrooms.release_results if what == "results" else classrooms.release_sources)(edit, released)
+    return f"The {what} are {'released' if released else 'withdrawn'}."
+
+
+def _state(staff: Staff) -> dict[str, object]:
+    classroom = staff.classroom
+    with current_database().read() as session:
+        entrants, final = entrants_of(session, classroom), scoring_of(session, classroom, FINAL)
+        shows_ladder = classroom.has_ladder and not classroom.closed_at
+        return {
+            "staff": staff,
+            "classroom": classroom,
+            "entrants": entrants,
+            "members": [member for entrant in entrants for member in entrant.members],
+            "outcome": final_outcome(session, classroom),
+            "failure": final.error if is_final_over(classroom, final) else None,
+            "progress": final_progress(session, classroom),
+            "ladder": outcome_of(scoring_of(session, classroom, LADDER)) if shows_ladder else None,
+            "join_url": class_url("doors.join"),
+            "is_shut_in": is_shut_in(),
+            "settings": current_database().settings,
+        }

@@ -1,0 +1,162 @@
+"""Who is asking for a class's page. Start at visit(), as_staff() and as_student()."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import wraps
+from typing import Any
+
+from flask import current_app, flash, redirect, request, url_for
+from werkzeug import Response
+
+import mars
+from hill.classrooms.joining import member_for, token_of
+from hill.classrooms.roles import Edit, Staff, editing, find_classroom, not_found, staff_of
+from hill.errors import ConflictError, InvalidError
+from hill.storage.models import Classroom, Member
+from hill.storage.models.base import utc_now
+from hill.tournaments.model import TournamentError
+from hill.web.context import current_database
+from hill.web.login import current_account
+
+COOKIE_LIFE = timedelta(days=180)  # a term
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Staff, a student, or a teacher who is trying a student's link."""
+
+    classroom: Classroom
+    staff: Staff | None
+    member: Member | None
+
+    @property
+    def sees_results(self) -> bool:
+        return bool(self.staff) or self.classroom.results_released
+
+    @property
+    def sees_sources(self) -> bool:
+        return bool(self.staff) or self.classroom.sources_released
+
+    @property
+    def sees_matches(self) -> bool:
+        """A replay or a bundle shows both."""
+        return self.sees_results and self.sees_sources
+
+
+def visit(class_key: str, *, admit_unapproved: bool = False) -> Visit:
+    with current_database().read() as session:
+        classroom = find_classroom(session, class_key)
+        staff = staff_of(session, classroom, current_account())
+        member = member_for(session, classroom, request.cookies.get(_cookie(classroom), ""), server_key())
+    if member and member.awaits_approval and not admit_unapproved:
+        member = None
+    require(staff or member)
+    return Visit(classroom, staff, member)
+
+
+def require(allowed: object) -> None:
+    if not allowed:
+        raise not_found()
+
+
+def as_staff(class_key: str) -> Staff:
+    if staff := visit(class_key).staff:
+        return staff
+    raise not_found()
+
+
+def as_teacher(class_key: str) -> Staff:
+    staff = as_staff(class_key)
+    staff.require_teacher()
+    return staff
+
+
+def as_student(class_key: str, *, admit_unapproved: bool = False) -> tuple[Classroom, Member]:
+    found = visit(class_key, admit_unapproved=admit_unapproved)
+    if found.member is None:
+        raise not_found()
+    return found.classroom, found.member
+
+
+@contextmanager
+def in_plain_words() -> Iterator[None]:
+    """The offline tools raise their own errors, worded to follow "Error: "."""
+    try:
+        yield
+    except (TournamentError, mars.RulesError) as error:
+        text = str(error)
+        raise InvalidError(f"{text[0].upper()}{text[1:]}.") from None
+
+
+@contextmanager
+def edit_by(staff: Staff) -> Iterator[Edit]:
+    with (
+        in_plain_words(),
+        editing(current_database(), staff.classroom.id, staff.account.name, utc_now()) as edit,
+    ):
+        yield edit
+
+
+def action(
+    admit: Callable[[str], Staff], then: str
+) -> Callable[[Callable[..., str]], Callable[..., Response]]:
+    """Turns `(edit, **url_arguments) -> message` into a view that ends on the page `then`."""
+
+    def decorate(change: Callable[..., str]) -> Callable[..., Response]:
+        @wraps(change)
+        def view(class_key: str, **arguments: Any) -> Response:
+            staff = admit(class_key)
+            try:
+                with edit_by(staff) as edit:
+                    message = change(edit, **arguments)
+                flash(message, "success")
+            except (InvalidError, ConflictError) as refusal:
+                flash(str(refusal), "error")
+            kept = {name: value for name, value in arguments.items() if _takes(then, name)}
+            return go_to(then, staff.classroom, **kept)
+
+        return view
+
+    return decorate
+
+
+def go_to(endpoint: str, classroom: Classroom, **arguments: Any) -> Response:
+    return redirect(url_for(endpoint, class_key=classroom.key, **arguments), 303)
+
+
+def server_key() -> str:
+    return str(current_app.secret_key)
+
+
+def let_in(classroom: Classroom, member: Member) -> Response:
+    response = go_to("studying.desk", classroom)
+    response.set_cookie(
+        _cookie(classroom),
+        token_of(member, server_key()),
+        max_age=COOKIE_LIFE,
+        secure=current_app.config["SESSION_COOKIE_SECURE"],
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def let_out(classroom: Classroom) -> Response:
+    response = redirect(url_for("doors.index"), 303)
+    response.delete_cookie(_cookie(classroom))
+    return response
+
+
+def remembered_keys() -> list[str]:
+    """Of the classes that this browser has been let into."""
+    return [name.removeprefix("class-") for name in request.cookies if name.startswith("class-")]
+
+
+def _cookie(classroom: Classroom) -> str:
+    return f"class-{classroom.key}"
+
+
+def _takes(endpoint: str, argument: str) -> bool:
+    return current_app.url_map.is_endpoint_expecting(endpoint, argument)

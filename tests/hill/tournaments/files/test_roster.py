@@ -1,0 +1,62 @@
+import pytest
+
+from hill.tournaments.files.roster import RosterError, Student, read_roster
+
+CLEAN = "Student ID,Name,Team\n007,Zoë Müller,Red\n012,Ann Lee,\n"
+STUDENTS = [Student("007", "Zoë Müller", "Red"), Student("012", "Ann Lee")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_roster_reads_however_it_was_saved(encoding, separator, line_end):
+    text = f"Class list; autumn, 2027\n\n{CLEAN},,\n".replace(",", separator).replace("\n", line_end)
+    assert read_roster(text.encode(encoding)) == STUDENTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "First name,Last name,ID number,Email,Team\nZoë,Müller,007,z@x.test,Red\nAnn,Lee,012,a@x.test,",
+        "sep=;\nName;Vorname;Matrikelnummer;Team\nMüller;Zoë;007;Red\nLee;Ann;012",
+        "Student,ID,SIS User ID,Team\n Points Possible,,,\nZoë Müller,1,007,Red\nAnn Lee,2,012,\n",
+        'id,name,team\n="007",Zoë Müller,Red\n\'012,Ann Lee,\n',
+        "ID number,Username,Name,Team\n,007,Zoë Müller,Red\n,012,Ann Lee,\n",
+        CLEAN + CLEAN,
+        f"```\n{CLEAN}```\n",
+        CLEAN.replace("Ann Lee", '"Ann\nLee"'),
+    ],
+)
+def test_course_systems_name_their_columns_differently(text):
+    assert read_roster(text.encode()) == STUDENTS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no header row"),
+        ("007,Ann Lee\n", "no header row"),
+        ("id,name\n", "no students"),
+        ("id,note\n',x\n", "no students"),
+        ("id," * 11 + "\n1\n", "11 columns could each be the id"),
+        ("id,name\n1,Ann\n1,Bo\n", "lines 2 and 3 both have the ID '1'"),
+        ("id,name\n1,Ann\n,Bo\n", "line 3: 'Bo' has no ID"),
+        ("id,name\n1,Ann\nTotal: 1\n", "line 3: 'Total: 1' has no name"),
+        ("id,name\n1,Lee, Ann\n", "line 2 has more cells"),
+        ('id,name\n1,"Ann\n2,Bo\n', "closing quote"),
+        ("Student ID,Student number\n1,2\n", "'Student ID' and 'Student number'"),
+        ("id,name\n1.23E+11,Ann\n", "rounded the ID"),
+        ("PK\x03\x04", "workbook"),
+    ],
+)
+def test_an_unclear_roster_gets_a_message_with_the_cause(text, message):
+    with pytest.raises(RosterError, match=message):
+        read_roster(text.encode())
+
+
+def test_spaces_inside_a_guarded_id_are_dropped():
+    assert read_roster(b"id,name\n' 07,Ann\n") == [Student("07", "Ann")]
+
+
+def test_a_lab_group_is_no_team():
+    assert read_roster(b"id,name,group\n1,Ann,Monday\n") == [Student("1", "Ann")]
