@@ -1,7 +1,4 @@
-"""The options, inputs and output folder that `corehill evolve`, `optimize` and `world` share.
-
-`corehill --help` imports every command, so these import the parts that need numpy only when they run.
-"""
+"""The options, inputs and output folder that `corehill evolve`, `optimize` and `world` share."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

@@ -9,7 +9,7 @@ import mars
 if TYPE_CHECKING:
     from hill.settings import Settings
 
-FAREWELL_SECONDS = 3  # how long the child may take to save once the server is gone
+SHUTDOWN_SECONDS = 3  # how long the child may take to save once the server is gone
 
 
 def check_world(settings: "Settings") -> None:

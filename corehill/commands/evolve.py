@@ -1,7 +1,7 @@
 """`corehill evolve`: breed a warrior."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,9 +9,12 @@ import mars
 from corehill import breeding
 from corehill.breeding import RULES, WARRIORS
 from evolver.genome.chance import seed_or_random
-
-if TYPE_CHECKING:
-    from evolver.search.state import RunState
+from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, RunFolder
+from evolver.reports.run_report import figures
+from evolver.reports.terminal import watch
+from evolver.search.run import Run
+from evolver.search.setup import SetupError, new_state
+from evolver.search.state import CheckpointError, RunState, load_checkpoint
 
 DEFAULT_MINUTES = 10
 
@@ -44,13 +47,6 @@ def command(
 ) -> None:
     """Breed a warrior. Writes best.red, report.html and checkpoint.json."""
 
-    from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, RunFolder
-    from evolver.reports.run_report import figures
-    from evolver.reports.terminal import watch
-    from evolver.search.run import Run
-    from evolver.search.setup import SetupError
-    from evolver.search.state import CheckpointError
-
     breeding.check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT])
     try:
         state = _resumed(out / CHECKPOINT, settings) if resume else _fresh(**settings)
@@ -75,9 +71,7 @@ def _fresh(
     templates: bool | None,
     assimilate: tuple[Path, ...],
     held_out: tuple[Path, ...],
-) -> "RunState":
-    from evolver.search.setup import new_state
-
+) -> RunState:
     if key is None:
         raise click.UsageError("Missing option '--rules'.")
     rules = mars.Rules.named(key)
@@ -94,10 +88,8 @@ def _fresh(
     )
 
 
-def _resumed(checkpoint: Path, settings: dict[str, Any]) -> "RunState":
+def _resumed(checkpoint: Path, settings: dict[str, Any]) -> RunState:
     """The command may repeat the run's settings, but not change them."""
-    from evolver.search.state import load_checkpoint
-
     state = load_checkpoint(checkpoint)
     given = {name: value for name, value in settings.items() if value not in (None, ())}
     asked = _fresh(**{**settings, "key": state.key, "method": state.preset, **given})

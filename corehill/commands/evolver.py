@@ -12,14 +12,14 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 import mars
-from corehill.evolver_common import FAREWELL_SECONDS, check_world
+from corehill.evolver_common import SHUTDOWN_SECONDS, check_world
 from hill.errors import HillError
 from hillclient import Client, ClientError
 
 if TYPE_CHECKING:
     from hill.settings import Settings
 
-LOCK_SECONDS = 2 * FAREWELL_SECONDS  # the child of a killed server may still be leaving
+LOCK_SECONDS = 2 * SHUTDOWN_SECONDS  # the child of a killed server may still be leaving
 LOWEST_PRIORITY = 19
 
 
@@ -57,7 +57,8 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
     stop = threading.Event()
     if child:
         threading.Thread(target=_end_with_parent, args=[stop], daemon=True).start()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy starts its threads
+    # numpy reads this as it loads, so whatever imports numpy is imported only from here on.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
     from evolver.reports.terminal import stop_requests
     from hill.monitoring.logs import configure_logging
@@ -96,5 +97,5 @@ def _end_with_parent(stop: threading.Event) -> None:
     while os.read(sys.stdin.fileno(), 1):
         pass
     stop.set()
-    threading.Event().wait(FAREWELL_SECONDS)
+    threading.Event().wait(SHUTDOWN_SECONDS)
     os._exit(0)  # every file is replaced whole, so this loses one turn at most

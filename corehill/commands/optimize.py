@@ -8,6 +8,10 @@ import click
 import mars
 from corehill.breeding import RULES, read_opponents, search_options
 from evolver.genome.chance import seed_or_random
+from evolver.genome.templates import TuningError
+from evolver.reports.terminal import watch
+from evolver.search.optimize import tuned_warrior, tuning_state
+from evolver.search.run import Run
 
 DEFAULT_MINUTES = 2
 
@@ -33,11 +37,6 @@ def command(
     threads: int | None,
 ) -> None:
     """Tune the constants that FILE marks, as in `step equ 3044 ; tune 8..7992 by 8`."""
-    from evolver.genome.templates import TuningError
-    from evolver.reports.terminal import watch
-    from evolver.search.optimize import tuned_warrior, tuning_state
-    from evolver.search.run import Run
-
     if not Path(out.name).parent.is_dir():
         raise click.UsageError(f"--out: there is no folder {Path(out.name).parent}")
     with file.open("rb") as stream:

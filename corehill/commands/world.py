@@ -1,7 +1,7 @@
 """`corehill world`: run a living world."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from rich.console import Console
@@ -10,9 +10,14 @@ import mars
 from corehill import breeding
 from corehill.breeding import RULES, WARRIORS
 from evolver.genome.chance import seed_or_random
-
-if TYPE_CHECKING:
-    from evolver.world.engine import World
+from evolver.world.engine import World
+from evolver.world.folder import CENSUS, REPORT, SAVED, WorldFolder
+from evolver.world.founding import new_world, warm_up
+from evolver.world.plan import make_plan
+from evolver.world.report import figures
+from evolver.world.settings import WorldError
+from evolver.world.storage import load_world
+from evolver.world.terminal import island_table, watch
 
 
 @click.command()
@@ -35,12 +40,6 @@ if TYPE_CHECKING:
 @click.option("--resume", is_flag=True, help="Continue the world in --out for --ticks more.")
 def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) -> None:
     """Let warriors eat, breed and die. Writes census.csv, report.html and champion-N.red."""
-
-    from evolver.world.folder import CENSUS, REPORT, SAVED, WorldFolder
-    from evolver.world.founding import warm_up
-    from evolver.world.report import figures
-    from evolver.world.settings import WorldError
-    from evolver.world.terminal import island_table, watch
 
     breeding.check_output_folder(out, resume, SAVED, [CENSUS, REPORT, "champion-*.red"])
     try:
@@ -65,10 +64,7 @@ def _fresh(
     sweeps: tuple[str, ...],
     founders: tuple[Path, ...],
     opponents: tuple[Path, ...],
-) -> "World":
-    from evolver.world.founding import new_world
-    from evolver.world.plan import make_plan
-
+) -> World:
     if preset is None:
         raise click.UsageError("Missing option '--preset'.")
     plan = make_plan(preset.lower(), key or "nano", seed_or_random(seed), changes, sweeps)
@@ -77,10 +73,8 @@ def _fresh(
     return new_world(plan, breeding.read_warriors(founders, rules), opponent_genomes, threads)
 
 
-def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> "World":
+def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> World:
     """The command may repeat the world's settings, but not change them."""
-    from evolver.world.storage import load_world
-
     world = load_world(path, threads)
     plan, state = world.plan, world.state
     given = {name: value for name, value in settings.items() if value not in (None, ())}

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from corehill.evolver_common import FAREWELL_SECONDS, check_world
+from corehill.evolver_common import SHUTDOWN_SECONDS, check_world
 from hill.accounts.evolver import enrol
 from hill.accounts.passwords import new_secret
 from hill.settings import ENV_PREFIX, Settings
@@ -32,13 +32,15 @@ def evolving(database: Database) -> Iterator[None]:
     with database.write() as session:
         enrol(session, token)
     stop = threading.Event()
-    keeper = threading.Thread(target=_keep_running, args=[settings, token, stop], name="evolver", daemon=True)
-    keeper.start()
+    supervisor = threading.Thread(
+        target=_keep_running, args=[settings, token, stop], name="evolver", daemon=True
+    )
+    supervisor.start()
     try:
         yield
     finally:
         stop.set()
-        keeper.join()
+        supervisor.join()
 
 
 def _keep_running(settings: Settings, token: str, stop: threading.Event) -> None:
@@ -47,11 +49,11 @@ def _keep_running(settings: Settings, token: str, stop: threading.Event) -> None
             while child.poll() is None and not stop.wait(WATCH_SECONDS):
                 pass
             try:
-                child.communicate(timeout=FAREWELL_SECONDS)  # closes its stdin, which ends it
+                child.communicate(timeout=SHUTDOWN_SECONDS)  # closes its stdin, which ends it
             except subprocess.TimeoutExpired:
                 child.kill()
-        # Ctrl-C reaches the child first, so its end is no news for a moment.
-        if stop.wait(FAREWELL_SECONDS):
+        # Ctrl-C reaches the child first, so wait a moment before calling its end a crash.
+        if stop.wait(SHUTDOWN_SECONDS):
             return
         logger.warning("The evolver ended with status %d. It starts again in a minute.", child.returncode)
         stop.wait(RESTART_SECONDS)

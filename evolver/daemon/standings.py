@@ -4,8 +4,6 @@ from pydantic import BaseModel
 
 from mars import Rules
 
-EVOLVED_SHARE = 5  # a hill gives evolved warriors one place in this many
-
 
 class Resident(BaseModel):
     warrior_id: int
@@ -22,7 +20,6 @@ class Resident(BaseModel):
 
 class Terms(BaseModel):
     rules: Rules
-    size: int | None
 
 
 class Standings(BaseModel):
@@ -30,13 +27,10 @@ class Standings(BaseModel):
     is_paused: bool
     takes_evolved: bool
     max_per_submitter: int | None
+    evolved_places: int
     number: int
     standings: list[Resident]
     """Best first."""
-
-    @property
-    def evolved_places(self) -> int:
-        return (self.terms.size or len(self.standings) + 1) // EVOLVED_SHARE
 
     @property
     def why_closed(self) -> str | None:
@@ -45,5 +39,5 @@ class Standings(BaseModel):
         if self.is_paused:
             return "The hill is paused."
         if not self.evolved_places:
-            return "A fifth of this hill is less than one place."
+            return "This hill's share for evolved warriors is less than one place."
         return None

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from contextlib import closing
 
 from filelock import FileLock, Timeout
@@ -77,3 +79,8 @@ def test_no_evolver_starts_none(tmp_path):
 
 def test_a_wrong_url_is_explained(tmp_path):
     assert "is no server's address" in corehill("evolver", "--url", "nonsense", "--state", tmp_path).stderr
+
+
+def test_numpy_is_not_loaded_before_the_command_limits_its_threads():
+    script = "import sys, corehill.commands.evolver; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

@@ -23,10 +23,11 @@ def hill_of(*scores, own=()):
     ]
     rows.sort(key=lambda row: -row[2])
     return Standings(
-        terms=Terms(rules=mars.Rules.named("nano"), size=10),
+        terms=Terms(rules=mars.Rules.named("nano")),
         is_paused=False,
         takes_evolved=True,
         max_per_submitter=None,
+        evolved_places=2,
         number=1,
         standings=[
             Resident(warrior_id=index, name=name, origin=origin, is_open=True, score=score)
