@@ -8,10 +8,10 @@ from rich.text import Text
 
 import mars
 from hill.rules.fighting import Tallies
-from hill.tournaments.batches import Batch
+from hill.tournaments.judging import Outcome
 from hill.tournaments.local import play
 from hill.tournaments.model import Tournament
-from hill.tournaments.stages import Outcome
+from hill.tournaments.stages import Stage
 
 ROWS_SHOWN = 20
 SILENT_STEPS = 10  # a log file gets a line for each tenth of a stage
@@ -26,14 +26,14 @@ def play_with_progress(tournament: Tournament, threads: int | None) -> dict[str,
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, disable=not console.is_terminal) as bars:
 
-        def show(batch: Batch, done: int) -> None:
-            if batch.key not in tasks:
-                tasks[batch.key] = bars.add_task(batch.key, total=len(batch))
-            bars.update(tasks[batch.key], completed=done)
-            step = done * SILENT_STEPS // len(batch)
-            if not console.is_terminal and step > logged.get(batch.key, 0):
-                logged[batch.key] = step
-                console.out(f"{batch.key}: {done:,} of {len(batch):,} matches")
+        def show(stage: Stage, done: int) -> None:
+            if stage.key not in tasks:
+                tasks[stage.key] = bars.add_task(stage.key, total=len(stage))
+            bars.update(tasks[stage.key], completed=done)
+            step = done * SILENT_STEPS // len(stage)
+            if not console.is_terminal and step > logged.get(stage.key, 0):
+                logged[stage.key] = step
+                console.out(f"{stage.key}: {done:,} of {len(stage):,} matches")
 
         return play(tournament, threads, show)
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from hill.classrooms import jobs as class_jobs
-from hill.classrooms.ledger import settle_scoring
 from hill.classrooms.practice import settle_practice
 from hill.classrooms.scoring import keep_score
+from hill.classrooms.stored_results import settle_scoring
 from hill.koth import judge, retention, schedule
 from hill.mail.follow_ups import announce
 from hill.queue.leases import expire_leases

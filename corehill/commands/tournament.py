@@ -15,9 +15,10 @@ from corehill import tournament_display
 from hill.rules import seeds
 from hill.tournaments.files import bundle as bundles
 from hill.tournaments.files import report, sheets
-from hill.tournaments.files.folder import HandIn, read_hand_ins, unread_files
 from hill.tournaments.files.owners import find_owners, grade_lines
 from hill.tournaments.files.roster import MAX_ROSTER_BYTES, read_roster
+from hill.tournaments.files.submissions import Submission, read_submissions, unread_files
+from hill.tournaments.judging import judge
 from hill.tournaments.model import (
     Entry,
     Format,
@@ -29,7 +30,6 @@ from hill.tournaments.model import (
     TournamentError,
 )
 from hill.tournaments.plagiarism.copies import find_copies_among
-from hill.tournaments.stages import judge
 
 INPUT = click.Path(exists=True, path_type=Path)
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -119,16 +119,16 @@ def run(
         students = read_roster(_head(roster, MAX_ROSTER_BYTES)) if roster else []
         opponents = _opponents([path for path, _, _ in thresholds], setup)
         given, published = _library(starters, setup), _library(known, setup)
-        hand_ins = read_hand_ins(folder, setup)
-        broken = _list_broken(folder, hand_ins)
-        owners = find_owners(hand_ins, students)
-        entries = tuple(each.entry for each in hand_ins if each.entry.warriors)
+        submissions = read_submissions(folder, setup)
+        broken = _list_broken(folder, submissions)
+        owners = find_owners(submissions, students)
+        entries = tuple(each.entry for each in submissions if each.entry.warriors)
         tournament = Tournament(setup, seed, entries, opponents)
 
         results = tournament_display.play_with_progress(tournament, threads)
         outcome = judge(tournament, results)
         tournament_display.print_ranking(outcome)
-        files = {each.entry.entrant: ", ".join(each.files) for each in hand_ins}
+        files = {each.entry.entrant: ", ".join(each.files) for each in submissions}
         _write(csv, sheets.ranking_csv(outcome, files))
         if grades:
             _write(grades, sheets.grades_csv(tournament, outcome, grade_lines(students, owners, outcome)))
@@ -222,14 +222,14 @@ def _write(path: Path, content: bytes) -> None:
     click.echo(f"Wrote {click.format_filename(path)}")
 
 
-def _list_broken(folder: Path, hand_ins: Sequence[HandIn]) -> list[tuple[str, str]]:
+def _list_broken(folder: Path, submissions: Sequence[Submission]) -> list[tuple[str, str]]:
 
-    if not hand_ins:
+    if not submissions:
         raise click.ClickException(f"{folder} holds no warriors. Their files should end in .red")
-    broken = [(", ".join(each.files), "\n".join(each.errors)) for each in hand_ins if each.errors]
+    broken = [(", ".join(each.files), "\n".join(each.errors)) for each in submissions if each.errors]
     for file, error in broken:
         click.echo(f"{file} does not assemble:\n  " + error.replace("\n", "\n  "))
-    if unread := unread_files(folder, hand_ins):
+    if unread := unread_files(folder, submissions):
         click.echo("Passed over, with neither a name in .red nor a ;redcode line:\n  " + "\n  ".join(unread))
     return broken
 
@@ -239,11 +239,11 @@ def _library(paths: Sequence[Path], setup: Setup) -> list[Entry]:
 
     entries = []
     for path in paths:
-        hand_ins = read_hand_ins(path, setup)
-        if not any(each.entry.warriors for each in hand_ins):
-            reason = f": {hand_ins[0].errors[0]}" if len(hand_ins) == 1 else ""
+        submissions = read_submissions(path, setup)
+        if not any(each.entry.warriors for each in submissions):
+            reason = f": {submissions[0].errors[0]}" if len(submissions) == 1 else ""
             raise click.ClickException(f"nothing in {path} assembles under these rules{reason}")
-        entries += [each.entry for each in hand_ins]
+        entries += [each.entry for each in submissions]
     return entries
 
 

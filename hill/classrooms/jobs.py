@@ -16,7 +16,7 @@ FINAL, LADDER, PRACTICE = "final", "ladder", "practice"
 PRACTICE_OWNER, SCORING_OWNER = "class practice", "class scoring"
 
 
-class Order(NamedTuple):
+class MatchList(NamedTuple):
     """Matches to be fought."""
 
     key: str
@@ -28,7 +28,7 @@ class Order(NamedTuple):
     """Each one's warriors, by their keys above, and its position."""
 
 
-def queue_matches(session: Session, classroom: Classroom, purpose: str, order: Order) -> Job:
+def queue_matches(session: Session, classroom: Classroom, purpose: str, order: MatchList) -> Job:
     ids = {name: store_program(session, warrior) for name, warrior in order.warriors.items()}
     pairings = [Pairing([ids[name] for name in names], position) for names, position in order.matches]
     owner = PRACTICE_OWNER if purpose == PRACTICE else SCORING_OWNER

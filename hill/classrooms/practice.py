@@ -9,7 +9,7 @@ import mars
 from hill.classrooms.code import assemble_under, to_warrior
 from hill.classrooms.entries import rule_sets_named
 from hill.classrooms.handouts import OPPONENTS, READABLE, find_handout, handouts_of
-from hill.classrooms.jobs import PRACTICE, Order, drop_jobs, drop_programs, queue_matches
+from hill.classrooms.jobs import PRACTICE, MatchList, drop_jobs, drop_programs, queue_matches
 from hill.classrooms.members import find_member
 from hill.classrooms.roles import SERVER, editing, not_found
 from hill.errors import ConflictError, TryLaterError
@@ -52,7 +52,7 @@ def practise(
             sides = theirs | {OWN: run.code}
             warriors = {label: to_warrior(code, each.rules, label) for label, code in sides.items()}
             matches = [((OWN, label), run.position) for label in theirs]
-            order = Order(each.name, each.rules, each.rounds, each.permute, warriors, matches)
+            order = MatchList(each.name, each.rules, each.rounds, each.permute, warriors, matches)
             run.job_id = queue_matches(session, edit.classroom, PRACTICE, order).id
             session.add(run)
 

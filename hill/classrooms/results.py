@@ -16,12 +16,12 @@ from hill.classrooms.scoring import is_decided, outcome_of, recall, scoring_of, 
 from hill.errors import ConflictError, NotFoundError
 from hill.storage.models import Classroom, Hill, Program, Use, Warrior
 from hill.storage.programs import load_programs
-from hill.tournaments.batches import Batch, Results
 from hill.tournaments.files import sheets
 from hill.tournaments.files.roster import Student
+from hill.tournaments.judging import Outcome, planned
 from hill.tournaments.model import Entry, Tournament
 from hill.tournaments.plagiarism.copies import Suspect, find_copies_among
-from hill.tournaments.stages import Outcome, planned
+from hill.tournaments.stages import Results, Stage
 
 MOST_PUBLISHED = 1000  # the latest of the hills' warriors, for each rule set
 
@@ -34,10 +34,10 @@ class Final:
 
 
 @dataclass(frozen=True)
-class Bout:
+class FinalMatch:
     """One match of a final."""
 
-    batch: Batch
+    stage: Stage
     warriors: list[mars.Warrior]
     """Named after their entrants."""
     position: int
@@ -75,31 +75,31 @@ def grades_csv(session: Session, classroom: Classroom, final: Final) -> bytes:
     return sheets.grades_csv(final.tournament, final.outcome, [lines[member.id] for member in members])
 
 
-def find_bout(final: Final, batch_key: str, labels: Sequence[str]) -> Bout:
-    """The first match of a batch in which these entrants meet. Never one with a teacher's opponent."""
-    batches = {batch.key: batch for batch in planned(final.tournament, final.results)}
-    batch = None if batch_key.startswith("opponents/") else batches.get(batch_key)
-    rule_set = batch_key.partition("/")[2]
+def find_match(final: Final, stage_key: str, labels: Sequence[str]) -> FinalMatch:
+    """The first match of a stage in which these entrants meet. Never one with a teacher's opponent."""
+    stages = {stage.key: stage for stage in planned(final.tournament, final.results)}
+    stage = None if stage_key.startswith("opponents/") else stages.get(stage_key)
+    rule_set = stage_key.partition("/")[2]
     digest_of = {
         entry.entrant: entry.warriors[rule_set].digest
         for entry in final.tournament.entries
         if rule_set in entry.warriors
     }
-    if batch is None or not labels or not set(labels) <= digest_of.keys():
+    if stage is None or not labels or not set(labels) <= digest_of.keys():
         raise NotFoundError("The final has no such match.")
-    digests = [warrior.digest for warrior in batch.warriors]
+    digests = [warrior.digest for warrior in stage.warriors]
     wanted = [digests.index(digest_of[label]) for label in labels]
-    meets = np.all([(batch.seats == seat).sum(axis=1) >= wanted.count(seat) for seat in wanted], axis=0)
+    meets = np.all([(stage.seats == seat).sum(axis=1) >= wanted.count(seat) for seat in wanted], axis=0)
     if not meets.any():
         raise NotFoundError("These entrants did not meet there.")
     match = int(meets.argmax())
     # Twins share a program, so its seats go first to the entrants that were asked for.
     unseated, warriors = list(dict.fromkeys([*labels, *digest_of])), []
-    for seat in batch.seats[match].tolist():
+    for seat in stage.seats[match].tolist():
         label = next(label for label in unseated if digest_of[label] == digests[seat])
         unseated.remove(label)
-        warriors.append(replace(batch.warriors[seat], name=label))
-    return Bout(batch, warriors, int(batch.positions[match]), final.results[batch_key][match].tolist())
+        warriors.append(replace(stage.warriors[seat], name=label))
+    return FinalMatch(stage, warriors, int(stage.positions[match]), final.results[stage_key][match].tolist())
 
 
 def suspected_copies(session: Session, classroom: Classroom, entrants: Sequence[Entrant]) -> list[Suspect]:

@@ -12,7 +12,7 @@ from sqlalchemy import and_, exists, or_, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
-from hill.classrooms import ledger
+from hill.classrooms import stored_results
 from hill.classrooms.deadlines import close_if_due
 from hill.classrooms.entries import entrants_of, entries_of, last_hand_in_id
 from hill.classrooms.handouts import OPPONENTS, entries_for
@@ -22,8 +22,8 @@ from hill.errors import NotFoundError
 from hill.rules.fighting import Tallies
 from hill.storage.database import MAX_ID, Database
 from hill.storage.models import ClassJob, Classroom, Job, Scoring
+from hill.tournaments.judging import Outcome, judge, pending
 from hill.tournaments.model import Marking, Tournament, TournamentError
-from hill.tournaments.stages import Outcome, judge, pending
 
 log = logging.getLogger(__name__)
 
@@ -85,13 +85,13 @@ def tournament_of(session: Session, classroom: Classroom, purpose: str, up_to_id
 
 def recall(
     session: Session, classroom: Classroom, purpose: str, tournament: Tournament
-) -> tuple[dict[str, Tallies], list[ledger.Found]]:
-    """The batches that are whole, and the next ones, which are not."""
+) -> tuple[dict[str, Tallies], list[stored_results.StageResults]]:
+    """The stages that are whole, and the next ones, which are not."""
     results: dict[str, Tallies] = {}
-    while batches := pending(tournament, results):
-        found = [ledger.look_up(session, classroom, purpose, batch) for batch in batches]
-        results |= {each.batch.key: each.tallies for each in found if each.is_known.all()}
-        if unfinished := [each for each in found if each.batch.key not in results]:
+    while stages := pending(tournament, results):
+        found = [stored_results.look_up(session, classroom, purpose, stage) for stage in stages]
+        results |= {each.stage.key: each.tallies for each in found if each.is_known.all()}
+        if unfinished := [each for each in found if each.stage.key not in results]:
             return results, unfinished
     return results, []
 
@@ -142,7 +142,7 @@ def _state(session: Session, classroom: Classroom, purpose: str) -> tuple[object
 
 def _next_step(
     session: Session, classroom: Classroom, purpose: str, up_to_id: int
-) -> list[ledger.Found] | Outcome | str:
+) -> list[stored_results.StageResults] | Outcome | str:
     """Matches to fight, the result, or why there is none."""
     for queued in jobs_of(session, classroom, purpose):
         if queued.job.error:
@@ -160,12 +160,12 @@ def _next_step(
         return "It could not be scored. The server's log says why."
 
 
-def _take_step(edit: Edit, scoring: Scoring, step: list[ledger.Found] | Outcome | str) -> None:
+def _take_step(edit: Edit, scoring: Scoring, step: list[stored_results.StageResults] | Outcome | str) -> None:
     scoring.finished_at, scoring.error = edit.now, None
     if isinstance(step, list):
         scoring.finished_at = None
         for found in step:
-            ledger.queue_missing(edit.session, edit.classroom, scoring.purpose, found)
+            stored_results.queue_missing(edit.session, edit.classroom, scoring.purpose, found)
     elif isinstance(step, str):
         scoring.error, scoring.outcome = step, None
     else:

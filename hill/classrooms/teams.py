@@ -21,7 +21,7 @@ def check_may_leave(edit: Edit, member: Member) -> None:
 
 
 @contextmanager
-def regrouping(edit: Edit, warn: Callable[[str], None]) -> Iterator[None]:
+def changing_teams(edit: Edit, warn: Callable[[str], None]) -> Iterator[None]:
     """Warns, on the record too, if an entry has stopped counting for someone."""
     before = _counted(edit)
     yield

@@ -7,10 +7,10 @@ import numpy as np
 
 from hill.rules.margins import Floats, margin
 from hill.rules.seeds import draw
-from hill.tournaments.batches import ABSENT, Batch, Field, Results
 from hill.tournaments.model import Tournament
-from hill.tournaments.ranking import SCORE_DECIMALS, Standing
+from hill.tournaments.ranking import SCORE_DECIMALS, Placing
 from hill.tournaments.round_robin import SCORE_OF_OUTCOME, duel_noise
+from hill.tournaments.stages import ABSENT, Field, Results, Stage
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ def seed_order(size: int) -> list[int]:
 
 
 def bracket(
-    tournament: Tournament, fields: Sequence[Field], table: Sequence[Standing], results: Results
-) -> tuple[list[list[Duel]], list[Batch]]:
-    """The levels that the results decide, and the batches of those levels and of the next."""
+    tournament: Tournament, fields: Sequence[Field], table: Sequence[Placing], results: Results
+) -> tuple[list[list[Duel]], list[Stage]]:
+    """The levels that the results decide, and the stages of those levels and of the next."""
     by_lot = sorted(table, key=lambda row: (row.rank, draw(tournament.seed, "seeding", row.entrant)))
     entrant_of = {seed: row.entrant for seed, row in enumerate(by_lot, 1)}
     index_of = {entry.entrant: index for index, entry in enumerate(tournament.entries)}
     levels: list[list[Duel]] = []
-    batches: list[Batch] = []
+    stages: list[Stage] = []
     alive = seed_order(len(table))
     while len(alive) > 1:
         slots = [sorted(set(alive[at : at + 2]) & entrant_of.keys()) for at in range(0, len(alive), 2)]
@@ -58,8 +58,8 @@ def bracket(
         fought = [at for at, slot in enumerate(slots) if len(slot) == 2]
         sides = np.array([[index_of[entrant] for entrant in duels[at].entrants] for at in fought])
         planned = [_plan(field, field.program_of[sides], len(levels) + 1) for field in fields]
-        batches += planned
-        if any(len(batch) and batch.key not in results for batch in planned):
+        stages += planned
+        if any(len(stage) and stage.key not in results for stage in planned):
             break
         parts = [_score(f, f.program_of[sides], b, results) for f, b in zip(fields, planned, strict=True)]
         scores = np.mean([part[0] for part in parts], axis=0).round(SCORE_DECIMALS)
@@ -68,10 +68,10 @@ def bracket(
             duels[at] = replace(duels[at], scores=(first, second), close=abs(first - second) <= doubt)
         levels.append(duels)
         alive = [duel.seeds[duel.winning_side] for duel in duels]
-    return levels, batches
+    return levels, stages
 
 
-def final_ranking(levels: Sequence[Sequence[Duel]], table: Sequence[Standing]) -> list[Standing]:
+def final_ranking(levels: Sequence[Sequence[Duel]], table: Sequence[Placing]) -> list[Placing]:
     """By the level reached, and among those who left at one level by the round robin."""
     reached = {duel.winner: number for number, level in enumerate(levels, 1) for duel in level}
     merit = {row.entrant: (-reached.get(row.entrant, 0), row.rank) for row in table}
@@ -84,21 +84,21 @@ def final_ranking(levels: Sequence[Sequence[Duel]], table: Sequence[Standing]) -
     return final
 
 
-def _plan(field: Field, programs: np.ndarray, level: int) -> Batch:
-    return field.batch(f"knockout-{level}", programs[(programs != ABSENT).all(axis=1)])
+def _plan(field: Field, programs: np.ndarray, level: int) -> Stage:
+    return field.stage(f"knockout-{level}", programs[(programs != ABSENT).all(axis=1)])
 
 
-def _score(field: Field, programs: np.ndarray, batch: Batch, results: Results) -> tuple[Floats, Floats]:
+def _score(field: Field, programs: np.ndarray, stage: Stage, results: Results) -> tuple[Floats, Floats]:
     """Both sides' scores, and the variance of their difference. Having no warrior is a forfeit."""
     present = programs != ABSENT
     scores = present * float(SCORE_OF_OUTCOME[0])
     noise = np.zeros(len(programs))
-    if len(batch):
-        tallies = results[batch.key]
-        fought = tallies @ SCORE_OF_OUTCOME / batch.rounds
-        twins = batch.seats[:, 0] == batch.seats[:, 1]
+    if len(stage):
+        tallies = results[stage.key]
+        fought = tallies @ SCORE_OF_OUTCOME / stage.rounds
+        twins = stage.seats[:, 0] == stage.seats[:, 1]
         fought[twins] = fought[twins].mean(axis=1, keepdims=True)
         variances, covariances = duel_noise(tallies[:, 0])
         scores[present.all(axis=1)] = fought
-        noise[present.all(axis=1)] = (variances.sum(axis=1) - 2 * covariances) * field.is_sampled(batch.seats)
+        noise[present.all(axis=1)] = (variances.sum(axis=1) - 2 * covariances) * field.is_sampled(stage.seats)
     return scores, noise

@@ -4,33 +4,33 @@ from collections.abc import Callable
 
 from hill.rules.code import Code
 from hill.rules.fighting import MatchRules, Tallies, fight_matches
-from hill.tournaments.batches import Batch
+from hill.tournaments.judging import pending
 from hill.tournaments.model import Tournament
-from hill.tournaments.stages import pending
+from hill.tournaments.stages import Stage
 
-Progress = Callable[[Batch, int], None]
-"""Told how many of a batch's matches are done."""
+Progress = Callable[[Stage, int], None]
+"""Told how many of a stage's matches are done."""
 
 
 def play(
-    tournament: Tournament, threads: int | None = None, progress: Progress = lambda batch, done: None
+    tournament: Tournament, threads: int | None = None, progress: Progress = lambda stage, done: None
 ) -> dict[str, Tallies]:
     results: dict[str, Tallies] = {}
-    while batches := pending(tournament, results):
-        for batch in batches:
-            results[batch.key] = _fight(batch, threads, progress)
+    while stages := pending(tournament, results):
+        for stage in stages:
+            results[stage.key] = _fight(stage, threads, progress)
     return results
 
 
-def _fight(batch: Batch, threads: int | None, progress: Progress) -> Tallies:
-    progress(batch, 0)
+def _fight(stage: Stage, threads: int | None, progress: Progress) -> Tallies:
+    progress(stage, 0)
     tallies = fight_matches(
-        MatchRules(batch.rules, batch.rounds, batch.permute),
-        [Code.of(warrior) for warrior in batch.warriors],
-        batch.seats,
-        batch.positions,
+        MatchRules(stage.rules, stage.rounds, stage.permute),
+        [Code.of(warrior) for warrior in stage.warriors],
+        stage.seats,
+        stage.positions,
         threads,
-        lambda rounds: progress(batch, rounds // batch.rounds),
+        lambda rounds: progress(stage, rounds // stage.rounds),
     )
-    progress(batch, len(batch))
+    progress(stage, len(stage))
     return tallies

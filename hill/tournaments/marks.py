@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hill.tournaments.batches import ABSENT, Batch, Field, Indexes, Results
 from hill.tournaments.model import RuleSet, Tournament
-from hill.tournaments.ranking import SCORE_DECIMALS, Standing
+from hill.tournaments.ranking import SCORE_DECIMALS, Placing
 from hill.tournaments.round_robin import SCORE_OF_OUTCOME
+from hill.tournaments.stages import ABSENT, Field, Indexes, Results, Stage
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,11 @@ class Mark:
     """The score against each opponent: the mean over the rule sets in which that opponent plays."""
 
 
-def plan(tournament: Tournament, rule_set: RuleSet) -> Batch:
+def plan(tournament: Tournament, rule_set: RuleSet) -> Stage:
     return _plan(tournament, rule_set)[0]
 
 
-def award(tournament: Tournament, ranking: Sequence[Standing], results: Results) -> dict[str, Mark]:
+def award(tournament: Tournament, ranking: Sequence[Placing], results: Results) -> dict[str, Mark]:
     """By entrant."""
     marking = tournament.setup.marking
     against = _scores_against_opponents(tournament, results)
@@ -38,24 +38,24 @@ def award(tournament: Tournament, ranking: Sequence[Standing], results: Results)
     return marks
 
 
-def _plan(tournament: Tournament, rule_set: RuleSet) -> tuple[Batch, Indexes, Indexes]:
-    """The batch, the programs of the entries, and the programs of the opponents."""
+def _plan(tournament: Tournament, rule_set: RuleSet) -> tuple[Stage, Indexes, Indexes]:
+    """The stage, the programs of the entries, and the programs of the opponents."""
     field = Field.of(tournament.entries + tournament.opponents, rule_set, tournament.seed)
     ours, theirs = np.split(field.program_of, [len(tournament.entries)])
     sides = [np.unique(programs[programs != ABSENT]) for programs in (ours, theirs)]
     seats = np.stack(np.meshgrid(*sides, indexing="ij"), axis=-1).reshape(-1, 2)
-    return field.batch("opponents", seats), ours, theirs
+    return field.stage("opponents", seats), ours, theirs
 
 
 def _scores_against_opponents(tournament: Tournament, results: Results) -> dict[str, dict[str, float]]:
     totals = np.zeros((len(tournament.entries), len(tournament.opponents)))
     played = np.zeros(len(tournament.opponents))
     for rule_set in tournament.setup.rule_sets if tournament.opponents else ():
-        batch, ours, theirs = _plan(tournament, rule_set)
+        stage, ours, theirs = _plan(tournament, rule_set)
         played += theirs != ABSENT
-        if len(batch):
-            scores = (results[batch.key][:, 0] @ SCORE_OF_OUTCOME / batch.rounds).tolist()
-            score_of = dict(zip(map(tuple, batch.seats.tolist()), scores, strict=True))
+        if len(stage):
+            scores = (results[stage.key][:, 0] @ SCORE_OF_OUTCOME / stage.rounds).tolist()
+            score_of = dict(zip(map(tuple, stage.seats.tolist()), scores, strict=True))
             totals += [[score_of.get((our, their), 0) for their in theirs.tolist()] for our in ours.tolist()]
     means = (totals / np.maximum(played, 1)).round(SCORE_DECIMALS).tolist()
     labels = [opponent.entrant for opponent in tournament.opponents]

@@ -8,9 +8,9 @@ from hill.rules.fighting import Tallies
 from hill.rules.margins import score_variance
 from hill.rules.scoring import points_by_outcome
 from hill.rules.seeds import draw
-from hill.tournaments.batches import Batch, Field
 from hill.tournaments.model import Setup
 from hill.tournaments.ranking import Scores
+from hill.tournaments.stages import Field, Stage
 
 
 def heats(entrants: int, heat_size: int, heats_each: int, seed: str, purpose: str) -> list[list[int]]:
@@ -27,32 +27,32 @@ def heats(entrants: int, heat_size: int, heats_each: int, seed: str, purpose: st
     return [queue[start : start + heat_size] for start in range(0, len(queue), heat_size)]
 
 
-def plan(field: Field, setup: Setup) -> Batch:
+def plan(field: Field, setup: Setup) -> Stage:
     entrants = np.repeat(np.arange(len(field.programs)), field.copies)
     if len(entrants) < 2:
-        return field.batch("melee", np.empty((0, 2), np.int64), melee=True)
+        return field.stage("melee", np.empty((0, 2), np.int64), melee=True)
     heat_size = min(setup.heat_size, len(entrants))
     drawn = heats(len(entrants), heat_size, setup.heats_each, field.seed, field.rule_set.name)
-    return field.batch("melee", entrants[np.array(drawn)], melee=True)
+    return field.stage("melee", entrants[np.array(drawn)], melee=True)
 
 
-def score(batch: Batch, tallies: Tallies) -> Scores:
+def score(stage: Stage, tallies: Tallies) -> Scores:
     """Each program's mean over its heats. Entrants with identical code pool theirs."""
-    heat_size = batch.seats.shape[1]
+    heat_size = stage.seats.shape[1]
     points = np.array(points_by_outcome(heat_size))
-    seated = batch.seats.ravel()
+    seated = stage.seats.ravel()
     rounds = tallies.reshape(len(seated), heat_size + 1)
 
-    totals = np.zeros((len(batch.warriors), heat_size + 1), np.int64)
+    totals = np.zeros((len(stage.warriors), heat_size + 1), np.int64)
     np.add.at(totals, seated, rounds)
     played = np.maximum(np.bincount(seated, minlength=len(totals)), 1)
-    values = 100 * (totals @ points) / (played * batch.rounds)
+    values = 100 * (totals @ points) / (played * stage.rounds)
     shares = np.stack([totals[:, 0], totals[:, 1:-1].sum(axis=1), totals[:, -1]], axis=1)
 
     # The spread among heats holds both the luck of the draw and that of the placements. One imagined
     # heat with the whole field's spread keeps a few equal heats from looking certain.
-    heat_scores = 100 * (rounds @ points) / batch.rounds
+    heat_scores = 100 * (rounds @ points) / stage.rounds
     squares = np.bincount(seated, (heat_scores - values[seated]) ** 2, minlength=len(totals))
     spread = (squares + (heat_scores.var() if len(seated) else 0)) / played
     variances = np.maximum(spread / played, score_variance(totals, 100 * points))  # heats may all be equal
-    return Scores(values, np.diag(variances), 100 * shares / (played * batch.rounds)[:, None])
+    return Scores(values, np.diag(variances), 100 * shares / (played * stage.rounds)[:, None])

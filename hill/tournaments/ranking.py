@@ -1,4 +1,4 @@
-"""Order scores, and say which ranks another seed could have swapped. Start at rank()."""
+"""Sort by score, and say which ranks another seed could have swapped. Start at rank()."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hill.rules.margins import Floats, margin
-from hill.tournaments.batches import ABSENT, Indexes
 from hill.tournaments.model import Entry
+from hill.tournaments.stages import ABSENT, Indexes
 
 SCORE_DECIMALS = 9  # equal points summed in another order must still tie
 
@@ -42,7 +42,7 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Placing:
     rank: int
     entrant: str
     name: str
@@ -58,7 +58,7 @@ class Standing:
     losses: float
 
 
-def rank(entries: Sequence[Entry], scores: Scores) -> list[Standing]:
+def rank(entries: Sequence[Entry], scores: Scores) -> list[Placing]:
     """Best score first. Equal scores share a rank (1, 2, 2, 4), and are listed by entrant."""
     values = scores.values.round(SCORE_DECIMALS)
     variances = scores.covariance.diagonal()
@@ -68,7 +68,7 @@ def rank(entries: Sequence[Entry], scores: Scores) -> list[Standing]:
         doubt = margin(variances + variances[index] - 2 * scores.covariance[index])
         wins, ties, losses = scores.shares[index].tolist()
         standings.append(
-            Standing(
+            Placing(
                 rank=1 + int((ahead > 0).sum()),
                 entrant=entry.entrant,
                 name=entry.name,

@@ -1,96 +1,86 @@
-"""Plan a tournament's matches and judge their results. Someone else does the fighting:
+"""Matches as arrays, and the distinct programs that fight them. Start at Stage."""
 
-results = {}
-while batches := pending(tournament, results):
-    results |= {batch.key: fight(batch) for batch in batches}
-outcome = judge(tournament, results)
-"""
-
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hill.rules.fighting import Tallies
-from hill.rules.margins import Floats
-from hill.tournaments import knockout, marks, melee, round_robin
-from hill.tournaments.batches import Batch, Field, Results
-from hill.tournaments.model import Tournament, TournamentError
-from hill.tournaments.ranking import Scores, Standing, rank
+from hill.rules.seeds import draw, positions
+from hill.tournaments.model import Entry, RuleSet
+from mars import Rules, Warrior
+
+Indexes = NDArray[np.int64]
+Results = Mapping[str, Tallies]
+"""By Stage.key."""
+
+ABSENT = -1
 
 
-@dataclass(frozen=True)
-class Outcome:
-    ranking: list[Standing]
-    """The final order: `overall`, unless a knockout decides it."""
-    overall: list[Standing]
-    """By the mean of the rule sets' scores."""
-    tables: dict[str, list[Standing]]
-    """By rule set."""
-    bracket: list[list[knockout.Duel]]
-    marks: dict[str, marks.Mark]
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Matches that can be fought in any order, by anyone.
+
+    Match i is mars.fight([warriors[w] for w in seats[i]], rules, rounds, positions[i], permute).
+    """
+
+    key: str
+    rules: Rules
+    rounds: int
+    permute: bool
+    warriors: tuple[Warrior, ...]
+    seats: Indexes
+    positions: Indexes
+
+    def __len__(self) -> int:
+        return len(self.seats)
 
 
-def planned(tournament: Tournament, results: Results) -> list[Batch]:
-    """Every batch that is known so far, fought or not. A knockout's levels appear one by one."""
-    fields = _fields(tournament)
-    batches = [_main_batch(tournament, field) for field in fields]
-    if tournament.setup.format == "knockout" and not _unfought(batches, results):
-        overall = rank(tournament.entries, Scores.mean([_scores(tournament, f, results) for f in fields]))
-        batches += knockout.bracket(tournament, fields, overall, results)[1]
-    if tournament.opponents:
-        batches += [marks.plan(tournament, rule_set) for rule_set in tournament.setup.rule_sets]
-    return [batch for batch in batches if len(batch)]
+@dataclass(frozen=True, eq=False)
+class Field:
+    """The distinct programs under one rule set, in an order drawn from the seed and their code.
 
+    Entrants with identical code share a program, and so share its luck.
+    """
 
-def pending(tournament: Tournament, results: Results) -> list[Batch]:
-    """What can be fought now. Empty once the tournament is decided."""
-    return _unfought(planned(tournament, results), results)
+    seed: str
+    rule_set: RuleSet
+    programs: tuple[Warrior, ...]
+    digests: tuple[str, ...]
+    program_of: Indexes
+    """For each entry, or ABSENT."""
 
+    @staticmethod
+    def of(entries: Sequence[Entry], rule_set: RuleSet, seed: str) -> "Field":
+        warriors = [entry.warriors.get(rule_set.name) for entry in entries]
+        digest_of = [warrior.digest if warrior else "" for warrior in warriors]
+        # Without their PINs, two students cannot agree to share P-space.
+        by_digest = {d: replace(w, pin=None) for d, w in zip(digest_of, warriors, strict=True) if w}
+        digests = sorted(by_digest, key=lambda digest: (draw(seed, "order", rule_set.name, digest), digest))
+        index = {digest: number for number, digest in enumerate(digests)}
+        program_of = np.array([index.get(digest, ABSENT) for digest in digest_of], np.int64)
+        return Field(seed, rule_set, tuple(by_digest[d] for d in digests), tuple(digests), program_of)
 
-def judge(tournament: Tournament, results: Results) -> Outcome:
-    if unfought := pending(tournament, results):
-        raise TournamentError(f"the matches of {unfought[0].key} have not been fought")
-    fields = _fields(tournament)
-    scores = {field.rule_set.name: _scores(tournament, field, results) for field in fields}
-    tables = {name: rank(tournament.entries, part) for name, part in scores.items()}
-    ranking = overall = rank(tournament.entries, Scores.mean(list(scores.values())))
-    levels: list[list[knockout.Duel]] = []
-    if tournament.setup.format == "knockout":
-        levels = knockout.bracket(tournament, fields, overall, results)[0]
-        ranking = knockout.final_ranking(levels, overall)
-    return Outcome(ranking, overall, tables, levels, marks.award(tournament, ranking, results))
+    @property
+    def copies(self) -> Indexes:
+        """How many entrants sent each program."""
+        return np.bincount(self.program_of[self.program_of != ABSENT], minlength=len(self.programs))
 
+    def stage(self, name: str, seats: Indexes, *, melee: bool = False) -> Stage:
+        """A duel's position depends on its two programs alone, so another entry changes no match."""
+        rule_set = self.rule_set
+        key = f"{name}/{rule_set.name}"
+        lots = np.array([draw(self.seed, key, digest) for digest in self.digests], np.uint64)[seats]
+        if melee:  # a small field meets again in the same seats, and should not replay the same rounds
+            lots = np.column_stack([lots, np.arange(len(seats), dtype=np.uint64)])
+        permute = rule_set.permute and not melee
+        starts = positions(lots, rule_set.rules)
+        return Stage(key, rule_set.rules, rule_set.rounds, permute, self.programs, seats, starts)
 
-def head_to_head(tournament: Tournament, results: Results) -> Floats:
-    """[entry, opponent]: the round robin's scores, as a mean over the rule sets. Not for a melee."""
-    total = np.zeros((len(tournament.entries),) * 2)
-    for field in _fields(tournament):
-        batch = round_robin.plan(field)
-        table = np.pad(round_robin.head_to_head(batch, _tallies(batch, results)), (0, 1))
-        total += table[np.ix_(field.program_of, field.program_of)]
-    return total / len(tournament.setup.rule_sets)
-
-
-def _fields(tournament: Tournament) -> list[Field]:
-    return [Field.of(tournament.entries, rules, tournament.seed) for rules in tournament.setup.rule_sets]
-
-
-def _main_batch(tournament: Tournament, field: Field) -> Batch:
-    if tournament.setup.format == "melee":
-        return melee.plan(field, tournament.setup)
-    return round_robin.plan(field)
-
-
-def _unfought(batches: list[Batch], results: Results) -> list[Batch]:
-    return [batch for batch in batches if len(batch) and batch.key not in results]
-
-
-def _tallies(batch: Batch, results: Results) -> Tallies:
-    return results[batch.key] if len(batch) else np.empty((0, 2, 3), np.int32)
-
-
-def _scores(tournament: Tournament, field: Field, results: Results) -> Scores:
-    batch = _main_batch(tournament, field)
-    if tournament.setup.format == "melee":
-        return melee.score(batch, _tallies(batch, results)).for_entries(field.program_of)
-    return round_robin.score(field, batch, _tallies(batch, results)).for_entries(field.program_of)
+    def is_sampled(self, seats: Indexes) -> NDArray[np.bool_]:
+        """Which duels another seed could change. With P-space, the order of placements matters too."""
+        if not self.rule_set.plays_all_placements:
+            return np.ones(len(seats), np.bool_)
+        remembers = np.array([program.uses_pspace for program in self.programs], np.bool_)
+        return np.asarray(remembers[seats].any(axis=1))

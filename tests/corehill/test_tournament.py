@@ -18,7 +18,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def hand_in(files):
+def submission(files):
     for name, source in files.items():
         path = Path("class", name)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -41,7 +41,7 @@ def entrants():
 
 
 def test_a_broken_file_is_listed_and_stops_nothing():
-    hand_in({"a.red": IMP, "b.red": IMP, "c.red": "jmp nowhere", "__MACOSX/._a.red": "\0"})
+    submission({"a.red": IMP, "b.red": IMP, "c.red": "jmp nowhere", "__MACOSX/._a.red": "\0"})
     output = run()
     assert [(row["entrant"], row["name"]) for row in read()] == [("a", "Imp"), ("b", "Imp")]
     for text in (output, Path("ranking.html").read_text(encoding="utf-8")):
@@ -50,7 +50,7 @@ def test_a_broken_file_is_listed_and_stops_nothing():
 
 
 def test_a_zip_gives_what_its_folder_gives():
-    hand_in({f"{name}/w.red": source for name, source in bombers(3).items()})
+    submission({f"{name}/w.red": source for name, source in bombers(3).items()})
     run()
     shutil.make_archive("packed", "zip", ".", "class")
     run("--csv zip.csv", "packed.zip")
@@ -60,14 +60,14 @@ def test_a_zip_gives_what_its_folder_gives():
 
 def test_moodle_folders_give_the_students_names():
     owners = [("Ann Lee_1", "w"), ("Ann Lee_2", "w"), ("Zoë Ng_3", "w"), ("Bo Ek_4", "x"), ("Bo Ek_4", "y")]
-    hand_in({MOODLE(*owner): IMP for owner in owners})
+    submission({MOODLE(*owner): IMP for owner in owners})
     run()
     assert entrants() == ["Ann Lee (1)", "Ann Lee (2)", "Bo Ek/x", "Bo Ek/y", "Zoë Ng"]
 
 
 @pytest.mark.parametrize("folder", ["class", "packed.zip"])
 def test_a_student_who_sent_no_warrior_file_is_listed(folder):
-    hand_in({"ann_1_901_w.red": IMP, "ann_1_902_w.pdf": "", "bo_2_903_w.red": IMP, "cy_3_904_w.docx": IMP})
+    submission({"ann_1_901_w.red": IMP, "ann_1_902_w.pdf": "", "bo_2_903_w.red": IMP, "cy_3_904_w.docx": IMP})
     shutil.make_archive("packed", "zip", ".", "class")
     output = run("--grades grades.csv", folder)
     assert "cy_3_904_w.docx does not assemble" in output
@@ -79,19 +79,21 @@ def test_a_student_who_sent_no_warrior_file_is_listed(folder):
 
 
 def test_a_misnamed_file_in_a_plain_folder_is_not_passed_over_silently():
-    hand_in({"a/w.txt": ";redcode\n" + IMP, "b/w.red": IMP, "c/w.txt": "mov 0, 1", "Thumbs.db": ""})
+    submission({"a/w.txt": ";redcode\n" + IMP, "b/w.red": IMP, "c/w.txt": "mov 0, 1", "Thumbs.db": ""})
     assert ";redcode line:\n  c/w.txt\n" in run()
 
 
 def test_canvass_number_only_tells_namesakes_apart():
-    hand_in({"leeann_2_901_w.red": DUCK, "ekbo_1_902_w.red": DUD})
+    submission({"leeann_2_901_w.red": DUCK, "ekbo_1_902_w.red": DUD})
     Path("roster.csv").write_text("id,name\n1,Ann Lee\n2,Ann Lee\n3,Bo Ek\n")
     run("--roster roster.csv --grades grades.csv")
     assert [row["entrant"] for row in read("grades.csv")] == ["", "leeann", "ekbo"]
 
 
 def test_a_student_may_send_a_file_for_each_rule_set():
-    hand_in({"ann/n.red": ";redcode-nano\n" + DUD, "ann/t.red": ";redcode-tiny\n" + DUCK, "bo/w.red": DUCK})
+    submission(
+        {"ann/n.red": ";redcode-nano\n" + DUD, "ann/t.red": ";redcode-tiny\n" + DUCK, "bo/w.red": DUCK}
+    )
     run("--rules tiny")
     assert [(row["entrant"], row["score_nano"], row["score_tiny"]) for row in read()] == [
         ("bo/w", "300.0", "100.0"),
@@ -100,7 +102,7 @@ def test_a_student_may_send_a_file_for_each_rule_set():
 
 
 def test_grades_are_keyed_by_id_and_list_everyone():
-    hand_in(
+    submission(
         {
             "leeann_11_901_003.red": DUCK,
             "ngzoe_LATE_12_902_w.red": DUD,
@@ -125,14 +127,14 @@ def test_grades_are_keyed_by_id_and_list_everyone():
 
 
 def test_a_file_that_fits_two_students_is_not_guessed_at():
-    hand_in({"Ann Lee.red": IMP, "b.red": DUCK})
+    submission({"Ann Lee.red": IMP, "b.red": DUCK})
     Path("roster.csv").write_text("id,name\n1,Ann Lee\n2,Ann Lee\n")
     assert "Ann Lee (1) or Ann Lee (2)" in run("--roster roster.csv --grades g.csv", exit_code=1)
 
 
 @pytest.mark.parametrize("format", ["round-robin", "melee", "knockout"])
 def test_a_bundle_reproduces_from_the_command_line(format):
-    hand_in({f"{name}.red": source for name, source in bombers(5).items()})
+    submission({f"{name}.red": source for name, source in bombers(5).items()})
     run(f"--format {format} --heats 2 --seed 7 --bundle final.json")
     again = "tournament reproduce final.json --csv again.csv --matches matches.csv"
     assert "Reproduced" in CliRunner().invoke(main, again, catch_exceptions=False).output
@@ -142,7 +144,7 @@ def test_a_bundle_reproduces_from_the_command_line(format):
 
 
 def test_the_class_report_has_no_code_errors_or_suspicions():
-    hand_in({"a.red": bomber(4), "b.red": bomber(4), "c.red": "jmp nowhere"})
+    submission({"a.red": bomber(4), "b.red": bomber(4), "c.red": "jmp nowhere"})
     run("--class-html class.html")
     for secret in ("ADD.AB", "nowhere", "Similar code"):
         assert secret in Path("ranking.html").read_text(encoding="utf-8")
@@ -162,7 +164,7 @@ def test_the_class_report_has_no_code_errors_or_suspicions():
     ],
 )
 def test_a_bad_request_gets_a_message(options, message):
-    hand_in({"a.red": IMP, "bad.red": "jmp nowhere"})
+    submission({"a.red": IMP, "bad.red": "jmp nowhere"})
     result = CliRunner().invoke(main, f"tournament run class --rules nano {options}", catch_exceptions=False)
     assert result.exit_code
     assert message in result.output
@@ -174,7 +176,7 @@ def test_the_report_works_offline_and_keeps_names_as_text():
 
     chromium = needs.program("chromium")
     name = "=<img src=x>[/b]\x1b[2J"
-    hand_in({"<b>ann.red": f";name {name}\njmp 0", "bo.red": DUD, "cy.red": IMP})
+    submission({"<b>ann.red": f";name {name}\njmp 0", "bo.red": DUD, "cy.red": IMP})
     assert "\x1b" not in run()
     assert next(row["name"] for row in read() if "ann" in row["entrant"]).startswith("'=")
     with sync_playwright() as playwright:

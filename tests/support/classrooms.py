@@ -122,7 +122,7 @@ def fill_values(values, lesson, receipts, runs):
     values["class_key"].append(lesson.key)
     values["receipt"] += [each.receipt for each in receipts]
     values["practice_id"] += [each.id for each in runs]
-    values["teaching.what"] += ["results", "sources"]
+    values["overview.what"] += ["results", "sources"]
     values["class_results.file"] += ["grades.csv", "ranking.csv", "matches.csv", "report.html", "bundle.json"]
 
 

@@ -3,9 +3,9 @@
 import random
 
 import mars
+from hill.tournaments.judging import judge
 from hill.tournaments.local import play
 from hill.tournaments.model import Entry, RuleSet, Setup, Tournament
-from hill.tournaments.stages import judge
 
 IMP = ";name Imp\nmov 0, 1\n"
 DUCK = ";name Duck\njmp 0\n"

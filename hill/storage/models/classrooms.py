@@ -182,7 +182,7 @@ class Scoring(Base):
 
 
 class Fought(Base):
-    """The results of one batch of a scoring, packed by hill.classrooms.ledger."""
+    """The results of one stage of a scoring, packed by hill.classrooms.stored_results."""
 
     __tablename__ = "class_fought"
 

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 import mars
 from hill.rules.seeds import commitment
-from hill.tournaments.batches import Results
+from hill.tournaments.judging import Outcome
 from hill.tournaments.model import Entry, Setup, Tournament, TournamentError
-from hill.tournaments.stages import Outcome
+from hill.tournaments.stages import Results
 
 FORMAT = "corehill-tournament"
 VERSION = 1  # covers the plan too: a change to the draws or the scoring needs a new version

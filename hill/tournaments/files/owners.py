@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from hill.tournaments.files.folder import HandIn
 from hill.tournaments.files.roster import Student, fold
 from hill.tournaments.files.sheets import GradeLine
+from hill.tournaments.files.submissions import Submission
+from hill.tournaments.judging import Outcome
 from hill.tournaments.model import TournamentError
-from hill.tournaments.stages import Outcome
 
 
-def find_owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[str, list[Student]]:
+def find_owners(submissions: Sequence[Submission], roster: Sequence[Student]) -> dict[str, list[Student]]:
     """By entrant: the student whom the path names, with teammates. Never by ;author."""
     called: dict[str, list[Student]] = {}
     teams: dict[str, list[Student]] = {}
@@ -21,9 +21,10 @@ def find_owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[s
         teams.setdefault(_team(student), []).append(student)
 
     owners: dict[str, list[Student]] = {}
-    for hand_in in hand_ins:
+    for submission in submissions:
         named = (
-            [student for clue in clues for student in called.get(fold(clue), [])] for clues in hand_in.clues
+            [student for clue in clues for student in called.get(fold(clue), [])]
+            for clues in submission.clues
         )
         students, *hints = list(filter(None, named)) or [[]]
         for hint in hints:  # tells namesakes apart
@@ -31,9 +32,9 @@ def find_owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[s
         if len(set(map(_team, students))) > 1:
             rivals = " or ".join(sorted({f"{student.name} ({student.id})" for student in students}))
             raise TournamentError(
-                f"{hand_in.files[0]} could be from {rivals}. Name it by the student's ID alone"
+                f"{submission.files[0]} could be from {rivals}. Name it by the student's ID alone"
             )
-        owners[hand_in.entry.entrant] = teams[_team(students[0])] if students else []
+        owners[submission.entry.entrant] = teams[_team(students[0])] if students else []
     return owners
 
 

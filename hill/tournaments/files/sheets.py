@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from hill.spreadsheet import Cell, csv_bytes
-from hill.tournaments.batches import Results
 from hill.tournaments.files.roster import Student
+from hill.tournaments.judging import Outcome, planned
 from hill.tournaments.model import Tournament
-from hill.tournaments.stages import Outcome, planned
+from hill.tournaments.stages import Results
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,19 @@ def matches_csv(tournament: Tournament, results: Results) -> bytes:
             senders.setdefault((warrior.core_size, warrior.digest), {})[entry.entrant] = None
 
     def rows() -> Iterator[list[Cell]]:
-        for batch in planned(tournament, results):
-            labels = [" = ".join(senders[each.core_size, each.digest]) for each in batch.warriors]
+        for stage in planned(tournament, results):
+            labels = [" = ".join(senders[each.core_size, each.digest]) for each in stage.warriors]
             options = (
-                f"pmars {' '.join(replace(batch.rules, dialect='94').pmars_options())} -r {batch.rounds}"
+                f"pmars {' '.join(replace(stage.rules, dialect='94').pmars_options())} -r {stage.rounds}"
             )
             for seats, position, tallies in zip(
-                batch.seats, batch.positions, results[batch.key], strict=True
+                stage.seats, stage.positions, results[stage.key], strict=True
             ):
                 yield [
-                    batch.key,
+                    stage.key,
                     " | ".join(labels[seat] for seat in seats.tolist()),
                     " | ".join(" ".join(map(str, tally)) for tally in tallies.tolist()),
-                    f"{options} -F {position}{' -P' if batch.permute else ''}",
+                    f"{options} -F {position}{' -P' if stage.permute else ''}",
                 ]
 
     return csv_bytes(["stage", "entrants", "tallies", "command"], rows())

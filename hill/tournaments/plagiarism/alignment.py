@@ -13,11 +13,11 @@ SKIPS = (Opcode.CMP, Opcode.SEQ, Opcode.SNE, Opcode.SLT)
 IGNORES_MODIFIER = (Opcode.DAT, Opcode.JMP, Opcode.SPL, Opcode.NOP)
 SHORTEST_MOVED_RUN = 2  # a lone line turns up somewhere in any warrior
 
-Match = tuple[int, int]
+LinePair = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Row:
+class ComparedLine:
     """One row of a side-by-side view. Lines are indexes into Warrior.code."""
 
     left: int | None
@@ -75,10 +75,10 @@ def _is_filler(cell: Instruction) -> bool:
     return cell.opcode is Opcode.NOP or (cell.opcode is Opcode.DAT and cell.a == cell.b == 0)
 
 
-def align(left: Sequence[int], right: Sequence[int]) -> list[Match]:
+def align(left: Sequence[int], right: Sequence[int]) -> list[LinePair]:
     """Pairs of equal shapes: runs that stand in the same order, then runs that were moved."""
     ours, theirs = list(left), list(right)
-    matches: list[Match] = []
+    matches: list[LinePair] = []
     shortest = 1
     while True:
         blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
@@ -91,24 +91,26 @@ def align(left: Sequence[int], right: Sequence[int]) -> list[Match]:
         shortest = SHORTEST_MOVED_RUN
 
 
-def side_by_side(left: Warrior, right: Warrior, matches: Sequence[Match], starter: set[Match]) -> list[Row]:
+def side_by_side(
+    left: Warrior, right: Warrior, matches: Sequence[LinePair], starter: set[LinePair]
+) -> list[ComparedLine]:
     """Every line of both, in the left one's order."""
     partner = dict(matches)
     taken = set(partner.values())
 
-    def unmatched_from(line: int) -> Iterator[Row]:
+    def unmatched_from(line: int) -> Iterator[ComparedLine]:
         while line < len(right.code) and line not in taken:
-            yield Row(None, line, "apart")
+            yield ComparedLine(None, line, "apart")
             line += 1
 
     rows = list(unmatched_from(0))
     for line, cell in enumerate(left.code):
         if (other := partner.get(line)) is None:
-            rows.append(Row(line, None, "apart"))
+            rows.append(ComparedLine(line, None, "apart"))
             continue
         if (line, other) in starter:
-            rows.append(Row(line, other, "starter"))
+            rows.append(ComparedLine(line, other, "starter"))
         else:
-            rows.append(Row(line, other, "same" if cell == right.code[other] else "constants"))
+            rows.append(ComparedLine(line, other, "same" if cell == right.code[other] else "constants"))
         rows += unmatched_from(other + 1)
     return rows

@@ -12,7 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hill.tournaments.model import Entry
-from hill.tournaments.plagiarism.alignment import Match, Row, align, shape, side_by_side, working_lines
+from hill.tournaments.plagiarism.alignment import (
+    ComparedLine,
+    LinePair,
+    align,
+    shape,
+    side_by_side,
+    working_lines,
+)
 from mars import Warrior
 from mars.instruction import signed
 
@@ -35,11 +42,11 @@ class Suspect:
     """The share of the smaller warrior's working lines, by weight, that the other has too: 0 to 1."""
     left: Warrior
     right: Warrior
-    rows: list[Row]
+    rows: list[ComparedLine]
 
 
 @dataclass(frozen=True)
-class Sample:
+class Specimen:
     label: str
     is_known: bool
     warrior: Warrior
@@ -49,11 +56,11 @@ class Sample:
     """Indexes into `lines`."""
 
     @staticmethod
-    def of(label: str, is_known: bool, warrior: Warrior, starters: Sequence["Sample"] = ()) -> "Sample":
+    def of(label: str, is_known: bool, warrior: Warrior, starters: Sequence["Specimen"] = ()) -> "Specimen":
         lines = working_lines(warrior)
         shapes = [shape(warrior.code[line]) for line in lines]
         given = {at for starter in starters for at, _ in align(shapes, starter.shapes)}
-        return Sample(label, is_known, warrior, lines, shapes, given)
+        return Specimen(label, is_known, warrior, lines, shapes, given)
 
     @property
     def own_shapes(self) -> list[int]:
@@ -69,13 +76,13 @@ def find_copies(
 
     Of several with identical code, each is paired with one of them, not with all.
     """
-    given = [Sample.of("", True, starter) for starter in starters]
+    given = [Specimen.of("", True, starter) for starter in starters]
     handed_out = {starter.digest for starter in starters}
-    groups: dict[str, list[Sample]] = {}
+    groups: dict[str, list[Specimen]] = {}
     for is_known, warriors in ((True, known or {}), (False, entries)):
         for label, warrior in sorted(warriors.items()):
             if (digest := warrior.digest) not in handed_out:
-                groups.setdefault(digest, []).append(Sample.of(label, is_known, warrior, given))
+                groups.setdefault(digest, []).append(Specimen.of(label, is_known, warrior, given))
 
     suspects = []
     for first, *rest in groups.values():
@@ -108,7 +115,7 @@ def _likest_first(suspect: Suspect) -> tuple[bool, float, str, str]:
     return not suspect.identical, -suspect.similarity, suspect.entrant, suspect.other
 
 
-def _alike(samples: list[Sample]) -> list[Suspect]:
+def _alike(samples: list[Specimen]) -> list[Suspect]:
     holders = Counter(each for sample in samples for each in set(sample.shapes))
     bits = {each: math.log2((len(samples) + IMAGINED_WARRIORS) / count) for each, count in holders.items()}
     totals = [sum(bits[each] for each in sample.own_shapes) for sample in samples]
@@ -132,7 +139,7 @@ def _alike(samples: list[Sample]) -> list[Suspect]:
 
 
 def _candidates(
-    samples: list[Sample], bits: dict[int, float], totals: list[float]
+    samples: list[Specimen], bits: dict[int, float], totals: list[float]
 ) -> Iterator[tuple[int, list[int]]]:
     """For each entry, those that share enough shapes in any order. No alignment can find more."""
     holders: dict[tuple[int, int], list[int]] = {}
@@ -156,7 +163,7 @@ def _candidates(
         yield index, enough[np.argsort(-likeness, kind="stable")[:CANDIDATES_EACH]].tolist()
 
 
-def _constant_bits(left: Sample, right: Sample, matches: list[Match]) -> float:
+def _constant_bits(left: Specimen, right: Specimen, matches: list[LinePair]) -> float:
     """Equal step sizes and decoy addresses are unlikely by chance."""
     core_size = left.warrior.core_size
     equal = set()
@@ -166,13 +173,13 @@ def _constant_bits(left: Sample, right: Sample, matches: list[Match]) -> float:
     return math.log2(core_size) / 2 * sum(abs(signed(field, core_size)) > NEAR_FIELD for field in equal)
 
 
-def _break_bits(left: Sample, right: Sample, matches: list[Match]) -> float:
+def _break_bits(left: Specimen, right: Specimen, matches: list[LinePair]) -> float:
     matched = set(matches)
     runs = sum((i - 1, j - 1) not in matched for i, j in matches)
     return (runs - 1) * math.log2(max(len(left.lines), len(right.lines)))
 
 
-def _suspect(left: Sample, right: Sample, matches: list[Match], similarity: float) -> Suspect:
+def _suspect(left: Specimen, right: Specimen, matches: list[LinePair], similarity: float) -> Suspect:
     lines = {(left.lines[i], right.lines[j]): i in left.from_starter for i, j in matches}
     identical = (left.warrior.code, left.warrior.start) == (right.warrior.code, right.warrior.start)
     paired = [(line, line) for line in range(len(left.warrior.code))] if identical else list(lines)

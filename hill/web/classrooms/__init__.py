@@ -1,1 +1,1 @@
-"""The pages of hosted tournaments. Every view starts by asking hill.web.classrooms.visits who is there."""
+"""The pages of hosted tournaments. Every view starts by asking request_context.py who is there."""

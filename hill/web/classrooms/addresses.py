@@ -11,7 +11,7 @@ from flask import request, url_for
 
 from hill.classrooms.joining import token_of
 from hill.storage.models import Classroom, Member
-from hill.web.classrooms.visits import server_key
+from hill.web.classrooms.request_context import server_key
 from hill.web.context import current_database
 
 

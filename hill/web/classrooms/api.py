@@ -8,8 +8,8 @@ from hill.classrooms import practice
 from hill.classrooms.entries import rule_sets_named
 from hill.web.api.limits import gate
 from hill.web.api.replays import recording
-from hill.web.classrooms.results import asked_bout
-from hill.web.classrooms.visits import as_student, require, visit
+from hill.web.classrooms.request_context import as_student, require, visit
+from hill.web.classrooms.results import asked_match
 from hill.web.context import current_database
 from hill.web.editor import answer_editor
 
@@ -44,9 +44,11 @@ def final_replay(class_key: str) -> Response:
     found = visit(class_key)
     require(found.sees_matches)
     with gate("replays").turn():
-        bout = asked_bout(found)
-        batch = bout.batch
-        return recording(bout.warriors, batch.rules, batch.rounds, _round(), bout.position, batch.permute)
+        final_match = asked_match(found)
+        stage = final_match.stage
+        return recording(
+            final_match.warriors, stage.rules, stage.rounds, _round(), final_match.position, stage.permute
+        )
 
 
 def _round() -> int:

@@ -12,7 +12,7 @@ from hill.classrooms.roles import Edit, Staff
 from hill.errors import BadWarriorError, InvalidError
 from hill.storage.models import Use
 from hill.tournaments.model import Setup, Threshold
-from hill.web.classrooms.visits import action, as_staff, as_teacher, edit_by, go_to, visit
+from hill.web.classrooms.request_context import action, as_staff, as_teacher, edit_by, go_to, visit
 from hill.web.context import current_database
 from hill.web.forms import Form
 

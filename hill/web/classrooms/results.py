@@ -16,7 +16,7 @@ from hill.spreadsheet import csv_bytes
 from hill.tournaments.files import bundle, report, sheets
 from hill.web.api.limits import gate
 from hill.web.classrooms.downloads import download
-from hill.web.classrooms.visits import Visit, as_staff, require, visit
+from hill.web.classrooms.request_context import Visit, as_staff, require, visit
 from hill.web.context import current_database
 
 blueprint = Blueprint("class_results", __name__, url_prefix="/classes/<class_key>")
@@ -80,8 +80,8 @@ def match(class_key: str) -> str:
     found = visit(class_key)
     require(found.sees_matches)
     with gate("replays").turn():
-        bout = asked_bout(found)
-    return render_template("classrooms/match.html", **vars(found), bout=bout)
+        final_match = asked_match(found)
+    return render_template("classrooms/match.html", **vars(found), final_match=final_match)
 
 
 @blueprint.get('/files/<any("grades.csv", "ranking.csv", "matches.csv", "report.html", "bundle.json"):file>')
@@ -101,13 +101,13 @@ def final_file(class_key: str, file: str) -> Response:
         return download(found.classroom, file, writers[file]())
 
 
-def asked_bout(found: Visit) -> results.Bout:
+def asked_match(found: Visit) -> results.FinalMatch:
     """The match that the query string names by `stage`, `rules` and one `entrant` or two."""
     rules = request.args.get("rules", found.classroom.setup.rule_sets[0].name)
     key = f"{request.args.get('stage')}/{rules}"
     with current_database().read() as session:
         final = results.load_final(session, found.classroom)
-    return results.find_bout(final, key, list(dict.fromkeys(request.args.getlist("entrant"))))
+    return results.find_match(final, key, list(dict.fromkeys(request.args.getlist("entrant"))))
 
 
 def _render(page: str, session: Session, found: Visit, **values: object) -> str:

@@ -8,9 +8,9 @@ from hill.classrooms.times import spell, to_local
 from hill.rules.scoring import score_of
 from hill.rules.seeds import commitment
 from hill.storage.models.base import utc_now
-from hill.web.classrooms import api, doors, marking, planning, results, roster, studying, teaching
+from hill.web.classrooms import api, class_list, desk, join, marking, overview, results, setup
 
-BLUEPRINTS = [each.blueprint for each in (api, doors, marking, planning, results, roster, studying, teaching)]
+BLUEPRINTS = [each.blueprint for each in (api, join, marking, setup, results, class_list, desk, overview)]
 
 
 def _never_store(response: Response) -> Response:

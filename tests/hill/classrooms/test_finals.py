@@ -17,8 +17,8 @@ from hill.storage.models import Base, Job, Use
 from hill.tournaments import local
 from hill.tournaments.files import bundle
 from hill.tournaments.files.roster import Student
+from hill.tournaments.judging import judge
 from hill.tournaments.model import Marking, RuleSet, Setup, Threshold
-from hill.tournaments.stages import judge
 from tests.support.classrooms import NANO, open_class, plan
 from tests.support.hills import bomber, configure, loser, redcode, work_off
 from tests.support.routes import browser_of, make_account
@@ -61,8 +61,8 @@ def test_the_bundle_gives_the_servers_result_offline(database, format_):
     assert (lesson.grades()["007"]["mark"], lesson.grades()["007"]["status"]) == ("0", "sent nothing")
 
     twins = [lesson.member(each).pseudonym for each in ("005", "004")][: 1 if format_ == "melee" else 2]
-    bout = results.find_bout(final, "melee/nano" if format_ == "melee" else "round-robin/nano", twins)
-    assert set(twins) <= {warrior.name for warrior in bout.warriors}
+    final_match = results.find_match(final, "melee/nano" if format_ == "melee" else "round-robin/nano", twins)
+    assert set(twins) <= {warrior.name for warrior in final_match.warriors}
 
 
 def test_the_last_valid_entry_before_ones_own_deadline_counts(database):

@@ -11,8 +11,8 @@ from hill.classrooms import deadlines, results
 from hill.classrooms.scoring import is_decided
 from hill.storage.models.base import utc_now
 from hill.tournaments import local
+from hill.tournaments.judging import judge
 from hill.tournaments.model import RuleSet, Setup
-from hill.tournaments.stages import judge
 from testbed.servers import PATIENCE_SECONDS, corehill, running_server, wait_until
 from tests.support.classrooms import csrf_token, open_class, rows_by_id
 from tests.support.hills import bomber, loser, redcode
@@ -29,7 +29,7 @@ def held(database, classroom, *rest):
     return hand_in(database, classroom, *rest)
 entries.hand_in = held
 """
-# Lets three batches be fought, and never ends the fourth.
+# Lets three stages be fought, and never ends the fourth.
 STUCK_WORKER = """
 import itertools, time
 import hill.queue.jobs as queue, worker.loop as work

@@ -131,7 +131,7 @@ def server_key() -> str:
 
 
 def let_in(classroom: Classroom, member: Member) -> Response:
-    response = go_to("studying.desk", classroom)
+    response = go_to("desk.desk", classroom)
     response.set_cookie(
         _cookie(classroom),
         token_of(member, server_key()),

@@ -17,11 +17,11 @@ from hill.storage.models import Classroom, Member, Use
 from hill.storage.models.base import utc_now
 from hill.web.arrival import arrival_time
 from hill.web.classrooms.addresses import personal_link
-from hill.web.classrooms.visits import as_student, go_to, require, visit
+from hill.web.classrooms.request_context import as_student, go_to, require, visit
 from hill.web.context import current_database
 from hill.web.forms import Form
 
-blueprint = Blueprint("studying", __name__, url_prefix="/classes/<class_key>")
+blueprint = Blueprint("desk", __name__, url_prefix="/classes/<class_key>")
 
 
 class WarriorForm(Form):
@@ -44,9 +44,9 @@ def desk(class_key: str) -> Response:
             sent = form.source.data or "", form.rule_set.data, received_at
             if "practise" in request.form:
                 practice.practise(database, classroom, member, *sent)
-                return go_to("studying.desk", classroom, rules=form.rule_set.data, _anchor="practice")
+                return go_to("desk.desk", classroom, rules=form.rule_set.data, _anchor="practice")
             stored = entries.hand_in(database, classroom, member, *sent)
-            return go_to("studying.receipt", classroom, receipt=stored.receipt)
+            return go_to("desk.receipt", classroom, receipt=stored.receipt)
     with database.read() as session:
         return _desk(session, classroom, member, form)
 
@@ -94,7 +94,7 @@ def approve(class_key: str, member_id: int) -> Response:
         require(mate in team_of(edit.session, member))
         joining.approve(edit, mate)
     flash("Confirmed. They can now see the team's entries.", "success")
-    return go_to("studying.desk", classroom)
+    return go_to("desk.desk", classroom)
 
 
 def _desk(session: Session, classroom: Classroom, member: Member, form: WarriorForm) -> Response:

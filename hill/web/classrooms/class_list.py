@@ -16,10 +16,10 @@ from hill.storage.models import Member
 from hill.tournaments.files.roster import MAX_ROSTER_BYTES, Student, read_roster
 from hill.web.classrooms.addresses import is_shut_in, personal_link
 from hill.web.classrooms.downloads import download
-from hill.web.classrooms.visits import action, as_staff, as_teacher, edit_by, go_to, in_plain_words
+from hill.web.classrooms.request_context import action, as_staff, as_teacher, edit_by, go_to, in_plain_words
 from hill.web.context import current_database
 
-blueprint = Blueprint("roster", __name__, url_prefix="/classes/<class_key>")
+blueprint = Blueprint("class_list", __name__, url_prefix="/classes/<class_key>")
 
 ONE = "/students/<int:member_id>"
 
@@ -27,7 +27,7 @@ ONE = "/students/<int:member_id>"
 @blueprint.url_value_preprocessor
 def _make_room_for_a_roster(endpoint: str | None, _values: object) -> None:
     """This runs before the CSRF check reads the body."""
-    if endpoint == "roster.upload":
+    if endpoint == "class_list.upload":
         request.max_content_length = 2 * MAX_ROSTER_BYTES
 
 
@@ -63,16 +63,16 @@ def upload(class_key: str) -> Response:
             raise InvalidError("Choose the roster's CSV file first.")
         with in_plain_words():
             listed = read_roster(file.read(MAX_ROSTER_BYTES + 1))
-        with edit_by(staff) as edit, teams.regrouping(edit, _warn):
+        with edit_by(staff) as edit, teams.changing_teams(edit, _warn):
             summary = members.import_roster(edit, listed)
         flash(summary, "success")
     except (InvalidError, ConflictError) as refusal:
         flash(f"Nothing was imported. {refusal}", "error")
-    return go_to("roster.students", staff.classroom)
+    return go_to("class_list.students", staff.classroom)
 
 
 @blueprint.post("/students")
-@action(as_teacher, then="roster.students")
+@action(as_teacher, then="class_list.students")
 def add(edit: Edit) -> str:
     members.add_student(
         edit, Student(*(request.form.get(name, "") for name in ("student_id", "name", "team")))
@@ -102,7 +102,7 @@ def student(class_key: str, member_id: int) -> str:
 
 
 @blueprint.post(f"{ONE}/extension")
-@action(as_staff, then="roster.student")
+@action(as_staff, then="class_list.student")
 def extend(edit: Edit, member_id: int) -> str:
     member = _member(edit, member_id)
     if "withdraw" in request.form:
@@ -115,30 +115,30 @@ def extend(edit: Edit, member_id: int) -> str:
 
 
 @blueprint.post(f"{ONE}/link")
-@action(as_staff, then="roster.student")
+@action(as_staff, then="class_list.student")
 def renew_link(edit: Edit, member_id: int) -> str:
     joining.renew_link(edit, _member(edit, member_id))
     return "The old link has stopped working, and its browsers are signed out. Pass on the new one."
 
 
 @blueprint.post(f"{ONE}/approval")
-@action(as_staff, then="roster.student")
+@action(as_staff, then="class_list.student")
 def approve(edit: Edit, member_id: int) -> str:
     joining.approve(edit, _member(edit, member_id))
     return "Confirmed."
 
 
 @blueprint.post(f"{ONE}/details")
-@action(as_teacher, then="roster.student")
+@action(as_teacher, then="class_list.student")
 def change(edit: Edit, member_id: int) -> str:
     name, team = request.form.get("name", ""), request.form.get("team", "")
-    with teams.regrouping(edit, _warn):
+    with teams.changing_teams(edit, _warn):
         members.change(edit, _member(edit, member_id), name, team)
     return "Saved."
 
 
 @blueprint.post(f"{ONE}/disqualification")
-@action(as_teacher, then="roster.student")
+@action(as_teacher, then="class_list.student")
 def disqualify(edit: Edit, member_id: int) -> str:
     member = _member(edit, member_id)
     if "withdraw" in request.form:
@@ -149,7 +149,7 @@ def disqualify(edit: Edit, member_id: int) -> str:
 
 
 @blueprint.post(f"{ONE}/removal")
-@action(as_teacher, then="roster.students")
+@action(as_teacher, then="class_list.students")
 def remove(edit: Edit, member_id: int) -> str:
     member = _member(edit, member_id)
     teams.check_may_leave(edit, member)

@@ -1,4 +1,4 @@
-"""Turn a course system's download into entries. Start at read_hand_ins()."""
+"""Turn a course system's download into entries. Start at read_submissions()."""
 
 import posixpath
 import re
@@ -23,7 +23,7 @@ NO_WARRIOR = "this is not a warrior. It should be plain text, with a name that e
 
 
 @dataclass(frozen=True)
-class HandIn:
+class Submission:
     entry: Entry
     """Without warriors if nothing assembled."""
     files: tuple[str, ...]
@@ -42,7 +42,7 @@ class _File:
     versions: dict[str, mars.FolderEntry]
 
 
-def read_hand_ins(path: Path, setup: Setup) -> list[HandIn]:
+def read_submissions(path: Path, setup: Setup) -> list[Submission]:
     """One for each file, but a student's files headed ;redcode-nano, ;redcode-tiny, ... make one entry."""
     read = {
         each.name: mars.read_folder(path, each.rules, rounds=each.rounds, warriors=setup.warriors_in_core)
@@ -71,12 +71,12 @@ def read_hand_ins(path: Path, setup: Setup) -> list[HandIn]:
     for files in _passed_over(path, by_owner.keys()):
         groups.append(([files[0].owner, f"{files[0].owner} ({files[0].owner_id})"], files))
     entrants = _distinct([labels for labels, _ in groups])
-    return [_hand_in(entrant, files) for entrant, (_, files) in zip(entrants, groups, strict=True)]
+    return [_submission(entrant, files) for entrant, (_, files) in zip(entrants, groups, strict=True)]
 
 
-def unread_files(path: Path, hand_ins: Collection[HandIn]) -> list[str]:
+def unread_files(path: Path, submissions: Collection[Submission]) -> list[str]:
     """Outside a course system's layout, notes.txt cannot be told from a student's misnamed warrior."""
-    read = {file for each in hand_ins for file in each.files}
+    read = {file for each in submissions for file in each.files}
 
     def was_read(name: str) -> bool:  # an entry's path lacks the folders that all have in common
         return any(name.split("/", depth)[-1] in read for depth in range(name.count("/") + 1))
@@ -127,7 +127,7 @@ def _distinct(choices: list[list[str]]) -> list[str]:
     ]
 
 
-def _hand_in(entrant: str, files: list[_File]) -> HandIn:
+def _submission(entrant: str, files: list[_File]) -> Submission:
     warriors = {}
     failures: dict[str, list[str]] = {}
     for file in files:
@@ -143,7 +143,7 @@ def _hand_in(entrant: str, files: list[_File]) -> HandIn:
         text if len(names) == rule_sets else f"under {', '.join(names)}: {text}"
         for text, names in failures.items()
     ]
-    return HandIn(
+    return Submission(
         Entry(entrant, warriors),
         tuple(file.path for file in files),
         tuple(errors if rule_sets else [NO_WARRIOR]),

@@ -10,7 +10,7 @@ from hill.classrooms.roles import Edit, Staff
 from hill.classrooms.scoring import is_final_over, outcome_of, scoring_of
 from hill.web.api.limits import gate
 from hill.web.classrooms.addresses import class_url, is_shut_in
-from hill.web.classrooms.visits import action, as_staff, as_teacher
+from hill.web.classrooms.request_context import action, as_staff, as_teacher
 from hill.web.context import current_database
 
 # The offline report's macros draw brackets and pairs of code here too.
@@ -51,28 +51,28 @@ def copies(class_key: str) -> str:
 
 
 @blueprint.post("/code")
-@action(as_teacher, then="teaching.overview")
+@action(as_teacher, then="overview.overview")
 def set_code(edit: Edit) -> str:
     joining.set_code(edit, "off" not in request.form)
     return "The join code is off." if "off" in request.form else "There is a new join code."
 
 
 @blueprint.post("/end")
-@action(as_teacher, then="teaching.overview")
+@action(as_teacher, then="overview.overview")
 def end_now(edit: Edit) -> str:
     deadlines.end_now(edit)
     return "The deadline is now. Extensions still hold."
 
 
 @blueprint.post("/rescore")
-@action(as_teacher, then="teaching.overview")
+@action(as_teacher, then="overview.overview")
 def rescore(edit: Edit) -> str:
     classrooms.rescore(edit)
     return "The final is being fought again, with the same seed."
 
 
 @blueprint.post("/release/<any(results, sources):what>")
-@action(as_teacher, then="teaching.overview")
+@action(as_teacher, then="overview.overview")
 def release(edit: Edit, what: str) -> str:
     released = "withdraw" not in request.form
     (classrooms.release_results if what == "results" else classrooms.release_sources)(edit, released)

@@ -12,9 +12,9 @@ import mars
 from hill.rules import seeds
 from hill.tournaments import melee
 from hill.tournaments.files import bundle
+from hill.tournaments.judging import head_to_head, judge, pending, planned
 from hill.tournaments.local import play
 from hill.tournaments.model import Entry, Marking, Threshold, TournamentError
-from hill.tournaments.stages import head_to_head, judge, pending, planned
 from tests.support.tournaments import DUCK, DUD, IMP, bomber, bombers, outcome, scores, tournament
 
 FORMATS = ["round-robin", "melee", "knockout"]
@@ -34,10 +34,10 @@ def test_scores_are_three_for_a_win_and_one_for_a_tie():
 def test_every_planned_match_is_a_plain_fight(format):
     contest = tournament(bombers(5), format=format, heat_size=3, heats_each=3)
     results = play(contest)
-    for batch in planned(contest, results):
-        for seats, position, tallies in zip(batch.seats, batch.positions, results[batch.key], strict=True):
-            warriors = [batch.warriors[seat] for seat in seats]
-            assert mars.fight(warriors, batch.rules, batch.rounds, int(position)).tallies == tallies.tolist()
+    for stage in planned(contest, results):
+        for seats, position, tallies in zip(stage.seats, stage.positions, results[stage.key], strict=True):
+            warriors = [stage.warriors[seat] for seat in seats]
+            assert mars.fight(warriors, stage.rules, stage.rounds, int(position)).tallies == tallies.tolist()
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -114,9 +114,9 @@ def test_the_better_seed_wins_a_tied_knockout_match():
 def test_a_later_stage_waits_for_the_earlier():
     contest = tournament(bombers(4), format="knockout")
     results = play(contest)
-    assert [batch.key for batch in pending(contest, {})] == ["round-robin/nano"]
+    assert [stage.key for stage in pending(contest, {})] == ["round-robin/nano"]
     del results["knockout-2/nano"]
-    assert [batch.key for batch in pending(contest, results)] == ["knockout-2/nano"]
+    assert [stage.key for stage in pending(contest, results)] == ["knockout-2/nano"]
     with pytest.raises(TournamentError, match="knockout-2"):
         judge(contest, results)
 

@@ -11,7 +11,15 @@ from hill.classrooms.members import find_member
 from hill.classrooms.roles import SERVER, classrooms_of, editing, find_classroom, not_found
 from hill.errors import NotFoundError
 from hill.storage.models.base import utc_now
-from hill.web.classrooms.visits import as_student, go_to, let_in, let_out, remembered_keys, server_key, visit
+from hill.web.classrooms.request_context import (
+    as_student,
+    go_to,
+    let_in,
+    let_out,
+    remembered_keys,
+    server_key,
+    visit,
+)
 from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import browser_identity, current_account
@@ -43,7 +51,7 @@ def index() -> str:
 @blueprint.get("/classes/<class_key>")
 def home(class_key: str) -> Response:
     found = visit(class_key, admit_unapproved=True)
-    return go_to("teaching.overview" if found.staff else "studying.desk", found.classroom)
+    return go_to("overview.overview" if found.staff else "desk.desk", found.classroom)
 
 
 @blueprint.route("/join", methods=["GET", "POST"])

@@ -24,13 +24,13 @@ from hill.errors import InvalidError, NotFoundError
 from hill.storage.models import Classroom
 from hill.storage.models.base import utc_now
 from hill.tournaments.model import RuleSet, Setup
-from hill.web.classrooms.visits import action, as_teacher, edit_by, go_to, in_plain_words
+from hill.web.classrooms.request_context import action, as_teacher, edit_by, go_to, in_plain_words
 from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import login_required, signed_in_account
 from mars.rules import NAMED_RULES
 
-blueprint = Blueprint("planning", __name__, url_prefix="/classes")
+blueprint = Blueprint("setup", __name__, url_prefix="/classes")
 
 FORMATS = {
     "round-robin": "Round robin: everyone meets everyone",
@@ -109,7 +109,7 @@ def settings(class_key: str) -> Response:
             with edit_by(staff) as edit:
                 classrooms.change(edit, form.plan(edit.classroom))
             flash("Saved.", "success")
-            return go_to("teaching.overview", classroom)
+            return go_to("overview.overview", classroom)
     with current_database().read() as session:
         assistants = classrooms.assistants_of(session, classroom)
         has_entries = bool(last_hand_in_id(session, classroom))
@@ -124,7 +124,7 @@ def settings(class_key: str) -> Response:
 
 
 @blueprint.post("/<class_key>/assistants")
-@action(as_teacher, then="planning.settings")
+@action(as_teacher, then="setup.settings")
 def set_assistant(edit: Edit) -> str:
     assists = "remove" not in request.form
     try:
@@ -139,7 +139,7 @@ def delete(class_key: str) -> Response:
     staff = as_teacher(class_key)
     if request.form.get("title", "").strip() != staff.classroom.title:
         flash("Nothing was deleted. Type the title exactly to confirm.", "error")
-        return go_to("planning.settings", staff.classroom)
+        return go_to("setup.settings", staff.classroom)
     with edit_by(staff) as edit:
         classrooms.erase(edit)
     current_database().scrub()
@@ -153,7 +153,7 @@ def _create(form: PlanForm, model: Classroom | None) -> Response:
             classroom = classrooms.create(
                 current_database(), signed_in_account(), form.plan(), utc_now(), model
             )
-            return go_to("teaching.overview", classroom)
+            return go_to("overview.overview", classroom)
     return form.render("classrooms/new.html", model=model, named_rules=NAMED_RULES)
 
 

@@ -13,54 +13,54 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 import mars
-from hill.classrooms.jobs import Order, drop_programs, queue_matches
+from hill.classrooms.jobs import MatchList, drop_programs, queue_matches
 from hill.rules.fighting import Tallies
 from hill.storage.models import ClassJob, Classroom, Fought, Job, Match
-from hill.tournaments.batches import Batch
+from hill.tournaments.stages import Stage
 
 MATCH_ID, TALLY = np.dtype("<u8"), np.dtype("<i4")
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
-    batch: Batch
+class StageResults:
+    stage: Stage
     match_ids: NDArray[np.uint64]
     tallies: Tallies
     is_known: NDArray[np.bool_]
 
 
-def look_up(session: Session, classroom: Classroom, purpose: str, batch: Batch) -> Found:
-    digests = [warrior.digest for warrior in batch.warriors]
-    sides = ([digests[seat] for seat in seats] for seats in batch.seats.tolist())
+def look_up(session: Session, classroom: Classroom, purpose: str, stage: Stage) -> StageResults:
+    digests = [warrior.digest for warrior in stage.warriors]
+    sides = ([digests[seat] for seat in seats] for seats in stage.seats.tolist())
     ids = _match_ids(
-        batch.rules, batch.rounds, batch.permute, zip(sides, batch.positions.tolist(), strict=True)
+        stage.rules, stage.rounds, stage.permute, zip(sides, stage.positions.tolist(), strict=True)
     )
-    seats = batch.seats.shape[1]
-    tallies, is_known = np.zeros((len(batch), seats, seats + 1), np.int32), np.zeros(len(batch), np.bool_)
-    page = session.get(Fought, (classroom.id, purpose, batch.key))
+    seats = stage.seats.shape[1]
+    tallies, is_known = np.zeros((len(stage), seats, seats + 1), np.int32), np.zeros(len(stage), np.bool_)
+    page = session.get(Fought, (classroom.id, purpose, stage.key))
     if page and page.match_ids and page.seats == seats:
         stored_ids = np.frombuffer(page.match_ids, MATCH_ID)
         order = stored_ids.argsort()
         rows = order.take(np.searchsorted(stored_ids, ids, sorter=order), mode="clip")
         is_known = stored_ids[rows] == ids
         tallies[is_known] = np.frombuffer(page.tallies, TALLY).reshape(-1, seats, seats + 1)[rows[is_known]]
-    return Found(batch, ids, tallies, is_known)
+    return StageResults(stage, ids, tallies, is_known)
 
 
-def queue_missing(session: Session, classroom: Classroom, purpose: str, found: Found) -> None:
-    """Also forgets the matches that the batch no longer has."""
-    batch, known = found.batch, found.is_known
-    page = Fought(classroom_id=classroom.id, purpose=purpose, batch_key=batch.key, seats=batch.seats.shape[1])
+def queue_missing(session: Session, classroom: Classroom, purpose: str, found: StageResults) -> None:
+    """Also forgets the matches that the stage no longer has."""
+    stage, known = found.stage, found.is_known
+    page = Fought(classroom_id=classroom.id, purpose=purpose, batch_key=stage.key, seats=stage.seats.shape[1])
     page.match_ids, page.tallies = (
         found.match_ids[known].tobytes(),
         found.tallies[known].astype(TALLY).tobytes(),
     )
     session.merge(page)
-    digests = [warrior.digest for warrior in batch.warriors]
-    warriors = {digests[seat]: batch.warriors[seat] for seat in np.unique(batch.seats[~known]).tolist()}
-    sides = ([digests[seat] for seat in seats] for seats in batch.seats[~known].tolist())
-    matches = zip(sides, batch.positions[~known].tolist(), strict=True)
-    order = Order(batch.key, batch.rules, batch.rounds, batch.permute, warriors, matches)
+    digests = [warrior.digest for warrior in stage.warriors]
+    warriors = {digests[seat]: stage.warriors[seat] for seat in np.unique(stage.seats[~known]).tolist()}
+    sides = ([digests[seat] for seat in seats] for seats in stage.seats[~known].tolist())
+    matches = zip(sides, stage.positions[~known].tolist(), strict=True)
+    order = MatchList(stage.key, stage.rules, stage.rounds, stage.permute, warriors, matches)
     queue_matches(session, classroom, purpose, order)
 
 
