@@ -1,1 +1,1 @@
-"""The command line and the all-in-one launcher."""
+"""The `corehill` command line, and the launcher that starts a server."""

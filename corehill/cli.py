@@ -11,7 +11,7 @@ from corehill import commands
 
 
 class LazyGroup(click.Group):
-    """Imports a subcommand only when it is named, so that none pays for another's libraries."""
+    """Import a subcommand only when it is run, so that each loads only its own libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))

@@ -19,7 +19,7 @@ from mars.folder import MAX_FILES, read_files
 
 
 def import_files(database: Database, key: str, paths: Sequence[Path], publish: bool) -> bool:
-    """Returns when they are ranked, and says whether every file was. A twin is no failure."""
+    """Submit the files and wait for their ranks. Returns False if any failed; twins are just skipped."""
     files = list(_read(paths))
     open_classic_hills(database, {key.lower()} & set(database.settings.classic_hills))
     with database.read() as session:
@@ -31,7 +31,7 @@ def import_files(database: Database, key: str, paths: Sequence[Path], publish: b
         try:
             if isinstance(data, str):
                 raise BadWarriorError([mars.Diagnostic(None, "", data)])
-            receipt = submit(database, Submission(data, key, channel=Channel.IMPORT, publish=publish))
+            acceptance = submit(database, Submission(data, key, channel=Channel.IMPORT, publish=publish))
         except TwinError as error:
             twins.append(error.twin_id)
             _tell(name, [f"skipped. {error}"])
@@ -39,16 +39,12 @@ def import_files(database: Database, key: str, paths: Sequence[Path], publish: b
             refused += 1
             _tell(name, [f"error: {each}" for each in error.errors])
         else:
-            accepted.append((name, receipt.challenge))
-            _tell(name, [f"warning: {each}" for each in receipt.warnings])
+            accepted.append((name, acceptance.challenge))
+            _tell(name, [f"warning: {each}" for each in acceptance.warnings])
 
     with database.read() as session:  # what an interrupted import left waiting now counts as twins
-        waiting = (
-            Challenge.hill_id == hill.id,
-            Challenge.status.in_(UNFINISHED),
-            Challenge.warrior_id.in_(twins),
-        )
-        left_over = session.scalars(select(Challenge).where(*waiting)).all()
+        waiting = select(Challenge).where(Challenge.hill_id == hill.id, Challenge.status.in_(UNFINISHED))
+        left_over = session.scalars(waiting.where(Challenge.warrior_id.in_(twins))).all()
     ended = see_through(database, [*(challenge for _, challenge in accepted), *left_over])[: len(accepted)]
     for (name, _), challenge in zip(accepted, ended, strict=True):
         click.echo(mars.printable(f"{name}: {_outcome(challenge)}"))

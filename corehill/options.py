@@ -1,4 +1,4 @@
-"""What the commands that open the database share."""
+"""Shared options of the server's commands, and how those commands open the database."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -39,7 +39,7 @@ def web_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def open_database(*, create: bool = True, upgrade: bool = True, **settings: Any) -> Iterator[Database]:
-    """Within it, a refusal ends the command with its message and a failing status."""
+    """Open the database. A HillError inside the block ends the command with its message."""
 
     connect_listeners()
     try:

@@ -5,6 +5,6 @@ from rich.progress import Progress
 
 
 def progress_bar() -> Progress:
-    """It shows only on a terminal, and leaves nothing behind."""
+    """A bar that shows only on a terminal, and disappears when it is done."""
     console = Console(stderr=True)
     return Progress(console=console, transient=True, disable=not console.is_terminal)

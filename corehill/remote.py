@@ -22,7 +22,7 @@ url_option = click.option(
 
 @contextmanager
 def connected(url: str, token: str | None = None) -> Iterator[Client]:
-    """Within it, a refusal ends the command with the server's message and a failing status."""
+    """Open a client. A ClientError inside the block ends the command with the server's message."""
 
     try:
         with Client(url, token) as client:
@@ -42,5 +42,5 @@ def problem_lines(problems: Iterable[Json], prefix: str = "") -> list[str]:
 
 
 def say(text: str, *, err: bool = False) -> None:
-    """A server's text is a stranger's, and must not drive the terminal."""
+    """Print text from a server, without control characters that could drive the terminal."""
     click.echo(mars.printable(text), err=err)

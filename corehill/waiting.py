@@ -1,4 +1,4 @@
-"""See challenges through from a command, with or without a server beside it."""
+"""Let a command fight its own challenges and wait for them, with or without a running server."""
 
 import time
 from collections.abc import Sequence

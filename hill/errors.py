@@ -1,4 +1,4 @@
-"""The ways in which a hill refuses. Each edge shows these in its own form, in the same words."""
+"""The errors with which the server refuses a request. Pages, the API, mail and commands all show them."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ class NotFoundError(HillError):
 
 
 class ConflictError(HillError):
-    """A sound request that the present state rules out."""
+    """A valid request that cannot be met in the present state."""
 
     status = 409
 

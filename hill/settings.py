@@ -59,7 +59,7 @@ class Settings(BaseSettings):
     guest_tournaments: int = Field(default=50, ge=0)
     """The tournaments that accounts other than operators may hold, all together."""
     keep_unranked_days: PositiveInt = 7
-    """How long trials, and evolved warriors that no person met, stay stored."""
+    """How long trials, and evolved warriors that never fought a person's, stay stored."""
 
     evolver: bool = True
     """Whether `corehill serve` runs the evolver."""

@@ -1,4 +1,4 @@
-"""The routes that commands and the evolver use. Answers are plain JSON, as the OpenAPI page describes."""
+"""Call a server's API, for the commands and the evolver. Answers are JSON, as /openapi.json describes."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -48,7 +48,7 @@ class Client:
         self._http.close()
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
-        """Follows no redirect, which could take private source to another host."""
+        """Send a request. Redirects are not followed: one could take private source to another host."""
         try:
             response = self._http.request(method, path, **options)
         except httpx.RequestError as error:
@@ -93,19 +93,14 @@ class Client:
         replaces: Sequence[int] = (),
         password: str | None = None,
     ) -> Json:
-        """Without a key, the `;redcode` line picks the hill. The server decodes bytes."""
+        """Send a warrior. Without a key, its `;redcode` line picks the hill."""
         fields = {"trial": trial, "publish": publish, "evolved": evolved, "replaces": list(replaces)}
-        return _json(
-            self.request(
-                "POST",
-                f"{_hill(key) if key else '/api'}/challenges",
-                data=_given(fields | {"password": password}),
-                files={"source": ("warrior.red", source)},
-            )
-        )
+        path = f"{_hill(key) if key else '/api'}/challenges"
+        form = _given(fields | {"password": password})
+        return _json(self.request("POST", path, data=form, files={"source": ("warrior.red", source)}))
 
     def report(self, challenge_id: str) -> Json:
-        """With every opponent."""
+        """A challenge's report, with all pages of its opponents."""
         path = f"/api/challenges/{quote(challenge_id, safe='')}"
         report = page = self.get(path, limit=PAGE_ROWS)
         while page["next_offset"] is not None:
@@ -114,7 +109,7 @@ class Client:
         return report
 
     def watch(self, challenge_id: str) -> Iterator[Json]:
-        """Reports, until the last is done or failed. It waits out rate limits and a restart."""
+        """Yield a challenge's report until it is done or failed. Rate limits and restarts are waited out."""
         pause, last_heard = FIRST_POLL_SECONDS, time.monotonic()
         while True:
             try:

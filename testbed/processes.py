@@ -18,7 +18,7 @@ class Process:
     log: Path
 
     def says(self, pattern):
-        """Waits for the output to match."""
+        """Wait until the output matches a pattern, and return the match."""
 
         def match():
             has_ended = self.process.poll() is not None
@@ -29,7 +29,7 @@ class Process:
         return wait_until(match)
 
     def stop(self):
-        """As a supervisor would. Returns the exit status."""
+        """Stop it with SIGTERM, as a supervisor would. Returns the exit status."""
         self.process.terminate()
         return self.process.wait(PATIENCE_SECONDS)
 

@@ -1,4 +1,4 @@
-"""Check the broker's address when a process starts."""
+"""Connect to Redis when a process starts, and explain a wrong address."""
 
 import logging
 
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def connect_broker(settings: Settings, *, must_answer: bool) -> Broker:
-    """A refusal is always an error. Silence may pass, because submissions wait safely in the database."""
+    """A refusal is an error. No answer is one only if `must_answer`: work waits safely in the database."""
     if not settings.broker_url:
         raise InvalidError(
             "COREHILL_BROKER_URL: set it to the Redis that web and workers share, "

@@ -1,4 +1,4 @@
-"""Prove this machine's compiled simulator before it fights for a hill."""
+"""Check this machine's compiled simulator against a result of pMARS, before it fights for a hill."""
 
 import mars
 from hill.errors import HillError
@@ -31,7 +31,7 @@ class WrongResultError(HillError):
 
 
 def replay_known_battle() -> None:
-    """This also loads the simulator, or compiles it."""
+    """Fight the known battle, and raise if its result differs. This also loads or compiles the simulator."""
     rules = mars.Rules()
     warriors = [mars.assemble(source, rules, rounds=ROUNDS) for source in (BOMBER, SCANNER)]
     tally = mars.fight(warriors, rules, ROUNDS, POSITION, threads=1).tallies[0]

@@ -41,7 +41,7 @@ class CalledOffError(Exception):
 
 
 class Worker:
-    """One for each process. Several threads may drain the queue at once."""
+    """Fights batches from the queue. A process has one, which several threads may use at once."""
 
     def __init__(self, database: Database, name: str | None = None) -> None:
         self.database = database
@@ -77,9 +77,8 @@ class Worker:
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
         """Keep this process's leases alive. Leaving stops its fights."""
-        with repeating(
-            "heartbeat", self._renew_leases, self.database.settings.lease_seconds / BEATS_PER_LEASE
-        ):
+        beat_seconds = self.database.settings.lease_seconds / BEATS_PER_LEASE
+        with repeating("heartbeat", self._renew_leases, beat_seconds):
             try:
                 yield
             finally:
@@ -130,10 +129,8 @@ class Worker:
         if under is None:
             raise CalledOffError
         threads = min(self.cores, MAX_THREADS_PER_BATCH) if is_among_last or claim.is_suspect else 1
-        seat_of, codes = (
-            {program_id: seat for seat, program_id in enumerate(programs)},
-            list(programs.values()),
-        )
+        codes = list(programs.values())
+        seat_of = {program_id: seat for seat, program_id in enumerate(programs)}
         results: list[MatchTallies] = []
         for _, same_size in groupby(claim.pairings, key=lambda pairing: len(pairing.entrants)):
             entrants, positions = zip(*same_size, strict=True)

@@ -26,13 +26,13 @@ class SettledElsewhereError(Exception):
 
 
 def settle_complete_jobs(database: Database, first: int | None = None) -> None:
-    """Safe to call at any time, from any process. A job known to be complete need not be looked for."""
+    """Settle every complete job, starting with `first`. Any process may call this at any time."""
     if first is not None and not _settle(database, first):
-        return  # nor has it made way for another
+        return  # it is still unsettled, so no other job's turn has come
     while True:
         with database.read() as session:
             job_ids = complete_jobs(session)
-        # One job's end can be another's turn.
+        # Settling one job can make it another's turn, so look again.
         if not sum(_settle(database, job_id) for job_id in job_ids):
             return
 

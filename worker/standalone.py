@@ -12,7 +12,7 @@ from hill.storage.migrations import schema_problem
 from worker.dispatcher import dispatching
 from worker.known_battle import replay_known_battle
 from worker.loop import Worker
-from worker.presence import reporting
+from worker.status_reports import reporting
 from worker.tasks import new_controller
 
 log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""The one task and its thread pool, the same for the embedded worker and for workers behind Redis."""
+"""The Celery task and its thread pool, for both the embedded worker and workers behind Redis."""
 
 import logging
 from typing import Any
@@ -14,7 +14,14 @@ log = logging.getLogger(__name__)
 def new_controller(app: Celery, worker: Worker, **options: Any) -> Any:
     """Celery's WorkController, not yet started, with a thread for each of the worker's cores."""
     app.set_default()  # the thread pool looks its tasks up in the default app
-    register_tasks(app, worker)
+
+    @app.task(name=DRAIN_TASK, shared=False)  # type: ignore[untyped-decorator]
+    def drain() -> None:
+        try:
+            worker.drain()
+        except Exception:  # Celery's own log line would quote the error, and so perhaps a user's data
+            log.exception("The worker was interrupted, and will be woken again")
+
     return app.WorkController(
         pool_cls="threads",
         concurrency=worker.cores,
@@ -23,12 +30,3 @@ def new_controller(app: Celery, worker: Worker, **options: Any) -> Any:
         without_mingle=True,
         **options,
     )
-
-
-def register_tasks(app: Celery, worker: Worker) -> None:
-    @app.task(name=DRAIN_TASK, shared=False)  # type: ignore[untyped-decorator]
-    def drain() -> None:
-        try:
-            worker.drain()
-        except Exception:  # Celery's own log line would quote the error, and so perhaps a user's data
-            log.exception("The worker was interrupted, and will be woken again")

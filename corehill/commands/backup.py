@@ -1,4 +1,4 @@
-"""`corehill backup`: the whole database in one file, while the server runs."""
+"""`corehill backup`: Save the whole database in one file, while the server runs."""
 
 import os
 import tempfile
@@ -43,7 +43,7 @@ def _standard_output() -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _new_private_file(path: Path) -> Iterator[IO[bytes]]:
-    """The name appears only once the whole file is on the disk."""
+    """Open a file that only its owner can read. It gets its name once it is complete."""
     if os.path.lexists(path):
         raise click.ClickException(f"{path} exists already. Give the backup a new name.")
     with tempfile.TemporaryDirectory(prefix=".corehill-backup-", dir=path.parent) as folder:

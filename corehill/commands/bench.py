@@ -1,4 +1,4 @@
-"""`corehill bench`: score a warrior against local opponents, with no server."""
+"""`corehill bench`: Score a warrior against a folder of opponents."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import click
 import mars
 from corehill.breeding import RULES, WARRIORS, read_entries
 from corehill.progress import progress_bar
-from corehill.scorecard import scorecard
+from corehill.results_table import results_table
 from hill.errors import HillError
 from hill.rules.directives import read_directives
 from hill.rules.scoring import score_of
@@ -51,7 +51,7 @@ def command(
     ]
     score = score_of([sum(column) for column in zip(*tallies, strict=True)])
     options = terms.rules.match_options(terms.rounds, position, terms.permute)
-    click.echo(mars.printable(scorecard(rows)))
+    click.echo(mars.printable(results_table(rows)))
     click.echo(
         mars.printable(f"\n{warrior.name} scores {score:.1f} against {len(rows)} under the {key} rules.")
     )
@@ -67,7 +67,7 @@ def _rules_for(header_key: str | None) -> str:
 
 
 def _opponents(folder: Path, file: Path, terms: Terms) -> list[mars.Warrior]:
-    """As on a hill, the warrior does not meet itself."""
+    """The folder's warriors, except the one that is being scored."""
     entries = read_entries(folder, terms.rules, terms.rounds)
     others = [
         each.warrior for each in entries if each.warrior and (folder / each.path).resolve() != file.resolve()

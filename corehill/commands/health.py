@@ -1,4 +1,4 @@
-"""`corehill health`: a container's health check."""
+"""`corehill health`: Check that one of a server's processes is well."""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""`corehill hill`: an operator's commands. They work on the database, with or without a running server."""
+"""`corehill hill`: Create, fill, change and moderate hills.
+
+These commands work on the database, with or without a running server.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +14,7 @@ from corehill.importing import import_files
 from corehill.options import data_option, open_database
 from corehill.waiting import see_through
 from hill.errors import UnconfirmedError
-from hill.koth.admin import Reentry, change_details, change_terms, erase_texts, remove_warrior
+from hill.koth.admin import TermsOutcome, change_details, change_terms, erase_texts, remove_warrior
 from hill.koth.hills import create_hill, find_hill, list_hills
 from hill.rules.terms import Terms
 from mars import printable
@@ -78,21 +81,21 @@ def change(key: str, rules: str | None, yes: bool, data: Path | None, **options:
             terms = replace(terms, rules=classic.rules, rounds=classic.rounds, permute=classic.permute)
         terms, details = apply_options(terms, options)
 
-        def save(fight_again: bool) -> Reentry:
+        def save(fight_again: bool) -> TermsOutcome:
             with database.write() as session:
                 change_details(session, hill.id, **details)
                 return change_terms(session, hill.id, terms, fight_again=fight_again)
 
         try:
-            reentry = save(fight_again=yes)
+            outcome = save(fight_again=yes)
         except UnconfirmedError as error:  # the lock is free again, so the question holds up nobody
             click.confirm(
                 f"All {error.population} warriors will fight again, and lose their ages. Go on?", abort=True
             )
-            reentry = save(fight_again=True)
-        for warrior in reentry.dropped:
+            outcome = save(fight_again=True)
+        for warrior in outcome.dropped:
             click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")
-        see_through(database, reentry.challenges)
+        see_through(database, outcome.challenges)
     click.echo(f"Changed {hill.key}.")
 
 

@@ -1,11 +1,11 @@
-"""`corehill invite`: make another operator, also when the only one has lost their password."""
+"""`corehill invite`: Print a link that makes an operator's account."""
 
 from pathlib import Path
 
 import click
 
 from corehill.options import data_option, open_database
-from hill.web.setup import setup_link
+from hill.accounts.accounts import setup_link
 
 
 @click.command("invite")

@@ -1,4 +1,4 @@
-"""`corehill mail`: the mail gateway as its own process, its pipe, and its outbox."""
+"""`corehill mail`: Run the mail gateway, or manage its outbox."""
 
 import logging
 import signal

@@ -1,4 +1,4 @@
-"""`corehill migrate`: prepare the database for this version."""
+"""`corehill migrate`: Create or upgrade the database's tables."""
 
 from pathlib import Path
 

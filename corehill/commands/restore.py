@@ -1,4 +1,4 @@
-"""`corehill restore`: load a backup into an empty database of either kind."""
+"""`corehill restore`: Load a backup into an empty database."""
 
 from pathlib import Path
 from typing import IO

@@ -1,4 +1,4 @@
-"""`corehill serve`: the whole server in one process."""
+"""`corehill serve`: Start the whole server in one process."""
 
 from contextlib import suppress
 from typing import Any

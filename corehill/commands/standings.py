@@ -1,4 +1,4 @@
-"""`corehill standings`: print a server's table."""
+"""`corehill standings`: Print the standings of a hill on a server."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`corehill submit`: send a warrior to a server, and wait for its report."""
+"""`corehill submit`: Send a warrior to a hill, and print its report."""
 
 import time
 from typing import Any, BinaryIO
@@ -8,7 +8,7 @@ import click
 import mars
 from corehill.progress import progress_bar
 from corehill.remote import connected, problem_lines, say, url_option
-from corehill.scorecard import scorecard
+from corehill.results_table import results_table
 from hillclient import Client, Json, RefusedError
 
 PATIENCE_SECONDS = 120  # a full queue is worth waiting for; a spent hourly quota is not
@@ -53,14 +53,14 @@ def command(
     if report["status"] == "failed":
         raise click.ClickException(mars.printable(report["error"]))
     if report["opponents"]:
-        say(f"\n{scorecard(report['opponents'])}\n")
+        say(f"\n{results_table(report['opponents'])}\n")
     say(_verdict(report))
     for leaver in report["departures"]:
         say(f"{leaver['name']} by {leaver['author']} has left: {leaver['reason']}.")
 
 
 def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any]) -> Json:
-    """Only a 429 is tried again, since it alone proves that nothing was stored."""
+    """Submit, and wait out a rate limit. Only a 429 is retried: it proves that nothing was stored."""
 
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -80,12 +80,8 @@ def _wait(client: Client, challenge_id: str) -> Json:
         task = bar.add_task("Sent", total=None)
         for report in client.watch(challenge_id):
             doing = f"Queued behind {int(report['ahead'])}" if report["status"] == "queued" else "Fighting"
-            bar.update(
-                task,
-                description=doing,
-                completed=report["matches_done"],
-                total=report["matches_total"] or None,
-            )
+            done, total = report["matches_done"], report["matches_total"] or None
+            bar.update(task, description=doing, completed=done, total=total)
     return report
 
 

@@ -1,4 +1,4 @@
-"""`corehill verify`: audit the standings against the matches."""
+"""`corehill verify`: Check all standings against the stored matches."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`corehill web`: the site and the API, for workers that run apart."""
+"""`corehill web`: Start only the site and the API, without workers."""
 
 from contextlib import suppress
 from typing import Any

@@ -1,4 +1,4 @@
-"""`corehill worker`: fight matches for a server that runs apart."""
+"""`corehill worker`: Fight queued matches for `corehill web`."""
 
 import signal
 from contextlib import suppress

@@ -60,7 +60,7 @@ def _keep_running(settings: Settings, token: str, stop: threading.Event) -> None
 
 
 def _start(settings: Settings, token: str) -> "subprocess.Popen[bytes]":
-    """The child gets only its own settings: the others hold the keys to private source."""
+    """Start the child with only the evolver's settings. The others would give it access to private source."""
     environment = {
         name: value for name, value in os.environ.items() if not name.upper().startswith(ENV_PREFIX)
     }

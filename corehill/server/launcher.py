@@ -13,7 +13,7 @@ import waitress
 from filelock import FileLock, Timeout
 
 from corehill.server.evolver_child import evolving
-from hill.accounts.accounts import has_operator
+from hill.accounts.accounts import has_operator, setup_link
 from hill.errors import ConflictError
 from hill.koth.classics import open_classic_hills
 from hill.mail.service import running_mail
@@ -23,12 +23,11 @@ from hill.storage.database import Database
 from hill.web.api.limits import GATED_THREADS
 from hill.web.app import create_app
 from hill.web.arrival import StampingChannel
-from hill.web.setup import setup_link
 from worker.connecting import connect_broker
 from worker.dispatcher import dispatching
 from worker.embedded import working
 from worker.loop import Worker
-from worker.presence import reporting
+from worker.status_reports import reporting
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +44,7 @@ def waking_workers(database: Database) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def fighting(database: Database) -> Iterator[None]:
+def running_workers(database: Database) -> Iterator[None]:
     """Get queued matches fought: by workers behind the broker if there is one, and otherwise here."""
     settings = database.settings
     if settings.broker_url:
@@ -61,38 +60,28 @@ def fighting(database: Database) -> Iterator[None]:
 
 
 @contextmanager
-def taking_mail(database: Database) -> Iterator[None]:
+def running_gateway(database: Database) -> Iterator[None]:
     with ExitStack() as stack:
         if database.settings.mail:
             click.echo(stack.enter_context(running_mail(database)))
         yield
 
 
-SERVICES: list[Service] = [
-    fighting,
-    evolving,
-    taking_mail,
-]
+SERVICES: list[Service] = [running_workers, evolving, running_gateway]
 """Started in this order and stopped in reverse. By then the settings hold the real web port."""
 
 
-WEB_SERVICES: list[Service] = [
-    waking_workers,
-]
-"""Those of `corehill web`, beside which workers, mail and the evolver run as their own processes."""
-
-
 def serve(database: Database) -> None:
-    """Returns after Ctrl-C or SIGTERM."""
+    """Run the site, the workers, the evolver and mail, until Ctrl-C or SIGTERM."""
     configure_logging(database.settings, default_level="warning")
     with _only_server(database.settings):
         _run(database, SERVICES)
 
 
 def serve_web(database: Database) -> None:
-    """Any number of these may share a database."""
+    """Run only the site and the API. Any number of these processes may share a database."""
     configure_logging(database.settings)
-    _run(database, WEB_SERVICES)
+    _run(database, [waking_workers])
 
 
 def _run(database: Database, services: list[Service]) -> None:
@@ -138,7 +127,7 @@ def _announce(database: Database) -> None:
 
 
 def _proxy_options(settings: Settings) -> dict[str, object]:
-    """Without them, waitress drops every forwarded header."""
+    """Tell waitress which proxy to trust. Otherwise it drops every forwarded header."""
     if settings.trusted_proxy is None:
         return {}
     headers = {"x-forwarded-for", "x-forwarded-proto"}

@@ -1,4 +1,4 @@
-"""Ask one of a server's processes whether it is well. Start at PROBES."""
+"""The checks behind `corehill health`, one for each kind of process. Start at PROBES."""
 
 import os
 import smtplib
@@ -39,7 +39,7 @@ def mail(settings: Settings) -> bool:
 
 
 def evolver(settings: Settings) -> bool:
-    """It has no port, but the site knows whether it still reports."""
+    """Ask the site whether the evolver still reports, because the evolver has no port of its own."""
     site = os.environ.get(f"{ENV_PREFIX}EVOLVER_URL") or settings.local_url
     answer = _get(f"{site.rstrip('/')}/api/evolver")
     return answer.is_success and answer.json()["is_live"]

@@ -1,1 +1,1 @@
-"""Who is asking, what they own, and how much they may ask for."""
+"""Accounts, passwords, who owns a warrior, and quotas."""

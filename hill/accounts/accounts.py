@@ -2,7 +2,7 @@
 
 import re
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from hill.accounts.passwords import checker, hash_password, hash_secret, new_secret
@@ -27,7 +27,7 @@ EVOLVER_NAME = "Corehill evolver"
 def register(
     database: Database, name: str, password: str, submitter: str, setup_token: str | None = None
 ) -> Account:
-    """With the setup token, which this uses up, the account is an operator's."""
+    """Create an account. A setup token makes it an operator's, and is then used up."""
     name = " ".join(name.split())
     if not NAME.fullmatch(name):
         raise InvalidError(
@@ -63,7 +63,7 @@ def sign_in(database: Database, name: str, password: str, submitter: str) -> Acc
 
 
 def set_password(database: Database, account_id: int, password: str) -> Account:
-    """This signs the account out everywhere. The caller has checked the right to do it."""
+    """Change a password, and sign the account out everywhere. The caller checks the right to do it."""
     password_hash = _hash_new(password)
     with database.write() as session:
         account = session.get_one(Account, account_id)
@@ -78,7 +78,7 @@ def find_account(session: Session, name: str) -> Account:
 
 
 def search_accounts(session: Session, name_part: str, offset: int, limit: int) -> list[Account]:
-    """Newest first."""
+    """The accounts whose names contain this text, newest first."""
     found = select(Account).where(Account.folded_name.contains(fold_name(name_part)))
     return list(session.scalars(found.order_by(Account.id.desc()).offset(offset).limit(limit)))
 
@@ -104,11 +104,8 @@ def account_for_token(session: Session, token: str) -> Account | None:
 
 
 def issue_token(session: Session, account_id: int, label: str) -> str:
-    """The token, which cannot be shown again."""
-    if (
-        session.execute(select(func.count()).where(ApiToken.account_id == account_id)).scalar_one()
-        >= MAX_TOKENS
-    ):
+    """Create an API token and return it. Only its hash is stored, so it cannot be shown again."""
+    if len(list_tokens(session, account_id)) >= MAX_TOKENS:
         raise ConflictError(f"An account holds {MAX_TOKENS} tokens at most. Revoke one first.")
     if len(label) > MAX_LABEL_CHARACTERS:
         raise InvalidError(f"A token's label may have {MAX_LABEL_CHARACTERS} characters at most.")
@@ -118,9 +115,8 @@ def issue_token(session: Session, account_id: int, label: str) -> str:
 
 
 def list_tokens(session: Session, account_id: int) -> list[ApiToken]:
-    return list(
-        session.scalars(select(ApiToken).where(ApiToken.account_id == account_id).order_by(ApiToken.id))
-    )
+    own = select(ApiToken).where(ApiToken.account_id == account_id)
+    return list(session.scalars(own.order_by(ApiToken.id)))
 
 
 def revoke_token(session: Session, account_id: int, token_id: int) -> None:
@@ -140,6 +136,14 @@ def issue_setup_token(session: Session) -> str:
     return token
 
 
+def setup_link(database: Database, *, another: bool = False) -> str | None:
+    """A new link that makes an operator. Once there is one, this gives None unless `another` is set."""
+    with database.write() as session:
+        if has_operator(session) and not another:
+            return None
+        return f"{database.settings.base_url}/setup?token={issue_setup_token(session)}"
+
+
 def is_setup_token(session: Session, token: str) -> bool:
     stored = session.get(ServerValue, SETUP_TOKEN)
     return stored is not None and checker(token)(stored.value)
@@ -153,7 +157,7 @@ def cookie_key(session: Session) -> str:
 
 
 def fold_name(name: str) -> str:
-    """Names that differ only in case, spaces or signs are one name."""
+    """The form in which names are compared: without case, spaces or punctuation."""
     return re.sub(r"[\W_]", "", name.lower())
 
 

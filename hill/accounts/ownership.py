@@ -19,7 +19,7 @@ from hill.storage.models.base import storable, utc_now
 
 @dataclass(frozen=True)
 class Identity:
-    """What an edge knows of whoever asks. An address proves nothing."""
+    """What a request or a mail says about its sender. An address alone proves no ownership."""
 
     account_id: int | None = None
     password: str | None = field(default=None, repr=False)
@@ -35,10 +35,10 @@ class Identity:
 
     @property
     def submitter(self) -> str:
-        """What quotas, caps and turns count by."""
+        """The key under which quotas, caps and turns in the queue count this sender."""
         if self.account_id:
             return f"account {self.account_id}"
-        address = storable(self.mailbox or _subscriber(self.network_address or ""))
+        address = storable(self.mailbox or _network_of(self.network_address or ""))
         return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
 
     def holds(self, warrior: Warrior) -> bool:
@@ -47,8 +47,8 @@ class Identity:
         return by_account or (warrior.password_hash is not None and proof_of(warrior) in self.proofs)
 
 
-def _subscriber(network_address: str) -> str:
-    """One IPv6 subscriber can pick any address in a /64."""
+def _network_of(network_address: str) -> str:
+    """Count an IPv6 /64 as one address, because one subscriber can pick any address in it."""
     try:
         address = IPv6Address(network_address)
     except ValueError:
@@ -57,7 +57,10 @@ def _subscriber(network_address: str) -> str:
 
 
 def proof_of(warrior: Warrior) -> str:
-    """Not its id: a new password must end the proof, and a restored backup gives ids out again."""
+    """The value that a cookie keeps to prove that it owns a warrior.
+
+    It is not the id: a new password must end the proof, and a restored backup gives ids out again.
+    """
     return hashlib.sha256(f"proof {warrior.password_hash}".encode()).hexdigest()[:16]
 
 
@@ -77,7 +80,7 @@ def find_warrior(session: Session, warrior_id: int, identity: Identity | None = 
 
 
 def owned_by(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> list[Warrior]:
-    """Those that are the identity's own. Checking a password is slow: call this outside a write."""
+    """Those of the warriors that the identity owns. Passwords are slow to check: call it outside a write."""
     owned = [each for each in warriors if identity.holds(each)]
     # Strangers pick the same password, so mail must also come from the same address.
     candidates = [
@@ -112,7 +115,7 @@ def source_for(database: Database, identity: Identity, warrior: Warrior) -> str 
 
 
 def require_code(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> None:
-    """The right that a replay or a load file needs: to see every one of these warriors whole."""
+    """Refuse unless the identity may see all code of these warriors, as in a replay or a load file."""
     private = [warrior for warrior in warriors if not warrior.is_open]
     if len(owned_by(database, identity, private)) < len(private):
         raise ForbiddenError("That would reveal code that its author has not published.")

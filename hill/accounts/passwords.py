@@ -1,4 +1,4 @@
-"""No password, secret or token is stored as it was given."""
+"""Hash and check passwords, secrets and tokens. None is stored as it was given."""
 
 import hashlib
 import hmac
@@ -21,12 +21,12 @@ def new_secret() -> str:
 
 
 def hash_secret(secret: str) -> str:
-    """For what new_secret() made. It cannot be guessed, so a quick hash without salt will do."""
+    """Hash what new_secret() made. It cannot be guessed, so a quick hash without salt will do."""
     return f"sha256${hashlib.sha256(_to_bytes(secret)).hexdigest()}"
 
 
 def hash_password(password: str, salt_from: str | None = None) -> str:
-    """For what a person chose. Sharing a salt lets one slow hash check all of a sender's warriors."""
+    """Hash a chosen password. A shared salt lets one slow hash check all of a sender's warriors."""
     salt = hashlib.sha256(_to_bytes(salt_from)).hexdigest()[:32] if salt_from else new_secret()
     return _scrypt(password, str(SCRYPT_COST), salt)
 

@@ -1,4 +1,4 @@
-"""Limits that live in the database, so that every process and every way in obeys them."""
+"""Rate limits and queue limits. They are counted in the database, so all processes share them."""
 
 import math
 from datetime import datetime, timedelta
@@ -67,7 +67,7 @@ def submission_quota(settings: Settings, trial: bool) -> Quota:
 
 
 def admit(session: Session, settings: Settings, submitter: str, priority: int, now: datetime) -> None:
-    """Count a submission. Each priority has its own room, so trials cannot crowd out challenges."""
+    """Count a submission, or refuse it. Each priority has its own limit, so trials crowd out nothing."""
     spend(session, submission_quota(settings, priority == Priority.TRIAL), submitter, now)
     in_all, own = session.connection().execute(WAITING, {"submitter": submitter, "priority": priority}).one()
     if own >= settings.waiting_per_submitter:

@@ -1,4 +1,4 @@
-"""What an operator does to a hill. The edges check that it is an operator who asks."""
+"""Change a hill, and remove or erase its warriors. The caller checks that an operator is asking."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,7 +29,7 @@ INHERITED = ("origin", "submitter", "account_id", "password_hash", "mail_address
 
 
 @dataclass
-class Reentry:
+class TermsOutcome:
     """What a change of rules did to a hill's warriors."""
 
     challenges: list[Challenge] = field(default_factory=list)
@@ -58,7 +58,7 @@ def erase_texts(session: Session, warrior_id: int) -> None:
     _erase(warrior)
 
 
-def change_terms(session: Session, hill_id: int, terms: Terms, *, fight_again: bool = False) -> Reentry:
+def change_terms(session: Session, hill_id: int, terms: Terms, *, fight_again: bool = False) -> TermsOutcome:
     """A new size, ranking or age limit ranks the stored results again.
 
     Anything that changes the matches empties the hill, and its warriors challenge it afresh as successors.
@@ -70,28 +70,28 @@ def change_terms(session: Session, hill_id: int, terms: Terms, *, fight_again: b
         raise UnconfirmedError(hill.population)
     old_terms, hill.terms = hill.terms, terms
     if terms == old_terms:
-        return Reentry()
+        return TermsOutcome()
     step = Challenge(hill=hill, kind=Kind.NEW_TERMS, submitter=OPERATOR, priority=Priority.PERSON)
     if terms.fights_like(old_terms):
         enqueue(session, hill, step)
-        return Reentry([step])
-    return _reenter(session, hill, _empty(session, hill, step))
+        return TermsOutcome([step])
+    return _reenter(session, hill, _empty_hill(session, hill, step))
 
 
-def _empty(session: Session, hill: Hill, step: Challenge) -> list[Warrior]:
-    """Returns those who were on the hill or on their way, oldest first, unless they were being killed."""
+def _empty_hill(session: Session, hill: Hill, step: Challenge) -> list[Warrior]:
+    """Take everyone off the hill and its queue. Returns them, oldest first, except those being killed."""
     now = utc_now()
     living = select(Warrior).where(Warrior.hill_id == hill.id, Warrior.state.in_(ALIVE))
     oldest_first = living.order_by(func.coalesce(Warrior.first_serial, hill.last_serial + 1), Warrior.id)
     warriors = session.scalars(oldest_first.options(undefer_group("texts"))).all()
     step.departures = {each.id: State.RULES_CHANGED for each in warriors if each.state is State.RESIDENT}
     step.kills = list(step.departures)
-    doomed: set[int] = set()
+    being_killed: set[int] = set()
     unfinished = select(Challenge).where(Challenge.hill_id == hill.id, Challenge.status.in_(UNFINISHED))
     for challenge in session.scalars(unfinished).all():
         error = "The hill's rules changed before it was ranked."
         if challenge.kind is not Kind.TRIAL:
-            doomed.update(challenge.kills)
+            being_killed.update(challenge.kills)
             error += " It carries over to the new rules."
         fail(session, challenge, error, State.RULES_CHANGED)
     remove_residents(session, hill, step.departures, now)
@@ -99,15 +99,15 @@ def _empty(session: Session, hill: Hill, step: Challenge) -> list[Warrior]:
     snapshots.record(session, hill, step.number, [], {}, now)
     insert_now(session, step)
     conclude(session, step, Status.DONE, now)
-    return [warrior for warrior in warriors if warrior.id not in doomed]
+    return [warrior for warrior in warriors if warrior.id not in being_killed]
 
 
-def _reenter(session: Session, hill: Hill, warriors: list[Warrior]) -> Reentry:
-    reentry, digests = Reentry(), set()
+def _reenter(session: Session, hill: Hill, warriors: list[Warrior]) -> TermsOutcome:
+    outcome, digests = TermsOutcome(), set()
     for warrior in warriors:
         assembled = _assemble_again(hill, warrior)
         if assembled is None or assembled.digest in digests:
-            reentry.dropped.append(warrior)
+            outcome.dropped.append(warrior)
             continue
         digests.add(assembled.digest)
         inherited = {name: getattr(warrior, name) for name in INHERITED}
@@ -122,8 +122,8 @@ def _reenter(session: Session, hill: Hill, warriors: list[Warrior]) -> Reentry:
             hill=hill, kind=Kind.CHALLENGE, warrior=successor, submitter=OPERATOR, priority=Priority.PERSON
         )
         enqueue(session, hill, challenge)
-        reentry.challenges.append(challenge)
-    return reentry
+        outcome.challenges.append(challenge)
+    return outcome
 
 
 def _assemble_again(hill: Hill, warrior: Warrior) -> mars.Warrior | None:

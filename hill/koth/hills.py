@@ -62,6 +62,6 @@ def find_hill(session: Session, key: str) -> Hill:
 
 
 def lock_hill(session: Session, hill_id: int) -> Hill:
-    """The hill as it is now, and ours until the transaction ends. Every change to a hill begins here."""
+    """Lock a hill until the transaction ends, and reload it. Every change to a hill begins here."""
     hill: Hill = session.scalars(LOCK, {"hill_id": hill_id}).one()
     return hill

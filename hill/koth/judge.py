@@ -53,7 +53,7 @@ SCORECARDS = (
     .where(Resident.hill_id == bindparam("hill_id"))
     .order_by(Warrior.first_serial)
 )
-GROW_OLDER = (
+INCREASE_AGES = (
     update(Warrior)
     .where(
         Warrior.state == State.RESIDENT,
@@ -97,7 +97,7 @@ def fail(session: Session, challenge: Challenge, error: str, state: State = Stat
 
 
 def conclude(session: Session, challenge: Challenge, status: Status, now: datetime, **outcome: Any) -> None:
-    """The outcome is any other columns of the challenge."""
+    """End a challenge, and tell the listeners. `outcome` holds any other columns to set."""
     update_now(session, challenge, status=status, finished_at=now, **outcome)
     for listener in LISTENERS:
         listener(session, challenge)
@@ -154,7 +154,7 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
 
 
 def _scorecards(session: Session, hill: Hill) -> dict[Contender, bytes]:
-    """The residents, oldest first."""
+    """Each resident with its scorecard, oldest first."""
     rows = session.connection().execute(SCORECARDS, {"hill_id": hill.id}).all()
     return {Contender._make(row[:-1]): row.scorecard for row in rows}
 
@@ -185,7 +185,7 @@ def _apply_verdict(
     if verdict.counts_for_age:
         beaten = [each for each, state in verdict.departures.items() if state is not State.RETIRED]
         king = verdict.table[0].warrior_id
-        session.connection().execute(GROW_OLDER, {"hill": hill.id, "beaten": beaten, "king": king})
+        session.connection().execute(INCREASE_AGES, {"hill": hill.id, "beaten": beaten, "king": king})
     remove_residents(session, hill, verdict.departures, now)
     assert challenge.number is not None
     snapshots.record(session, hill, challenge.number, verdict.table, verdict.ages, now)

@@ -20,7 +20,7 @@ MAX_NAMED_VICTIMS = 50  # each may cost a slow hash
 
 
 def kill_warrior(database: Database, identity: Identity, warrior_id: int) -> Challenge:
-    """The warrior leaves when the returned challenge is done, after those that are running now."""
+    """Queue the kill of one's own warrior. It leaves when the returned challenge is done."""
     (victim,) = victims_by_id(database, identity, [warrior_id])
     with database.write() as session:
         admit(session, database.settings, identity.submitter, Priority.PERSON, utc_now())
@@ -40,7 +40,7 @@ def victims_by_id(database: Database, identity: Identity, warrior_ids: Collectio
 def victims_by_name(
     database: Database, identity: Identity, hill: Hill, name_starts: Collection[str]
 ) -> list[Warrior]:
-    """What `;kill` lines mean: the sender's own living warriors whose names start so."""
+    """The warriors that `;kill` lines name: the sender's living ones whose names start so."""
     if not identity.mailbox or not name_starts:
         return []
     own = Warrior.mail_address == identity.mailbox, Warrior.hill_id == hill.id, Warrior.state.in_(ALIVE)
@@ -51,7 +51,7 @@ def victims_by_name(
 
 
 def find_living_warrior(session: Session, warrior_id: int) -> Warrior:
-    """A warrior's id keeps working after a change of rules has given it a successor."""
+    """Find a resident or waiting warrior. After a change of rules, an old id finds its successor."""
     warrior = find_warrior(session, warrior_id)
     while warrior.successor_id:
         warrior = find_warrior(session, warrior.successor_id)
@@ -63,7 +63,7 @@ def find_living_warrior(session: Session, warrior_id: int) -> Warrior:
 def enqueue_kill(
     session: Session, hill_id: int, victim_ids: Sequence[int], submitter: str, kind: Kind = Kind.KILL
 ) -> Challenge:
-    """The caller has checked the right to do this."""
+    """Queue a kill or a removal. The caller has checked the right to do it."""
     hill = lock_hill(session, hill_id)
     carried_over = withdraw(session, victim_ids, State.KILLED if kind is Kind.KILL else State.REMOVED)
     kills = [*victim_ids, *carried_over] if kind is Kind.KILL else list(victim_ids)

@@ -53,7 +53,7 @@ class Stay(NamedTuple):
 def prune(database: Database, now: datetime) -> None:
     """Delete old trials, old evolved warriors that never entered, and quotas whose period is over."""
     cutoff = _keep_since(database, now)
-    never_entered = and_(Challenge.priority == Priority.EVOLVER, Warrior.first_serial.is_(None))
+    never_entered = and_(BY_EVOLVER, Warrior.first_serial.is_(None))
     changed_the_hill = exists().where(
         Snapshot.hill_id == Challenge.hill_id, Snapshot.number == Challenge.number
     )
@@ -85,7 +85,7 @@ def delete_unused_evolved(database: Database, now: datetime) -> None:
                 _delete_stays(session, hill_id, stays[first : first + STAYS_PER_WRITE])
 
 
-def is_forgotten(session: Session, hill: Hill, number: int, before: Snapshot | None) -> bool:
+def standings_were_deleted(session: Session, hill: Hill, number: int, before: Snapshot | None) -> bool:
     """Whether the standings after this challenge are gone, given the last stored ones up to it."""
     serial, stored_number = (before.serial, before.number) if before else (0, 0)
     if stored_number == number or serial == hill.last_serial:
@@ -156,7 +156,7 @@ def _keep_since(database: Database, now: datetime) -> datetime:
 
 
 def _hills_to_prune(cutoff: datetime) -> Select[int]:
-    """After a long stop, a challenge may still have matches queued against warriors that are long gone."""
+    """All hills but those with an old running challenge, whose matches may name long-gone warriors."""
     old = aliased(Challenge)
     resuming = select(old.hill_id).where(old.status == Status.RUNNING, old.submitted_at < cutoff)
     return select(Hill.id).where(Hill.id.not_in(resuming))

@@ -19,14 +19,14 @@ JOB_OWNER = "challenge"
 RUNNING_PER_HILL = 2  # the second keeps workers busy while the first is ranked, for one spare match
 
 QUEUE_ORDER: tuple[SQLColumnExpression[int], ...] = (
-    # Starters yield to every other hill's work, but on their own hill they are there to be beaten.
+    # Starters wait for other hills' work, but go first on their own hill, so that people meet them.
     case((Challenge.priority == Priority.STARTER, 0), else_=Challenge.priority),
     Challenge.turn,
     Challenge.id,
 )
 
 
-class Running(NamedTuple):
+class RunningChallenge(NamedTuple):
     """A challenge that has started."""
 
     warrior_id: int | None
@@ -36,7 +36,7 @@ class Running(NamedTuple):
 
 
 def in_line(hill_id: int | BindParameter[int], status: Status) -> ColumnElement[bool]:
-    """The challenges that take part in a hill's order."""
+    """A filter for a hill's challenges of this status. Trials are left out: they never wait in line."""
     return and_(Challenge.status == status, Challenge.hill_id == hill_id, Challenge.kind != Kind.TRIAL)
 
 
@@ -58,7 +58,7 @@ RESIDENTS = select(Resident.warrior_id).where(Resident.hill_id == HILL_ID)
 
 
 def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
-    """Only real challengers wait, and only on a busy hill. Trials, kills and new terms start at once."""
+    """Start a challenge, or queue it if the hill is busy. Trials, kills and new terms start at once."""
     running = [] if challenge.kind is Kind.TRIAL else _running(session, hill)
     if challenge.kind is Kind.CHALLENGE and len(running) >= RUNNING_PER_HILL:
         peers = {"hill_id": hill.id, "submitter": challenge.submitter, "priority": challenge.priority}
@@ -70,7 +70,7 @@ def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
 
 
 def start_next(session: Session, hill: Hill) -> None:
-    """Fill the room that a finished challenge has left. Only a busy hill ever has a queue."""
+    """Start queued challenges in the room that a finished one has left."""
     if _most_urgent(session, hill) is None:
         return
     running = _running(session, hill)
@@ -93,9 +93,11 @@ def pairings_for(terms: Terms, challenge: Challenge, matches: Sequence[Entrants]
     return [Pairing(list(entrants), kind.position(challenge.seed, entrants)) for entrants in matches]
 
 
-def _running(session: Session, hill: Hill) -> list[Running]:
+def _running(session: Session, hill: Hill) -> list[RunningChallenge]:
     session.flush()
-    return [Running(*row) for row in session.connection().execute(RUNNING, {"hill_id": hill.id}).all()]
+    return [
+        RunningChallenge(*row) for row in session.connection().execute(RUNNING, {"hill_id": hill.id}).all()
+    ]
 
 
 def _most_urgent(session: Session, hill: Hill) -> int | None:
@@ -104,7 +106,7 @@ def _most_urgent(session: Session, hill: Hill) -> int | None:
     return session.connection().scalar(MOST_URGENT, {"hill_id": hill.id})
 
 
-def _pass_on_priority(session: Session, running: Sequence[Running], priority: int) -> None:
+def _pass_on_priority(session: Session, running: Sequence[RunningChallenge], priority: int) -> None:
     """Each running challenge takes on the priority of whoever waits behind it."""
     for challenge in reversed(running):
         priority = min(priority, challenge.priority)
@@ -112,7 +114,7 @@ def _pass_on_priority(session: Session, running: Sequence[Running], priority: in
             promote(session, session.get_one(Job, challenge.job_id), priority)
 
 
-def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[Running]) -> None:
+def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[RunningChallenge]) -> None:
     terms, pairings = hill.terms, []
     # Who takes part in a melee is not known until those ahead are ranked. Judging then asks for the match.
     if challenge.warrior_id and (terms.kind.has_duels or not ahead):
@@ -120,16 +122,8 @@ def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[R
         possible = {*residents, *(each.warrior_id for each in ahead if each.warrior_id)}
         matches = terms.kind.matches(challenge.warrior_id, sorted(possible.difference(challenge.kills)))
         pairings = pairings_for(terms, challenge, matches)
-    job = create_job(
-        session,
-        JOB_OWNER,
-        terms.rules,
-        terms.rounds,
-        terms.permute,
-        challenge.priority,
-        challenge.submitter,
-        pairings,
-    )
+    under = terms.rules, terms.rounds, terms.permute
+    job = create_job(session, JOB_OWNER, *under, challenge.priority, challenge.submitter, pairings)
     if challenge.kind is not Kind.TRIAL:
         challenge.number = take_number(session, hill)
     challenge.job, challenge.job_id, challenge.status = job, job.id, Status.RUNNING

@@ -1,4 +1,4 @@
-"""The one way in for a warrior, from the web, by mail or from the command line. Start at submit()."""
+"""Accept a warrior for a hill, from the web, by mail or from the command line. Start at submit()."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -38,9 +38,9 @@ TWINS = select(Warrior.id, Warrior.name, Warrior.author, Warrior.state).where(
 class Channel(Enum):
     WEB = auto()
     MAIL = auto()
-    """The only one that acts on `;kill` and `test`, which archived files still hold."""
+    """Only mail acts on `;kill` and `test`, because archived files still hold such lines."""
     IMPORT = auto()
-    """The operator's own. No quota, cap or pause applies, and nobody owns the warrior."""
+    """An operator's import. No quota, cap or pause applies, and nobody owns the warrior."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Submission:
 
     @property
     def submitter(self) -> str:
-        """The evolver often shares its address with the operator, so the origin counts too."""
+        """The key that quotas count by. It has the origin, as an evolver may share the operator's address."""
         return f"{self.origin} at {self.identity.submitter}"
 
 
@@ -78,7 +78,7 @@ class Prepared:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class Acceptance:
     challenge: Challenge
     warrior: Warrior
     warnings: list[mars.Diagnostic]
@@ -86,15 +86,15 @@ class Receipt:
     """Proves ownership where no account or password does. It is shown this once."""
 
 
-def submit(database: Database, submission: Submission) -> Receipt:
-    """Either the challenge is committed, or a HillError is raised and no hill has changed."""
+def submit(database: Database, submission: Submission) -> Acceptance:
+    """Assemble a warrior and queue its challenge. If a HillError is raised, no hill has changed."""
     prepared = prepare(database, submission)
     with _counting_refusals(database, submission), database.write() as session:
         return accept(session, database.settings, prepared)
 
 
 def prepare(database: Database, submission: Submission, hill: Hill | None = None) -> Prepared:
-    """The half of submit() that takes no lock and stores no warrior."""
+    """The slow half of submit(): assemble, and check passwords. It takes no lock and stores no warrior."""
     text = source_text(submission.source)
     directives = read_directives(text)
     if submission.channel is Channel.MAIL:
@@ -125,8 +125,8 @@ def prepare(database: Database, submission: Submission, hill: Hill | None = None
     return Prepared(submission, hill, directives, warrior, source, warnings, victims, password_hash, secret)
 
 
-def accept(session: Session, settings: Settings, prepared: Prepared) -> Receipt:
-    """The other half, for a caller with more to write in the same transaction. Roll back if it raises."""
+def accept(session: Session, settings: Settings, prepared: Prepared) -> Acceptance:
+    """The writing half of submit(), in the caller's transaction. Roll that back if this raises."""
     submission, identity = prepared.submission, prepared.submission.identity
     priority = max(PRIORITIES[submission.origin], Priority.TRIAL if submission.trial else Priority.PERSON)
     is_limited = submission.channel is not Channel.IMPORT
@@ -146,14 +146,13 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Receipt:
         _check_no_twin(session, hill, prepared.warrior, kills)
         if is_limited:
             _check_cap(session, hill, submitter, kills)
+    publish = submission.publish or prepared.directives.show_source or submission.origin is not Origin.PERSON
     warrior = store_warrior(
         session,
         hill,
         prepared.warrior,
         prepared.source,
-        publish=submission.publish
-        or prepared.directives.show_source
-        or submission.origin is not Origin.PERSON,
+        publish,
         origin=submission.origin,
         state=State.TRIAL if submission.trial else State.WAITING,
         submitter=submitter,
@@ -167,11 +166,11 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Receipt:
         hill=hill, kind=kind, warrior=warrior, kills=kills, submitter=submitter, priority=priority
     )
     enqueue(session, hill, challenge)
-    return Receipt(challenge, warrior, prepared.warnings, prepared.secret)
+    return Acceptance(challenge, warrior, prepared.warnings, prepared.secret)
 
 
 def _find_hill_within_quota(database: Database, submission: Submission, key: str) -> Hill:
-    """A spent quota refuses here, before anything slow is done."""
+    """Find the hill, but first refuse a sender whose quota is spent, before any slow work."""
     with database.read() as session:
         if submission.channel is not Channel.IMPORT:
             quota = submission_quota(database.settings, submission.trial)
@@ -181,7 +180,7 @@ def _find_hill_within_quota(database: Database, submission: Submission, key: str
 
 @contextmanager
 def _counting_refusals(database: Database, submission: Submission) -> Iterator[None]:
-    """A refused warrior costs the server as much assembling and hashing as an accepted one."""
+    """Count a refused warrior against the quota, because it costs as much work as an accepted one."""
     try:
         yield
     except (ConflictError, ForbiddenError, InvalidError):
@@ -193,7 +192,7 @@ def _counting_refusals(database: Database, submission: Submission) -> Iterator[N
 
 
 def _proof_of_ownership(submission: Submission, password: str | None) -> tuple[str | None, str | None]:
-    """The hash to store, and the secret to show."""
+    """The password hash to store, and the new secret to show if there is no password or account."""
     if submission.channel is Channel.IMPORT:  # an archived file's password is known to all who have the file
         return None, None
     if password:

@@ -11,7 +11,7 @@ from hill.accounts.evolver import IS_FROM_OWN_EVOLVER
 from hill.koth.judge import results_of_job
 from hill.koth.retention import BY_EVOLVER
 from hill.rules.kinds.duels import DUEL
-from hill.rules.scoring import Row
+from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
 from hill.rules.verdict import Contender, Verdict, decide
@@ -33,7 +33,7 @@ AUDITED_COLUMNS = ("score", "wins", "losses", "ties", "age")  # the margin is an
 
 
 @dataclass
-class Rebuilt:
+class RebuiltHill:
     """A hill as its matches say that it should be."""
 
     contenders: dict[int, Contender] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Rebuilt:
 
 def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
     """Each way in which the stored standings, past or present, differ from what the matches give."""
-    rebuilt = Rebuilt()
+    rebuilt = RebuiltHill()
     its_challenge = and_(Challenge.hill_id == Snapshot.hill_id, Challenge.number == Snapshot.number)
     steps = session.execute(
         select(Snapshot, Challenge, Warrior.origin, IS_FROM_OWN_EVOLVER)
@@ -55,11 +55,8 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
     last_serial = 0
     for snapshot, challenge, origin, is_from_own_evolver in steps:
         is_evolved = origin is Origin.EVOLVED
-        challenger = (
-            Contender(challenge.warrior_id, 0, is_evolved, is_from_own_evolver)
-            if challenge.warrior_id
-            else None
-        )
+        warrior_id = challenge.warrior_id
+        challenger = Contender(warrior_id, 0, is_evolved, is_from_own_evolver) if warrior_id else None
         if snapshot.serial == last_serial + 1:
             problem = _replay_step(session, rebuilt, snapshot, challenge, challenger)
         else:
@@ -77,7 +74,11 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
 
 
 def _replay_step(
-    session: Session, rebuilt: Rebuilt, snapshot: Snapshot, challenge: Challenge, challenger: Contender | None
+    session: Session,
+    rebuilt: RebuiltHill,
+    snapshot: Snapshot,
+    challenge: Challenge,
+    challenger: Contender | None,
 ) -> str | None:
     terms = snapshot.terms
     residents = [
@@ -108,7 +109,7 @@ def _replay_step(
 
 
 def _resume_after_gap(
-    session: Session, rebuilt: Rebuilt, snapshot: Snapshot, challenge: Challenge
+    session: Session, rebuilt: RebuiltHill, snapshot: Snapshot, challenge: Challenge
 ) -> str | None:
     """After a gap that retention left, take the residents and their ages as stored, and check the rest."""
     if challenge.priority != Priority.EVOLVER:
@@ -150,7 +151,7 @@ def _difference(snapshot: Snapshot, challenge: Challenge, verdict: Verdict) -> s
     return None
 
 
-def _table_difference(snapshot: Snapshot, table: Sequence[Row], ages: Mapping[int, int]) -> str | None:
+def _table_difference(snapshot: Snapshot, table: Sequence[TableRow], ages: Mapping[int, int]) -> str | None:
     if unpack_ids(snapshot.warrior_ids).tolist() != [row.warrior_id for row in table]:
         return "the matches rank the warriors differently"
     stored, expected = unpack_figures(snapshot.figures), pack_figures(table, ages)
@@ -161,19 +162,19 @@ def _table_difference(snapshot: Snapshot, table: Sequence[Row], ages: Mapping[in
     return None
 
 
-def _check_present(session: Session, hill: Hill, rebuilt: Rebuilt) -> Iterator[str]:
+def _check_present(session: Session, hill: Hill, rebuilt: RebuiltHill) -> Iterator[str]:
     on_hill = Warrior.hill_id == hill.id, Warrior.state == State.RESIDENT
     ages = {row.id: row.age for row in session.execute(select(Warrior.id, Warrior.age).where(*on_hill))}
     if ages != {contender.id: contender.age for contender in rebuilt.contenders.values()}:
         yield "its residents, or their ages, are not those that its history gives"
     residents = session.scalars(select(Resident).where(Resident.hill_id == hill.id))
     stored = {each.warrior_id: each.scorecard for each in residents}
-    if _among_themselves(stored) != _among_themselves(rebuilt.scorecards):
+    if _between_residents(stored) != _between_residents(rebuilt.scorecards):
         yield "its residents' scorecards differ from their matches"
 
 
-def _among_themselves(scorecards: Mapping[int, bytes]) -> dict[int, bytes]:
-    """Only the matches that count now, in a fixed order."""
+def _between_residents(scorecards: Mapping[int, bytes]) -> dict[int, bytes]:
+    """Each scorecard without its matches against warriors that have left, in a fixed order."""
     present, counted = np.array(list(scorecards)), {}
     for warrior_id, scorecard in scorecards.items():
         duels = np.frombuffer(scorecard, DUEL)

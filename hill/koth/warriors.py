@@ -19,7 +19,7 @@ MAX_STRATEGY_CHARACTERS = 10_000
 def store_warrior(
     session: Session, hill: Hill, assembled: mars.Warrior, source: str, publish: bool, **columns: Any
 ) -> Warrior:
-    """The columns say where it came from, its state and whose it is."""
+    """Store a warrior and its code. `columns` give its origin, its state and its owner."""
     shown = shown_part(source)
     published = shown if publish else None
     strategy = assembled.strategy if shown == source else "\n".join(read_source(shown).strategy)

@@ -17,7 +17,7 @@ from hill.koth.kill import enqueue_kill, victims_by_name
 from hill.koth.submit import Channel, Prepared, Submission, accept, prepare
 from hill.mail import subscribers, wording
 from hill.mail.reader import Content
-from hill.mail.subscribers import Wish
+from hill.mail.subscribers import LinkAction
 from hill.rules.assembling import assemble_for, stored_name
 from hill.rules.directives import FLAGS, HEADER, SPACE, Directives, read_directives, verbosity_in
 from hill.storage.database import Database
@@ -28,7 +28,7 @@ HELP = re.compile(rf"^{SPACE}*+;help{SPACE}*+$", FLAGS)
 STATUS = re.compile(rf"^{SPACE}*+;status(?:{SPACE}++([\w-]++))?{SPACE}*+$", FLAGS)
 NEW_REDCODE = re.compile(rf"^{SPACE}*+;newredcode(?:-(\S*+))?(?!\S)(.*)", FLAGS)
 NAME = re.compile(rf"^{SPACE}*+;{SPACE}*+name\b(.*)", FLAGS)
-WISH = re.compile(rf"^{SPACE}*+;(confirm|unsubscribe){SPACE}++(\S++){SPACE}*+$", FLAGS)
+LINK_COMMAND = re.compile(rf"^{SPACE}*+;(confirm|unsubscribe){SPACE}++(\S++){SPACE}*+$", FLAGS)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ Step = Callable[[Session], Answer]
 
 
 def plan(database: Database, sender: str, content: Content) -> list[Step]:
-    """Does what is slow, such as assembling and checking passwords. A HillError refuses the whole message."""
+    """Do a message's slow work, such as assembling, and return the steps left. A HillError refuses it all."""
     if content.problem:
         raise InvalidError(content.problem)
     text, directives = content.text, read_directives(content.text)
@@ -56,9 +56,9 @@ def plan(database: Database, sender: str, content: Content) -> list[Step]:
     elif directives.kills and content.may_hide_code:
         raise InvalidError(wording.KILL_WITHOUT_ITS_CODE)
     elif changes or directives.kills:
-        steps += _upkeep(database, identity, text, directives)
-    elif wish := WISH.search(text):
-        steps.append(partial(_grant, Wish(wish[1].lower()), wish[2]))
+        steps += _kills_and_changes(database, identity, text, directives)
+    elif action := LINK_COMMAND.search(text):
+        steps.append(partial(_apply_action, LinkAction(action[1].lower()), action[2]))
     if status and not (content.has_code and status[1]):  # a warrior's comment may say ";status unfinished"
         key = status[1] or directives.hill_key or database.settings.default_hill
         with database.read() as session:
@@ -76,9 +76,9 @@ def _say(text: str) -> Step:
     return lambda _: Answer(text)
 
 
-def _grant(wish: Wish, token: str, session: Session) -> Answer:
-    subscribers.grant(session, token, wish, utc_now())
-    return Answer(wording.GRANTED[wish])
+def _apply_action(action: LinkAction, token: str, session: Session) -> Answer:
+    subscribers.apply_action(session, token, action, utc_now())
+    return Answer(wording.ACTION_DONE[action])
 
 
 def _challenge(database: Database, identity: Identity, content: Content, asks_for_changes: bool) -> Step:
@@ -96,15 +96,15 @@ def _challenge(database: Database, identity: Identity, content: Content, asks_fo
         return _say("\n".join([assembled, "As ;test asks, it fights nobody.", *notes]))
 
     def enter(session: Session) -> Answer:
-        receipt = accept(session, database.settings, prepared)
-        queued = wording.queued(database.settings, receipt.challenge, prepared)
-        return Answer("\n".join([assembled, queued, *notes]), receipt.challenge)
+        acceptance = accept(session, database.settings, prepared)
+        queued = wording.queued(database.settings, acceptance.challenge, prepared)
+        return Answer("\n".join([assembled, queued, *notes]), acceptance.challenge)
 
     return enter
 
 
 def _wrapping_changed(prepared: Prepared, wrapped: tuple[int, ...]) -> bool:
-    """Stray words often assemble, as labels or even as END. That matters if the code differs for it."""
+    """Whether the wrapped comments change the code. Stray words often assemble, as labels or as END."""
     if not wrapped:
         return False
     numbers, lines = set(wrapped), enumerate(str(prepared.submission.source).split("\n"), 1)
@@ -117,8 +117,10 @@ def _wrapping_changed(prepared: Prepared, wrapped: tuple[int, ...]) -> bool:
     return mended.load_file() != prepared.warrior.load_file()
 
 
-def _upkeep(database: Database, identity: Identity, text: str, directives: Directives) -> list[Step]:
-    """Kills and changes in a message without code."""
+def _kills_and_changes(
+    database: Database, identity: Identity, text: str, directives: Directives
+) -> list[Step]:
+    """Plan the kills and changes that a message without code asks for."""
     new_redcode = NEW_REDCODE.search(text)
     if not (HEADER.search(text) or new_redcode):
         raise InvalidError("Name the hill first, with a line such as ;redcode-KEY.")
@@ -139,7 +141,7 @@ def _upkeep(database: Database, identity: Identity, text: str, directives: Direc
             verbosity = verbosity_in(new_redcode[2])
             steps.append(partial(_change, named, f"is now {verbosity}", {"verbosity": verbosity}))
     if directives.kills:
-        victims = _some(victims_by_name(database, identity, hill, directives.kills), hill)
+        victims = _require_any(victims_by_name(database, identity, hill, directives.kills), hill)
         steps.append(partial(_kill, database, identity, victims))
     return steps
 
@@ -149,13 +151,13 @@ def _named(database: Database, identity: Identity, hill: Hill, text: str) -> lis
     if not names:
         raise InvalidError("Say which warrior to change, with a ;name line.")
     name = stored_name(names[-1])
-    return _some(
+    return _require_any(
         [each for each in victims_by_name(database, identity, hill, [name]) if each.name == name], hill
     )
 
 
-def _some(warriors: list[Warrior], hill: Hill) -> list[Warrior]:
-    """One refusal for every cause, so that it tells a forger nothing."""
+def _require_any(warriors: list[Warrior], hill: Hill) -> list[Warrior]:
+    """Refuse if no warrior was found. The words are the same for every cause, so a forger learns nothing."""
     if not warriors:
         raise ForbiddenError(f"No warrior on {hill.key} with that name and password came from your address.")
     return warriors

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 import mars
 from hill.mail.mime import header_safe
 from hill.mail.reports import report_text
-from hill.mail.subscribers import Wish, subscriber_at, token_for
+from hill.mail.subscribers import LinkAction, subscriber_at, token_for
 from hill.settings import Settings
 from hill.storage.models import OutgoingMail
 
@@ -18,17 +18,17 @@ MAX_LINE_BYTES = 998
 POLICY = policy.default.clone(max_line_length=MAX_LINE_BYTES, cte_type="7bit")
 
 
-def invitation(session: Session, recipient: str) -> tuple[Wish, str] | None:
-    """What the recipient may want to do next, and the token for it."""
+def invitation(session: Session, recipient: str) -> tuple[LinkAction, str] | None:
+    """The action to offer a recipient, to confirm or to unsubscribe, and the token for its link."""
     subscriber = subscriber_at(session, recipient)
     if subscriber is None:
         return None
-    wish = Wish.UNSUBSCRIBE if subscriber.is_confirmed else Wish.CONFIRM
-    return wish, token_for(session, subscriber, wish)
+    action = LinkAction.UNSUBSCRIBE if subscriber.is_confirmed else LinkAction.CONFIRM
+    return action, token_for(session, subscriber, action)
 
 
 def compose(
-    session: Session, settings: Settings, mail: OutgoingMail, invited: tuple[Wish, str] | None
+    session: Session, settings: Settings, mail: OutgoingMail, invited: tuple[LinkAction, str] | None
 ) -> EmailMessage:
     message = EmailMessage(POLICY)
     message["From"] = f"Corehill <{settings.mail_address}>"
@@ -46,13 +46,17 @@ def compose(
     if mail.challenge:
         text += report_text(session, settings, mail.challenge, with_matches=not mail.is_follow_up)
     if invited:
-        wish, token = invited
-        link = f"{settings.base_url}/mail/{wish}/{token}"
+        action, token = invited
+        link = f"{settings.base_url}/mail/{action}/{token}"
         # Readers forward and post their results, and a link in them would let others act on it.
-        if mail.is_follow_up or (wish is Wish.CONFIRM and not mail.challenge):
-            purpose = "To hear how your warriors fare" if wish is Wish.CONFIRM else "To stop these follow-ups"
-            text += f"\n\n{purpose}, open\n{link}\nor send the line\n;{wish} {token}"
-        if mail.is_follow_up and wish is Wish.UNSUBSCRIBE:
+        if mail.is_follow_up or (action is LinkAction.CONFIRM and not mail.challenge):
+            purpose = (
+                "To hear how your warriors fare"
+                if action is LinkAction.CONFIRM
+                else "To stop these follow-ups"
+            )
+            text += f"\n\n{purpose}, open\n{link}\nor send the line\n;{action} {token}"
+        if mail.is_follow_up and action is LinkAction.UNSUBSCRIBE:
             message["List-Unsubscribe"] = f"<{link}>"
             message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     message.set_content(mars.printable(text), cte=None if text.isascii() else "base64")

@@ -22,7 +22,7 @@ LEAVERS = _WATCHERS.where(Warrior.id.in_(bindparam("ids", expanding=True)))
 
 
 def announce(session: Session, challenge: Challenge) -> None:
-    """One message at most for each address. Its report is written when it is sent, off the hill's lock."""
+    """Queue one follow-up at most for each address. The report is written later, outside the hill's lock."""
     if challenge.status is not Status.DONE or challenge.kind is Kind.TRIAL:
         return
     now, connection = utc_now(), session.connection()
@@ -59,7 +59,7 @@ def announce(session: Session, challenge: Challenge) -> None:
 
 
 def _audience(challenge: Challenge) -> tuple[str, ...]:
-    """The verbosities that hear of it. The evolver tries all day, so only its gains are news."""
+    """The verbosities that are told of a challenge. An evolver's many failures are told to nobody."""
     if challenge.warrior is None or State.REPLACED in challenge.departures.values():
         return ()
     if challenge.entered:

@@ -38,7 +38,7 @@ def receive(database: Database, raw: bytes) -> None:
 
 
 def explain_refusal(database: Database, raw: bytes, error: UnreadableMailError) -> None:
-    """For a way in that has no mail server to bounce the message."""
+    """Tell the sender why a message is unreadable. For IMAP, where no mail server bounces it."""
     _handle(database, Letter(read_heading(raw), Content(problem=str(error))))
 
 

@@ -41,7 +41,7 @@ def poll(database: Database, stopping: threading.Event | None = None) -> None:
 
 
 def _fetch(box: MailBox, uid: str) -> bytes | None:
-    """The bytes themselves, which MailBox.fetch() would parse without limits, and only up to our limit."""
+    """Fetch a message's raw bytes, up to our size limit. MailBox.fetch() would parse it without limits."""
     _, (found, *_) = box.client.uid("FETCH", uid, f"(BODY.PEEK[]<0.{MAX_MESSAGE_BYTES + 1}>)")
     return bytes(found[1]) if isinstance(found, tuple) else None
 

@@ -84,7 +84,7 @@ def parse(raw: bytes) -> Message:
 
 
 def read_heading(raw: bytes) -> Heading:
-    """Works on any bytes, also those that parse() refuses."""
+    """Read the headers of any bytes, even of a message that parse() refuses."""
     return heading_of(BytesParser(policy=_PlainHeaders()).parsebytes(raw[:MAX_HEADING_BYTES], True))
 
 
@@ -102,7 +102,7 @@ def heading_of(message: Message) -> Heading:
 
 
 def decoded(header: str) -> str:
-    """With RFC 2047's encoded words read."""
+    """Decode a header's encoded words (RFC 2047)."""
     try:
         return str(policy.default.header_factory("subject", header))
     except ValueError:  # a word that decodes to half of a surrogate pair
@@ -110,7 +110,7 @@ def decoded(header: str) -> str:
 
 
 def header_safe(text: str) -> str:
-    """One short line. The library would decode an encoded word in it, and that can hold a line break."""
+    """Make text one short line for a header. Encoded words are broken up: they can hide a line break."""
     return mars.printable(" ".join(text.split())).replace("=?", "= ?")[:MAX_SUBJECT_CHARACTERS].strip()
 
 

@@ -1,4 +1,4 @@
-"""Mail that is yet to be sent. It is written in the transaction that gives rise to it."""
+"""Queue outgoing mail, and track its retries. A message is stored in the transaction that causes it."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -43,14 +43,14 @@ def answer(session: Session, heading: Heading, text: str, challenge: Challenge |
 
 
 def due_ids(session: Session, now: datetime, limit: int) -> list[int]:
-    """Answers go before follow-ups, and each kind in order."""
+    """The messages to send now: answers before follow-ups, and then oldest first."""
     is_ready = or_(Challenge.id.is_(None), Challenge.status.not_in(UNFINISHED))
     due = select(OutgoingMail.id).outerjoin(Challenge).where(OutgoingMail.due_at <= now, is_ready)
     return list(session.scalars(due.order_by(OutgoingMail.is_follow_up, OutgoingMail.id).limit(limit)))
 
 
 def claim(session: Session, mail_id: int, now: datetime) -> OutgoingMail | None:
-    """None if another sender was quicker. If this one dies, the message is due again after the lease."""
+    """Lease a message to send it, or return None if another sender has. It is due again if this one dies."""
     lease = update(OutgoingMail).where(OutgoingMail.id == mail_id, OutgoingMail.due_at <= now)
     is_ours = rows_changed(session, lease.values(due_at=now + LEASE))
     return session.get(OutgoingMail, mail_id) if is_ours else None
@@ -68,7 +68,7 @@ def record_failure(session: Session, mail_id: int, error: str, now: datetime, is
 
 
 def retry(session: Session, now: datetime) -> int:
-    """Make everything that has met an error due now, with all its attempts before it."""
+    """Make every message that met an error due now, with its attempts reset. Returns how many."""
     troubled = update(OutgoingMail).where(OutgoingMail.error.is_not(None))
     return rows_changed(session, troubled.values(due_at=now, attempts=0))
 
@@ -79,14 +79,14 @@ def backlog(session: Session) -> Backlog:
 
 
 def undelivered(session: Session, limit: int = 200) -> list[OutgoingMail]:
-    """The dead ends first, then the oldest."""
+    """The messages in the outbox: those that failed for good first, then the oldest."""
     return list(
         session.scalars(select(OutgoingMail).order_by(HAS_FAILED.desc(), OutgoingMail.id).limit(limit))
     )
 
 
 def prune(session: Session, now: datetime) -> None:
-    """Forget old fingerprints, dead ends, and addresses that never confirmed or have unsubscribed."""
+    """Delete old fingerprints, failed messages, and addresses that never confirmed or have unsubscribed."""
     cutoff, newest = now - KEEP, session.scalar(select(func.max(ReceivedMail.id))) or 0
     stale = or_(ReceivedMail.received_at < cutoff, ReceivedMail.id <= newest - MAX_FINGERPRINTS)
     session.execute(delete(ReceivedMail).where(stale))

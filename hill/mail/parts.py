@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 
 import mars
 from hill.mail.mime import UnreadableMailError
-from hill.mail.prose import is_own_line
+from hill.mail.stray_text import is_own_line
 
 MAX_HTML_CHARACTERS = 4 * mars.MAX_SOURCE_BYTES
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

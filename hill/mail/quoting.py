@@ -1,4 +1,4 @@
-"""Tell what a sender says now from what a reply repeats. Start at own_words()."""
+"""Remove the earlier messages that a reply quotes, so that they are not acted on. Start at unquoted_text()."""
 
 import re
 
@@ -16,7 +16,7 @@ MAX_MARK_CHARACTERS = 300
 MIN_HEADER_LINES = 3  # who, when and the subject
 
 
-def own_words(text: str, subject: str, has_earlier: bool) -> str:
+def unquoted_text(text: str, subject: str, has_earlier: bool) -> str:
     """The text with quoted lines blanked, so that the rest keep their numbers.
 
     What the sender forwards counts as their own, as far as the first message that it quotes.
@@ -28,13 +28,13 @@ def own_words(text: str, subject: str, has_earlier: bool) -> str:
     if mark is not None and not REPLY_SUBJECT.match(subject) and _history_start(lines[:mark], True) is None:
         is_forward = True
     if is_forward:
-        lines = _opened(lines)
+        lines = _without_forward_headers(lines)
     lines = lines[: _history_start(lines, is_reply or is_forward)]
     return "\n".join("" if _is_quoted(lines, index) else line for index, line in enumerate(lines))
 
 
 def is_reply_to(subject: str, has_earlier: bool) -> bool:
-    """Forwards have References too."""
+    """Whether a message is a reply. References alone do not tell, because forwards have them too."""
     return bool(REPLY_SUBJECT.match(subject)) or (has_earlier and not FORWARD_SUBJECT.match(subject))
 
 
@@ -42,7 +42,7 @@ def _is_forward_mark(line: str, quoted_too: bool) -> bool:
     return bool(FORWARD_MARK.fullmatch(line.lstrip("> " if quoted_too else " ").rstrip()))
 
 
-def _opened(lines: list[str]) -> list[str]:
+def _without_forward_headers(lines: list[str]) -> list[str]:
     """Without the forwarded message's headers, and without the quote marks that Apple Mail adds to it."""
     start = next((index for index in range(len(lines)) if _begins_headers(lines, index, "> ")), None)
     if start is None:
@@ -71,7 +71,7 @@ def _history_start(lines: list[str], is_reply: bool) -> int | None:
 
 
 def _begins_headers(lines: list[str], index: int, margin: str) -> bool:
-    """Redcode's labels may end in a colon too, but its lines hold no mail address or time."""
+    """Whether quoted headers start here. Labels may end in a colon too, but hold no address or time."""
     block = [line.lstrip(margin) for line in lines[index : index + MIN_HEADER_LINES]]
     if not HEADER_LINE.match(block[0]):
         return False

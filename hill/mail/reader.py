@@ -6,16 +6,18 @@ from dataclasses import dataclass, field, replace
 from email.message import Message
 
 import mars
-from hill.mail import prose
+from hill.mail import stray_text
 from hill.mail.mime import Heading, UnreadableMailError, decoded, heading_of, parse
 from hill.mail.parts import text_of
-from hill.mail.quoting import is_reply_to, own_words
+from hill.mail.quoting import is_reply_to, unquoted_text
 from hill.rules.directives import HEADER, without_passwords
 from mars.assembler.source import split_programs
 
 WARRIOR_FILE = re.compile(r"(?!\._).*\.(red|rc|red\.txt)", re.IGNORECASE)
 COMMAND = re.compile(r"^[ \t>]*;", re.MULTILINE)
-STATIONERY = re.compile(r"^image/|signature|vcard|pgp-keys")  # types that clients attach by themselves
+AUTOMATIC_ATTACHMENT = re.compile(
+    r"^image/|signature|vcard|pgp-keys"
+)  # types that clients attach by themselves
 SECOND_PROGRAM = "A second ;redcode line ends the program. Send each warrior in its own message."
 
 
@@ -51,7 +53,7 @@ class Letter:
 
 
 def read_letter(raw: bytes) -> Letter:
-    """Raises UnreadableMailError, and nothing else."""
+    """Parse a message. The only error that this raises is UnreadableMailError."""
     try:
         message = parse(raw)
         return Letter(heading_of(message), _content(message))
@@ -109,7 +111,7 @@ class _Parts:
         self.bodies.append(forms or [""])
 
     def _collect_file(self, part: Message) -> None:
-        """A file of another name counts if it has a `;redcode` line, as an attached report does not."""
+        """Keep an attachment if it is named like a warrior or has a `;redcode` line."""
         kind = part.get_content_type()
         if WARRIOR_FILE.fullmatch(decoded(part.get_filename() or "")):
             self.files.append(text_of(part))
@@ -119,12 +121,12 @@ class _Parts:
             and HEADER.search(text := text_of(part))
         ):
             self.files.append(text)
-        elif not STATIONERY.search(kind):
+        elif not AUTOMATIC_ATTACHMENT.search(kind):
             self.unread.append(part)
 
 
 def _read_body(stretches: list[list[str]], heading: Heading) -> Content:
-    """The plain form, unless it is a stub, or was wrapped where the rich one was not."""
+    """Read the plain form of the body, or the HTML if the plain one has no commands or is more wrapped."""
     plain, rich = ("\n".join(forms[which] for forms in stretches) for which in (0, -1))
     content = _read_text(plain if COMMAND.search(plain) else rich, heading)
     if content.wrapped and rich != plain:
@@ -144,7 +146,7 @@ def _read_text(text: str, heading: Heading) -> Content:
         return Content(
             problem=f"The text is over {mars.MAX_SOURCE_BYTES // 1024} KB. Send the warrior alone."
         )
-    own = own_words(text, heading.subject, bool(heading.earlier_ids))
+    own = unquoted_text(text, heading.subject, bool(heading.earlier_ids))
     first, *others = split_programs(own)
     notes = [SECOND_PROGRAM] * bool(others)
     header = HEADER.search(first)
@@ -153,15 +155,17 @@ def _read_text(text: str, heading: Heading) -> Content:
             notes.append("Quoted text is never acted on. To send a warrior again, write a new message.")
         return Content(first, notes=tuple(notes))
     lines, start = first.split("\n"), first.count("\n", 0, header.start())
-    program, signature = prose.without_signature(lines[start:])
-    has_code = prose.has_code(program)
+    program, signature = stray_text.without_signature(lines[start:])
+    has_code = stray_text.has_code(program)
     if signature is not None and has_code:
         notes.append(
             f"The text from line {start + signature + 1} on was taken for a signature. "
             "Close the warrior with END to leave no doubt."
         )
-    wrapped = tuple(start + index + 1 for index in prose.wrapped_lines(program))
-    may_hide_code = bool(others) or (signature is not None and prose.resembles_code(lines[start + signature]))
+    wrapped = tuple(start + index + 1 for index in stray_text.wrapped_lines(program))
+    may_hide_code = bool(others) or (
+        signature is not None and stray_text.resembles_code(lines[start + signature])
+    )
     return Content("\n".join([*lines[:start], *program]), has_code, wrapped, tuple(notes), may_hide_code)
 
 
@@ -182,6 +186,6 @@ def _with_file(body: Content, file: str) -> Content:
     # Just above END they are part of the program, and leave its lines their numbers.
     lines, own_header = text.split("\n"), HEADER.search(text)
     start = text.count("\n", 0, own_header.start()) if own_header else 0
-    end = prose.end_index(lines[start:])
+    end = stray_text.end_index(lines[start:])
     place = len(lines) if end is None else start + end
     return Content("\n".join([*lines[:place], *commands, *lines[place:]]), has_code=True, notes=notes)

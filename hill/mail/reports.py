@@ -1,8 +1,8 @@
-"""A finished challenge in the classic layout. Start at report_text()."""
+"""Write a finished challenge's report for mail, in the classic layout. Start at report_text()."""
 
 from sqlalchemy.orm import Session
 
-from hill.reports.challenges import Report, report_of
+from hill.reports.challenges import ChallengeReport, report_of
 from hill.reports.matches import Opponent
 from hill.reports.standings import standings_of
 from hill.reports.tables import classic_table
@@ -11,7 +11,7 @@ from hill.settings import Settings
 from hill.storage.models import Challenge, Hill, Kind
 
 MAX_ROWS = 100  # twice the largest classic hill; an infinite one has thousands
-FATES = {
+DEPARTURE_WORDS = {
     State.PUSHED_OFF: "has been pushed off",
     State.REPLACED: "has been replaced on",
     State.RETIRED: "has retired from",
@@ -40,7 +40,9 @@ def report_text(session: Session, settings: Settings, challenge: Challenge, with
     if report.departures:
         leavers = report.departures[:MAX_ROWS]
         blocks.append(
-            "\n".join(f"{each.name} {FATES[each.reason]} the {hill.title} hill." for each in leavers)
+            "\n".join(
+                f"{each.name} {DEPARTURE_WORDS[each.reason]} the {hill.title} hill." for each in leavers
+            )
         )
     blocks += [f"The {hill.title} hill:", table(session, settings, hill, report.number)]
     return "\n\n".join([*blocks, f"The whole report: {link}"])
@@ -72,7 +74,7 @@ def _melee(name: str, battle: Opponent) -> str:
     )
 
 
-def _verdict(report: Report, whose: str) -> str:
+def _verdict(report: ChallengeReport, whose: str) -> str:
     if report.kind is Kind.TRIAL:
         outcome = f"would enter at rank {report.rank}" if report.entered else "would not enter the hill"
     else:

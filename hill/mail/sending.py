@@ -1,4 +1,4 @@
-"""Empty the outbox into the relay, or into a Maildir if there is none. Start at send_due()."""
+"""Send the outbox through the relay, or to a Maildir if there is none. Start at send_due()."""
 
 import logging
 import mailbox
@@ -29,14 +29,14 @@ Send = Callable[[EmailMessage, str], object]
 
 
 def send_due(database: Database, now: datetime, stopping: threading.Event | None = None) -> int:
-    """Try one batch, and say how large it was. A crash can send a message twice, but never loses one."""
+    """Try some due messages, and return how many. A crash can send one twice, but never loses one."""
     with database.read() as session:
         batch = outbox.due_ids(session, now, MESSAGES_PER_CONNECTION)
     if not batch:
         return 0
     untried = list(batch)
     try:
-        with _way_out(database.settings) as send:
+        with _open_sender(database.settings) as send:
             while untried and not (stopping and stopping.is_set()):
                 if not _send_one(database, send, untried[0], now):
                     break
@@ -111,7 +111,7 @@ def _describe(error: OSError) -> str:
 
 
 @contextmanager
-def _way_out(settings: Settings) -> Iterator[Send]:
+def _open_sender(settings: Settings) -> Iterator[Send]:
     if not settings.relay_host:
         maildir = mailbox.Maildir(maildir_of(settings))
         yield lambda message, _: maildir.add(message.as_bytes())

@@ -17,7 +17,7 @@ STOP_SECONDS = 3  # a silent relay or mailbox is not waited for, since a cut los
 
 @contextmanager
 def running_mail(database: Database) -> Iterator[str]:
-    """Gives a line that says where mail comes in and goes out."""
+    """Receive and send mail in threads. Yields a line that says where it comes in and goes out."""
     settings, stopping = database.settings, threading.Event()
 
     def send() -> None:

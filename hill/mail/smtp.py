@@ -26,7 +26,7 @@ HANDLERS = 2  # threads, so that one slow message does not hold up the next
 
 @contextmanager
 def listening(database: Database) -> Iterator[int]:
-    """Gives the port."""
+    """Run an SMTP server in a thread, and yield its port."""
     loop, connections = asyncio.new_event_loop(), set[_Connection]()
     with _bind(database.settings) as listener, ThreadPoolExecutor(HANDLERS, "smtp") as pool:
         handler = _Handler(database, pool)
@@ -110,7 +110,7 @@ class _Connection(SMTP):
 
 
 async def _hang_up(server: asyncio.Server, connections: set[_Connection]) -> None:
-    """A sender that misses its 250 delivers again, which does no harm."""
+    """Close every connection. A sender that misses its 250 delivers again, which does no harm."""
     server.close()
     for connection in list(connections):
         if isinstance(connection.transport, asyncio.WriteTransport):

@@ -1,4 +1,4 @@
-"""What the first reply says. It never quotes a line of source, since it goes to whoever From names."""
+"""The texts of the first reply to a message. They never quote source, because From can be forged."""
 
 from collections.abc import Sequence
 
@@ -8,18 +8,18 @@ import mars
 from hill.errors import BadWarriorError
 from hill.koth.hills import list_hills
 from hill.koth.submit import Prepared
-from hill.mail.prose import may_be_wrapped
 from hill.mail.reader import Content
 from hill.mail.reports import table
-from hill.mail.subscribers import Wish
+from hill.mail.stray_text import may_be_wrapped
+from hill.mail.subscribers import LinkAction
 from hill.rules.assembling import stored_name
 from hill.settings import Settings
 from hill.storage.models import Challenge, Hill, Kind, Warrior
 
 MAX_DIAGNOSTICS = 20
-GRANTED = {
-    Wish.CONFIRM: "Your address is confirmed. You will hear how your warriors fare.",
-    Wish.UNSUBSCRIBE: "You will get no more follow-ups, only answers to your own messages.",
+ACTION_DONE = {
+    LinkAction.CONFIRM: "Your address is confirmed. You will hear how your warriors fare.",
+    LinkAction.UNSUBSCRIBE: "You will get no more follow-ups, only answers to your own messages.",
 }
 LAST_ANSWER = (
     "This is the last answer to your address for up to an hour. Until then your messages are still "
@@ -59,24 +59,19 @@ COMMANDS = """\
 
 
 def short_help(session: Session, settings: Settings) -> str:
-    return "\n\n".join(
-        [
-            "There is no warrior in your message. Attach a .red file, or write one like this:",
-            EXAMPLE.format(key=settings.default_hill),
-            f"Hills: {', '.join(hill.key for hill in list_hills(session))}\nSend ;help for all commands.",
-        ]
+    return (
+        "There is no warrior in your message. Attach a .red file, or write one like this:\n\n"
+        f"{EXAMPLE.format(key=settings.default_hill)}\n\n"
+        f"Hills: {', '.join(hill.key for hill in list_hills(session))}\nSend ;help for all commands."
     )
 
 
 def full_help(session: Session, settings: Settings) -> str:
     hills = "\n".join(f"{hill.key:<19} {hill.title}" for hill in list_hills(session))
-    return "\n\n".join(
-        [
-            "Send one warrior in a message, as its text or as an attached .red file.",
-            COMMANDS,
-            f"The hills' keys (a bare ;redcode means {settings.default_hill}):\n{hills}",
-            f"Rules and standings: {settings.base_url}/",
-        ]
+    return (
+        f"Send one warrior in a message, as its text or as an attached .red file.\n\n{COMMANDS}\n\n"
+        f"The hills' keys (a bare ;redcode means {settings.default_hill}):\n{hills}\n\n"
+        f"Rules and standings: {settings.base_url}/"
     )
 
 

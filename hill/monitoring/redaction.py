@@ -1,4 +1,4 @@
-"""Decide what a log may say. Start at redact() and describe()."""
+"""Keep secrets, addresses and users' data out of logs. Start at redact() and describe()."""
 
 import re
 
@@ -12,8 +12,8 @@ HIDDEN = "***"
 URL = re.compile(r"(?<![\w+])(?P<scheme>[\w+]{1,30}://)(?:\S*@)?(?P<host>[^\s/?#]*)(?P<rest>\S*)")
 MAIL_ADDRESS = re.compile(r"(?<![\w.+=%'-])[\w.+=%'-]+@[\w.-]+")
 
-# These speak of the machine or of our code. Others, such as ValueError, quote the data that they met.
-PLAIN_SPOKEN = (
+# These errors describe the machine or our code. Others, such as ValueError, may quote users' data.
+SAFE_TO_QUOTE = (
     ArithmeticError,
     AttributeError,
     ImportError,
@@ -40,4 +40,4 @@ def describe(error: BaseException) -> str:
     if isinstance(error, OperationalError):
         # PostgreSQL quotes rows in the lines that follow.
         return f"{name}: {str(error.orig).partition(chr(10))[0]}"
-    return f"{name}: {error}" if isinstance(error, PLAIN_SPOKEN) else name
+    return f"{name}: {error}" if isinstance(error, SAFE_TO_QUOTE) else name

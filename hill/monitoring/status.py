@@ -69,7 +69,7 @@ def status_of(session: Session, stuck_seconds: float, now: datetime) -> ServerSt
 
 
 def queue_status(session: Session, stuck_seconds: float, now: datetime) -> QueueStatus:
-    """A long queue that moves is not stuck. One that a hung worker holds is."""
+    """Measure the queue. It is stuck if matches wait and no worker makes progress, however short it is."""
     batches, leased, oldest = session.execute(
         select(func.count(Batch.id), func.count(Batch.leased_until), func.min(Batch.created_at))
     ).one()

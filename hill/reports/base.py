@@ -1,3 +1,5 @@
+"""The base class of the models that the API shows."""
+
 from pydantic import BaseModel, ConfigDict
 
 

@@ -1,4 +1,4 @@
-"""What became of a challenge. Start at report_of()."""
+"""ChallengeReport a challenge's progress and result, and list a hill's history. Start at report_of()."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -38,7 +38,7 @@ class Summary(Documented):
     departures: list[Departure]
 
 
-class Report(Summary):
+class ChallengeReport(Summary):
     ahead: int
     """While it is queued, the challenges that go before it on its hill."""
     matches_done: int
@@ -47,15 +47,17 @@ class Report(Summary):
 
 
 def find_challenge(session: Session, public_id: str) -> Challenge:
-    """Knowing the id is the right to the report."""
+    """Find a challenge by its public id. Whoever knows that id may see the report."""
     found = select(Challenge).where(Challenge.public_id == public_id)
     if challenge := session.scalar(found.options(joinedload(Challenge.hill), joinedload(Challenge.job))):
         return challenge
     raise NotFoundError("There is no such challenge.")
 
 
-def report_of(session: Session, challenge: Challenge, *, offset: int = 0, limit: int | None = None) -> Report:
-    """The offset and limit page through its opponents."""
+def report_of(
+    session: Session, challenge: Challenge, *, offset: int = 0, limit: int | None = None
+) -> ChallengeReport:
+    """A challenge's report. `offset` and `limit` page through its opponents."""
     job, opponents = challenge.job, []
     if challenge.status is Status.DONE and challenge.warrior_id:
         matches = select(Match).where(Match.job_id == challenge.job_id).order_by(Match.second_id)
@@ -63,7 +65,7 @@ def report_of(session: Session, challenge: Challenge, *, offset: int = 0, limit:
         page = matches if is_melee else matches.offset(offset).limit(limit)
         opponents = opponents_in(session, challenge.hill, challenge.warrior_id, page)
         opponents = opponents[offset:][:limit] if is_melee else opponents
-    return Report(
+    return ChallengeReport(
         **_summary_fields(session, challenge.hill, [challenge])[0],
         ahead=_count_ahead(session, challenge) if challenge.status is Status.QUEUED else 0,
         matches_done=job.matches_total - job.matches_left if job and not job.error else 0,

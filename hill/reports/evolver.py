@@ -1,4 +1,4 @@
-"""What the server's evolver reports, and what the operator tells its world."""
+"""The formats of the evolver's reports to the server, and of the operator's controls for its world."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal

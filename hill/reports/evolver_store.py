@@ -23,7 +23,7 @@ def store_progress(session: Session, progress: Progress, now: datetime) -> None:
 
 
 def latest_progress(session: Session, now: datetime) -> ShownProgress | None:
-    """Without the hills that have been deleted since."""
+    """The evolver's last report, without the hills that have been deleted since."""
     if not (stored := session.get(ServerValue, PROGRESS)):
         return None
     shown = ShownProgress.model_validate_json(stored.value)

@@ -1,4 +1,4 @@
-"""A warrior's page and a hill's hall of fame."""
+"""Warriors' careers: profiles, ranks over time, halls of fame, and the present kings."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -7,10 +7,10 @@ from sqlalchemy import Select, and_, select
 from sqlalchemy.orm import Session
 
 from hill.reports.base import Documented
-from hill.reports.names import NAMED, Named
+from hill.reports.names import NAMED, Named, names_of
 from hill.rules.states import State
 from hill.storage.models import Challenge, Hill, Snapshot, Warrior
-from hill.storage.snapshots import rank_in
+from hill.storage.snapshots import rank_in, unpack_ids
 
 MAX_RANK_POINTS = 100  # enough for a chart; a longer life is sampled evenly
 
@@ -53,6 +53,7 @@ CAREER = NAMED.join(Hill, Hill.id == Warrior.hill_id).add_columns(
     Warrior.left_at,
 )
 IS_LATEST = and_(Snapshot.hill_id == Hill.id, Snapshot.serial == Hill.last_serial)
+PRESENT_ORDER = select(Hill.key, Snapshot.warrior_ids).join(Snapshot, IS_LATEST)
 
 
 def profile_of(session: Session, warrior: Warrior) -> Profile:
@@ -78,8 +79,15 @@ def hall_of_fame(
     return _careers(session, best.order_by(measure.desc(), Warrior.id).offset(offset).limit(limit))
 
 
+def kings(session: Session) -> dict[str, Named]:
+    """The leader of each hill that has a warrior, by key."""
+    leaders = {key: int(unpack_ids(order)[0]) for key, order in session.execute(PRESENT_ORDER) if order}
+    names = names_of(session, list(leaders.values()))
+    return {key: Named(**names[leader]) for key, leader in leaders.items()}
+
+
 def warriors_of(session: Session, account_id: int, limit: int, offset: int = 0) -> list[Career]:
-    """For the account's holder only, since it includes trials. Newest first."""
+    """An account's warriors, newest first. Show them only to its holder, because they include trials."""
     own = CAREER.where(Warrior.account_id == account_id)
     return _careers(session, own.order_by(Warrior.id.desc()).offset(offset).limit(limit))
 
@@ -107,9 +115,5 @@ def rank_history(session: Session, warrior: Warrior) -> list[RankPoint]:
 
 def _careers(session: Session, query: Select[*tuple[Any, ...]]) -> list[Career]:
     rows = session.execute(query).all()
-    latest = select(Hill.key, Snapshot.warrior_ids).join(Snapshot, IS_LATEST)
-    orders = {
-        row.key: row.warrior_ids
-        for row in session.execute(latest.where(Hill.key.in_({row.hill for row in rows})))
-    }
+    orders = dict(session.execute(PRESENT_ORDER.where(Hill.key.in_({row.hill for row in rows}))).all())
     return [Career(**row._asdict(), rank=rank_in(orders.get(row.hill, b""), row.warrior_id)) for row in rows]

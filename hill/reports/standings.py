@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.errors import NotFoundError
-from hill.koth.retention import is_forgotten
+from hill.koth.retention import standings_were_deleted
 from hill.reports.base import Documented
 from hill.reports.names import Named, names_of
 from hill.rules.terms import Terms
@@ -55,12 +55,12 @@ def summary_of(hill: Hill) -> HillSummary:
 def standings_of(
     session: Session, hill: Hill, *, after: int | None = None, offset: int = 0, limit: int | None = None
 ) -> Standings:
-    """`after` is a challenge's number."""
+    """A page of the standings: the present ones, or those after the challenge numbered `after`."""
     if after is not None and not 0 <= after <= hill.last_number:
         raise NotFoundError(f"The hill {hill.key} has had no challenge {after}.")
     so_far = Snapshot.hill_id == hill.id, Snapshot.number <= (hill.last_number if after is None else after)
     snapshot = session.scalar(select(Snapshot).where(*so_far).order_by(Snapshot.number.desc()).limit(1))
-    if after is not None and is_forgotten(session, hill, after, snapshot):
+    if after is not None and standings_were_deleted(session, hill, after, snapshot):
         raise NotFoundError(
             f"The standings after challenge {after} are no longer kept: only evolved warriors came and went."
         )

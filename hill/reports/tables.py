@@ -21,17 +21,11 @@ def classic_table(standings: Standings) -> str:
         names = f"{_fit(name, NAME_CELLS - rank_cells)} {_fit(author, AUTHOR_CELLS)}"
         return f"{rank:>{rank_cells}} {shares} {names} {score:>6} {age:>5}\n"
 
-    return line("#", " %W/ %L/ %T", "Name", "Author", "Score", "Age") + "".join(
-        line(
-            row.rank,
-            f"{row.wins:3.0f}/{row.losses:3.0f}/{row.ties:3.0f}",
-            row.name,
-            row.author,
-            f"{row.score:.1f}",
-            row.age,
-        )
-        for row in standings.standings
-    )
+    lines = [line("#", " %W/ %L/ %T", "Name", "Author", "Score", "Age")]
+    for row in standings.standings:
+        shares = f"{row.wins:3.0f}/{row.losses:3.0f}/{row.ties:3.0f}"
+        lines.append(line(row.rank, shares, row.name, row.author, f"{row.score:.1f}", row.age))
+    return "".join(lines)
 
 
 def standings_csv(standings: Standings) -> bytes:
@@ -41,6 +35,6 @@ def standings_csv(standings: Standings) -> bytes:
 
 
 def _fit(text: str, cells: int) -> str:
-    """Flush right. Some characters are two cells wide."""
+    """Cut or pad text to a width, aligned right. Some characters are two cells wide."""
     cut = set_cell_size(mars.printable(text), cells).rstrip()
     return " " * (cells - cell_len(cut)) + cut

@@ -8,7 +8,7 @@ MAX_NAME_CHARACTERS = 100
 
 
 def source_text(source: str | bytes) -> str:
-    """Refuses an oversized source before anything reads it."""
+    """Decode a source. One that is too large is refused before anything reads it."""
     if len(source) > mars.MAX_SOURCE_BYTES:
         message = f"the source is larger than {mars.MAX_SOURCE_BYTES // 1024} KB. Send the warrior alone"
         raise BadWarriorError([mars.Diagnostic(None, "", message)])

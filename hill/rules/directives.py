@@ -1,4 +1,4 @@
-"""The comment lines that speak to the hill, not to the assembler. Start at read_directives()."""
+"""Read a warrior's commands to the hill, such as `;kill` and `;password`. Start at read_directives()."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from mars.assembler.source import split_programs
 SPACE = r"[^\S\n]"
 FLAGS = re.IGNORECASE | re.MULTILINE
 HEADER = re.compile(rf"^{SPACE}*;redcode(?:-(\S*))?(.*)", FLAGS)
-# What protects is read generously, and what destroys or publishes only as it is meant to be written.
+# Lines that hide something match loosely. Lines that kill or publish must be written exactly.
 SECRET_LINE = re.compile(
     rf"^([^;\n]*);+{SPACE}*(password|newpasswd|newpassword)(?:{SPACE}*[:=]|{SPACE}|$)(.*)", FLAGS
 )
@@ -60,7 +60,7 @@ def verbosity_in(options: str) -> str:
 
 
 def missing_assert(text: str) -> list[mars.Diagnostic]:
-    """A warning or none. It is a hill's rule: the assembler alone is silent about it."""
+    """A warning if there is no `;assert` line. Only a hill asks for one; the assembler does not."""
     if ASSERT.search(mars.program_text(text)):
         return []
     message = "it has no ;assert line, so nothing checks that it suits this hill's rules"
@@ -68,7 +68,7 @@ def missing_assert(text: str) -> list[mars.Diagnostic]:
 
 
 def without_passwords(text: str) -> str:
-    """The text up to any second program. Every line keeps its number."""
+    """Blank out the passwords, and drop any second program. Every line keeps its number."""
     return SECRET_LINE.sub(r"\1", split_programs(text.rstrip("\0"))[0])
 
 

@@ -46,18 +46,13 @@ def fight_matches(
         return tallies
     others, threads = np.flatnonzero(~is_duel), threads or mars.usable_cores()
 
+    def report(_rounds_of_one_match: int) -> None:
+        progress(done * rounds)
+
     def fight(match: int) -> list[list[int]]:
         warriors = fighters([programs[seat] for seat in seats[match]], len(set(seats[match])) == 1)
         position, own_threads = int(positions[match]), max(threads // len(others), 1)
-        return mars.fight(
-            warriors,
-            rules,
-            rounds,
-            position,
-            permute,
-            own_threads,
-            progress=lambda _: progress(done * rounds),
-        ).tallies
+        return mars.fight(warriors, rules, rounds, position, permute, own_threads, progress=report).tallies
 
     with ThreadPoolExecutor(threads) as pool:
         for match, fought in zip(others, pool.map(fight, others), strict=True):

@@ -34,9 +34,8 @@ def score_covariance(tallies: NDArray[np.integer], scores: ArrayLike, other_scor
     chances = (tallies + added) / (rounds[..., None] + 2)
 
     def mean(values: ArrayLike) -> Floats:
-        return np.asarray(
-            np.einsum("...k,k", chances, np.asarray(values))
-        )  # `@` would start threads on the fighting cores
+        # Not `@`, which would start threads on the cores that fight.
+        return np.asarray(np.einsum("...k,k", chances, np.asarray(values)))
 
     spread = mean(np.multiply(scores, other_scores)) - mean(scores) * mean(other_scores)
     return np.asarray(spread / np.maximum(rounds, 1))

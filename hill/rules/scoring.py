@@ -10,7 +10,7 @@ from hill.rules.margins import Floats
 from mars import survivor_points
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     warrior_id: int
     score: float
     wins: float
@@ -34,7 +34,7 @@ def score_of(tally: Sequence[int], sole_survivor: bool = False) -> float:
     return 100 * sum(count * worth for count, worth in zip(tally, points, strict=True)) / sum(tally)
 
 
-def ranked(warrior_ids: Sequence[int], scores: Floats, shares: Floats, margins: Floats) -> list[Row]:
+def ranked(warrior_ids: Sequence[int], scores: Floats, shares: Floats, margins: Floats) -> list[TableRow]:
     """Best first. Of equal scores, the one named earlier wins. `shares` holds wins, losses and ties."""
-    rows = map(Row._make, zip(warrior_ids, *np.array([scores, *shares, margins]).tolist(), strict=True))
+    rows = map(TableRow._make, zip(warrior_ids, *np.array([scores, *shares, margins]).tolist(), strict=True))
     return sorted(rows, key=lambda row: -row.score)

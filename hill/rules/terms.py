@@ -1,4 +1,4 @@
-"""What a hill's matches and ranking depend on, within stated limits. Start at Terms.named()."""
+"""A hill's terms: the settings that its matches and ranking depend on. Start at Terms.named()."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
@@ -83,7 +83,7 @@ class Terms:
         return classic.changed(**changes)
 
     def changed(self, **changes: Any) -> Self:
-        """A number of rounds means sampling, and `permute` means every placement under the new rules."""
+        """A copy with changes. Giving `rounds` turns `permute` off, and `permute` plays every placement."""
         changes.setdefault("permute", self.permute and "rounds" not in changes)
         if changes["permute"]:
             changes["rounds"] = changes.get("rules", self.rules).placements
@@ -108,7 +108,7 @@ class Terms:
         return (self.size or population) // EVOLVED_SHARE
 
     def fights_like(self, other: "Terms") -> bool:
-        """Whether matches played under the one hold under the other."""
+        """Whether matches fought under the other terms are still valid under these."""
         names = ("rules", "rounds", "permute", "melee", "entrants", "self_fights")
         return all(getattr(self, name) == getattr(other, name) for name in names)
 

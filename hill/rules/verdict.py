@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hill.rules.kinds import Ranker
-from hill.rules.scoring import Row
+from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
 
@@ -22,7 +22,7 @@ class Contender(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    table: list[Row]
+    table: list[TableRow]
     """The standings afterwards, scored among those who stay."""
     ages: dict[int, int]
     departures: dict[int, State]

@@ -37,21 +37,21 @@ NEW_WORK = "new work"  # a key in Session.info
 
 
 class Database:
-    """One for each process. It is all that the domain's functions need, so it carries the settings too."""
+    """A process's access to the database. It carries the settings too, so functions need nothing else."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        # One listener on an engine slows each of its statements, so sessions get one without.
-        unheard = _engine(settings)
-        self.engine = unheard.execution_options()
+        # A listener on an engine slows every statement, so sessions use an engine that has none.
+        without_listeners = _engine(settings)
+        self.engine = without_listeners.execution_options()
         self.new_work = threading.Event()
         """Set after each commit that queued work. The dispatcher waits on it."""
         on_sqlite = self.engine.dialect.name == "sqlite"
         snapshot: dict[str, Any] = {} if on_sqlite else {"isolation_level": "REPEATABLE READ"}
-        self._readers = sessionmaker(unheard.execution_options(**snapshot))
+        self._readers = sessionmaker(without_listeners.execution_options(**snapshot))
         self._writers = {
             redoable: sessionmaker(
-                unheard.execution_options(writes=True, redoable=redoable), expire_on_commit=False
+                without_listeners.execution_options(writes=True, redoable=redoable), expire_on_commit=False
             )
             for redoable in (False, True)
         }
@@ -163,7 +163,7 @@ def _postgresql_engine(url: URL, options: dict[str, Any]) -> Engine:
 
 
 def explain_outage(error: OperationalError) -> StorageError:
-    """In words fit for anyone: the driver's own may name the database's host and user."""
+    """Describe a database failure to users. The driver's own words may name its host and user."""
     sqlite_code = getattr(error.orig, "sqlite_errorname", "")
     if sqlite_code == "SQLITE_FULL" or getattr(error.orig, "sqlstate", None) == POSTGRESQL_DISK_FULL:
         return StorageError("The server's disk is full, so this was not stored. Its operator must make room.")

@@ -1,4 +1,4 @@
-"""Assembled code, to and from the database."""
+"""Store and load assembled code."""
 
 from collections.abc import Iterable
 
@@ -23,6 +23,5 @@ def store_program(session: Session, warrior: mars.Warrior) -> int:
 
 
 def load_programs(session: Session, ids: Iterable[int]) -> dict[int, Code]:
-    return {
-        row[0]: Code._make(row[1:]) for row in session.connection().execute(LOAD, {"ids": list(ids)}).all()
-    }
+    rows = session.connection().execute(LOAD, {"ids": list(ids)}).all()
+    return {row[0]: Code._make(row[1:]) for row in rows}

@@ -14,7 +14,7 @@ from hill.storage.models.base import Base
 
 
 def insert_now(session: Session, row: Base) -> None:
-    """For a model with an `id`. Foreign keys must be set as columns, beside any relationships."""
+    """Insert an object that has an `id`. Set its foreign keys as columns, beside any relationships."""
     table = _table(row)
     names = _column_names(table)
     given = {name: value for name, value in vars(row).items() if value is not None and name in names}
@@ -29,7 +29,7 @@ def insert_now(session: Session, row: Base) -> None:
 
 
 def update_now(session: Session, row: Base, **columns: Any) -> None:
-    """For a stored object of a model with an `id`."""
+    """Update columns of a stored object that has an `id`."""
     session.flush()
     session.connection().execute(_update(_table(row)), {"row_id": row.id, **columns})  # type: ignore[attr-defined]
     for name, value in columns.items():

@@ -1,4 +1,4 @@
-"""A hill's standings, packed into one row. The present ones are simply the last. Start at record()."""
+"""Store a hill's standings as one packed row, a snapshot. The last is the present one. Start at record()."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from hill.rules.scoring import Row
+from hill.rules.scoring import TableRow
 from hill.storage.models import Hill, Snapshot
 from hill.storage.rows import update_now
 
@@ -20,7 +20,12 @@ STORE = insert(Snapshot)
 
 
 def record(
-    session: Session, hill: Hill, number: int, table: Sequence[Row], ages: Mapping[int, int], now: datetime
+    session: Session,
+    hill: Hill,
+    number: int,
+    table: Sequence[TableRow],
+    ages: Mapping[int, int],
+    now: datetime,
 ) -> None:
     """Make this table the standings of a locked hill."""
     update_now(session, hill, last_serial=hill.last_serial + 1, population=len(table))
@@ -36,7 +41,7 @@ def record(
     session.connection().execute(STORE, columns)
 
 
-def pack_figures(table: Sequence[Row], ages: Mapping[int, int]) -> NDArray[np.void]:
+def pack_figures(table: Sequence[TableRow], ages: Mapping[int, int]) -> NDArray[np.void]:
     return np.array([(*row[1:], ages[row.warrior_id]) for row in table], FIGURES)
 
 

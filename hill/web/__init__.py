@@ -1,1 +1,1 @@
-"""The site and the JSON API: thin edges over the domain. Start at app.create_app()."""
+"""The site and the JSON API. Views only parse, call the rest of `hill`, and render. Start at app.py."""

@@ -6,7 +6,7 @@ from apiflask import APIFlask
 
 import mars
 from hill.storage.database import Database
-from hill.web import context, errors, health, login, observing, security, templating
+from hill.web import errors, health, login, observing, security, templating
 from hill.web.api import routes as api
 from hill.web.classrooms import routes as classes
 from hill.web.pages import accounts as accounts_pages
@@ -17,7 +17,6 @@ from hill.web.pages import learn as learn_pages
 from hill.web.pages import mail as mail_pages
 from hill.web.pages import matches as matches_pages
 from hill.web.pages import me as me_pages
-from hill.web.pages import monitoring as monitoring_pages
 from hill.web.pages import operator as operator_pages
 from hill.web.pages import warriors as warriors_pages
 
@@ -27,7 +26,6 @@ BLUEPRINTS = [
     health.blueprint,
     challenges_pages.blueprint,
     hills_pages.blueprint,
-    monitoring_pages.blueprint,
     learn_pages.blueprint,
     matches_pages.blueprint,
     me_pages.blueprint,
@@ -43,8 +41,8 @@ def create_app(database: Database) -> APIFlask:
     # APIFlask's own docs page loads its scripts from a CDN.
     app = APIFlask("hill.web", title="Corehill", version=version("corehill"), docs_path=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    app.extensions["database"] = database  # see context.current_database()
     observing.init_app(app, database)
-    context.init_app(app, database)
     errors.init_app(app)
     security.init_app(app, database)
     login.init_app(app, database)

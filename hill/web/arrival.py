@@ -1,4 +1,4 @@
-"""When a request reached the server, which may be long before its turn. Start at arrival_time()."""
+"""Stamp each request with the time of its arrival, so that waiting for a thread misses no deadline."""
 
 from datetime import datetime
 from typing import Any
@@ -14,7 +14,7 @@ ARRIVED_AT = "corehill.arrived_at"  # no header can set a key of this form
 
 
 def arrival_time() -> datetime:
-    """Under a server that does not stamp requests, the present moment."""
+    """When this request arrived. Under a server that does not stamp requests, the present moment."""
     arrived_at: datetime = request.environ.get(ARRIVED_AT) or utc_now()
     return arrived_at
 

@@ -1,6 +1,6 @@
-"""What a view needs from its surroundings: the database, and who is asking."""
+"""Give a view the database, and identify the sender of an API request."""
 
-from flask import Flask, current_app, request
+from flask import current_app, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
@@ -14,10 +14,6 @@ from hill.web.login import browser_identity, current_account
 from hill.web.security import is_from_own_page
 
 PASSWORD_HEADER = "X-Warrior-Password"  # never a query parameter, which logs would keep
-
-
-def init_app(app: Flask, database: Database) -> None:
-    app.extensions["database"] = database
 
 
 def current_database() -> Database:
@@ -54,7 +50,7 @@ def require_operator() -> None:
 
 
 def _cookie_counts() -> bool:
-    """A foreign page can make a browser send its cookie. It can neither read the answer nor add the token."""
+    """Whether to trust the cookie: in reads, which no foreign page can see, and with a CSRF token."""
     if not request.cookies or _bearer_token() is not None:
         return False
     return request.method in ("GET", "HEAD") or is_from_own_page()
@@ -66,7 +62,7 @@ def _bearer_token() -> str | None:
 
 
 def _header_password() -> str | None:
-    """WSGI hands a header over as Latin-1, whatever bytes the client sent."""
+    """Decode the password header. WSGI hands it over as Latin-1, whatever the client sent."""
     return mars.decode(request.headers.get(PASSWORD_HEADER, "").encode("latin-1", "replace")) or None
 
 

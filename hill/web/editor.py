@@ -1,4 +1,4 @@
-"""The server's half of the Redcode editor. A view under /api/ returns answer_editor()."""
+"""Check Redcode and read uploaded files for the editor in the browser. Start at answer_editor()."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Every refusal has one shape: JSON under /api, and a page elsewhere."""
+"""Turn every error into a response of one shape: JSON under /api, and a page elsewhere."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self

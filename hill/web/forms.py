@@ -10,7 +10,7 @@ from hill.errors import HillError, TryLaterError
 
 
 class Form(FlaskForm):  # type: ignore[misc]
-    """A refusal shows above the form, and what was typed stays in it."""
+    """A form that shows a HillError above its fields, and keeps what was typed."""
 
     refusal: HillError | None = None
 

@@ -1,4 +1,4 @@
-"""What machines poll: health checks and metrics."""
+"""The routes that monitoring tools poll: health checks and metrics."""
 
 from secrets import compare_digest
 from typing import Literal

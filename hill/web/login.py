@@ -1,4 +1,4 @@
-"""Who is at the browser. Start at current_account() and browser_identity()."""
+"""Sign browsers in and out, and remember their warriors. Start at current_account() and browser_identity()."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -20,17 +20,17 @@ PROVEN = "warriors"
 MAX_PROVEN = 100  # keeps the cookie well under the 4 KB that browsers store
 
 
-class Visitor(UserMixin):  # type: ignore[misc]
+class SignedInUser(UserMixin):  # type: ignore[misc]
     def __init__(self, account: Account) -> None:
         self.account = account
         self.id = account.login_id
 
 
 def init_app(app: Flask, database: Database) -> None:
-    def load(login_id: str) -> Visitor | None:
+    def load(login_id: str) -> SignedInUser | None:
         with database.read() as stored:
             account = account_for_login(stored, login_id)
-        return Visitor(account) if account else None
+        return SignedInUser(account) if account else None
 
     manager = LoginManager(app, add_context_processor=False)  # an error page must not need the database
     manager.user_loader(load)
@@ -61,18 +61,18 @@ def browser_identity(password: str | None = None) -> Identity:
 
 
 def remember_warrior(warrior: Warrior) -> None:
-    """This browser sent the warrior or gave its password, so it need not prove that again."""
+    """Note in the cookie that this browser owns the warrior, so it need not give the password again."""
     others = [each for each in session.get(PROVEN, ()) if each[0] != warrior.id]
     session[PROVEN] = [*others, [warrior.id, proof_of(warrior)]][-MAX_PROVEN:]
 
 
 def remembered_ids() -> set[int]:
-    """For marking rows. It proves nothing."""
+    """The ids of this browser's warriors, for highlighting rows. They prove no ownership."""
     return {warrior_id for warrior_id, _ in session.get(PROVEN, ())}
 
 
 def start_session(account: Account) -> None:
-    login_user(Visitor(account))
+    login_user(SignedInUser(account))
 
 
 def end_session() -> None:

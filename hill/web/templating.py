@@ -10,7 +10,9 @@ from hill.rules.rankings import RANKINGS
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.filters.update(moment=moment, score=score, grouped=grouped, margin=margin_text)
+    app.jinja_env.filters.update(
+        moment=moment, score="{:.1f}".format, grouped="{:,}".format, margin=margin_text
+    )
     app.jinja_env.filters.update(ranking_title=lambda name: RANKINGS[name].title)
 
 
@@ -18,11 +20,3 @@ def moment(at: datetime) -> Markup:
     return Markup('<time datetime="{}">{} UTC</time>').format(
         at.isoformat(timespec="seconds"), f"{at.day} {at:%b %Y, %H:%M}"
     )
-
-
-def score(value: float) -> str:
-    return f"{value:.1f}"
-
-
-def grouped(number: int) -> str:
-    return f"{number:,}"

@@ -97,7 +97,7 @@ def mail_links(database, scene):
         subscribers.offer(session, "private@example.org", utc_now())
         subscriber = subscribers.subscriber_at(session, "private@example.org")
         scene.values["mail.token"] += [
-            subscribers.token_for(session, subscriber, wish) for wish in subscribers.Wish
+            subscribers.token_for(session, subscriber, action) for action in subscribers.LinkAction
         ]
 
 

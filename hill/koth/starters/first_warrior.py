@@ -39,7 +39,7 @@ bomb  dat   #0, #{mark:<7} ; deadly to run
 
 
 def hill_for_newcomers(hills: Iterable[Hill]) -> Hill | None:
-    """Of those that take the first warrior, the one with the smallest core, which answers soonest."""
+    """The open hill with the smallest core that fits the first warrior. It answers soonest."""
     fitting = [
         hill
         for hill in hills
@@ -52,7 +52,7 @@ def hill_for_newcomers(hills: Iterable[Hill]) -> Hill | None:
 
 
 def first_warrior(hill: Hill, rng: Random) -> str:
-    """A hill refuses twins, so each newcomer gets other numbers: one of over four million sets."""
+    """Redcode with random constants, one of over four million sets, because a hill refuses twins."""
     return SOURCE.format(
         key=hill.key,
         name=f"{rng.choice(LOOKS)} {rng.choice(BEASTS)}",

@@ -9,14 +9,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from hill.rules.scoring import Row
+from hill.rules.scoring import TableRow
 
 if TYPE_CHECKING:
     from hill.rules.terms import Terms
 
 Entrants = tuple[int, ...]
 """The ids of a match's warriors, in the order of pMARS's command line."""
-Ranker = Callable[[Sequence[int]], list[Row]]
+Ranker = Callable[[Sequence[int]], list[TableRow]]
 """Gives the table of some of the warriors that fought."""
 
 

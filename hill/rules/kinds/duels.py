@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hill.rules.kinds import Entrants, HillKind, MatchResult, Ranker
 from hill.rules.margins import margin, score_variance
 from hill.rules.rankings import RANKINGS
-from hill.rules.scoring import Row, points_by_outcome, ranked
+from hill.rules.scoring import TableRow, points_by_outcome, ranked
 from hill.rules.seeds import draw_position
 
 if TYPE_CHECKING:
@@ -67,14 +67,11 @@ class DuelResults:
         place_by_id[self._ids - self._below_lowest] = np.arange(len(self._ids))
         return place_by_id.take(warrior_ids - self._below_lowest, mode="clip")
 
-    def table(self, warrior_ids: Sequence[int]) -> list[Row]:
+    def table(self, warrior_ids: Sequence[int]) -> list[TableRow]:
         if not warrior_ids:
             return []
-        terms, ranking, index = (
-            self._terms,
-            RANKINGS[self._terms.ranking],
-            self._places(np.array(warrior_ids)),
-        )
+        terms, index = self._terms, self._places(np.array(warrior_ids))
+        ranking = RANKINGS[terms.ranking]
         wins, ties = (counts[index].take(index, axis=1) for counts in (self._wins, self._ties))
         worth = points_by_outcome(2, terms.sole_survivor)
         points = worth[0] * wins + worth[1] * ties

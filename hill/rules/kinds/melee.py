@@ -9,7 +9,7 @@ import numpy as np
 from hill.errors import InvalidError
 from hill.rules.kinds import Entrants, HillKind, MatchResult, Ranker
 from hill.rules.margins import margin, score_variance
-from hill.rules.scoring import Row, points_by_outcome, ranked
+from hill.rules.scoring import TableRow, points_by_outcome, ranked
 from hill.rules.seeds import draw_position
 
 if TYPE_CHECKING:
@@ -43,14 +43,14 @@ class MeleeHill(HillKind):
         self, ids: Sequence[int], scorecards: Iterable[bytes], matches: Sequence[MatchResult]
     ) -> Ranker:
         if not matches:  # a warrior alone has fought nobody
-            return lambda warrior_ids: [Row(each, 0, 0, 0, 0, 0) for each in warrior_ids]
+            return lambda warrior_ids: [TableRow(each, 0, 0, 0, 0, 0) for each in warrior_ids]
         (match,) = matches
         duel = [match.wins, match.ties, self.terms.rounds - match.wins - match.ties]
         return partial(
             self._table, dict(zip(match.entrants, match.melee_tallies or [duel, duel[::-1]], strict=True))
         )
 
-    def _table(self, tally_of: dict[int, list[int]], warrior_ids: Sequence[int]) -> list[Row]:
+    def _table(self, tally_of: dict[int, list[int]], warrior_ids: Sequence[int]) -> list[TableRow]:
         if not warrior_ids:
             return []
         rounds = self.terms.rounds

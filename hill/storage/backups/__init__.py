@@ -1,5 +1,5 @@
-"""A whole server in one file, which loads into either database. Start at back_up() or restore().
+"""Save a server's data in one file, which loads into either database. Start at back_up() or restore().
 
-The tables are read from the database's own catalogue, so a file suits the schema that it names even
-when this version's models have moved on.
+The tables are read from the database's own catalogue, not from the models. So a file always fits the
+migration that it names, even if this version has newer ones.
 """

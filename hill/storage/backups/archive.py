@@ -1,4 +1,4 @@
-"""The file: gzipped lines of JSON. A Header, then each table's Heading and its rows, then END."""
+"""The backup's format: gzipped lines of JSON. A Header, each table's TableHeading and rows, then END."""
 
 import base64
 import gzip
@@ -20,7 +20,7 @@ MAX_HEADER_BYTES = 4096
 COMPRESSION = 3  # higher levels take several times as long for a few percent
 
 DAMAGED = "The backup is damaged or cut short."
-FOREIGN = "This is not a backup that `corehill backup` wrote."
+NOT_A_BACKUP = "This is not a backup that `corehill backup` wrote."
 NEWER = "A newer version of Corehill wrote this backup. Upgrade Corehill to restore it."
 
 
@@ -32,7 +32,7 @@ class Header(BaseModel):
     created_at: datetime
 
 
-class Heading(BaseModel):
+class TableHeading(BaseModel):
     table: str
     columns: list[str]
     last_id: int
@@ -43,7 +43,7 @@ class Writer:
     def __init__(self, output: IO[bytes]) -> None:
         self._packed = gzip.GzipFile("", "wb", COMPRESSION, output)
 
-    def write(self, record: Header | Heading | Sequence[Sequence[Any]] | str) -> None:
+    def write(self, record: Header | TableHeading | Sequence[Sequence[Any]] | str) -> None:
         self._packed.write(json.dumps(record, default=_plain, separators=(",", ":")).encode() + b"\n")
 
     def close(self) -> None:
@@ -56,20 +56,20 @@ class Reader:
         try:
             fields = json.loads(self._packed.readline(MAX_HEADER_BYTES))
             if fields["format"] != FORMAT:
-                raise InvalidError(FOREIGN)
+                raise InvalidError(NOT_A_BACKUP)
             if fields["version"] > VERSION:
                 raise InvalidError(NEWER)
             self.header = Header.model_validate(fields)
         except (EOFError, zlib.error):
             raise InvalidError(DAMAGED) from None
         except (gzip.BadGzipFile, ValueError, LookupError, TypeError):
-            raise InvalidError(FOREIGN) from None
+            raise InvalidError(NOT_A_BACKUP) from None
 
-    def records(self) -> Iterator[Heading | list[list[Any]]]:
-        """Nothing is known to be sound until this ends: the checksum comes last."""
+    def records(self) -> Iterator[TableHeading | list[list[Any]]]:
+        """Yield the headings and rows. Trust none until the last, because the checksum comes at the end."""
         try:
             while (record := json.loads(self._packed.readline())) != END:
-                yield record if isinstance(record, list) else Heading.model_validate(record)
+                yield record if isinstance(record, list) else TableHeading.model_validate(record)
             if self._packed.read(1):
                 raise InvalidError(DAMAGED)
         except (EOFError, zlib.error, gzip.BadGzipFile, ValueError, ValidationError):

@@ -1,4 +1,4 @@
-"""The counters that give out ids. A backup carries them, so that no old link comes to name something new."""
+"""Read and set the counters that give out ids, so that a restored server never reuses an id."""
 
 from sqlalchemy import Connection, Table, column, delete, func, insert, select, table
 

@@ -10,7 +10,7 @@ from sqlalchemy.schema import AddConstraint, DropConstraint
 from sqlalchemy.types import NullType
 
 from hill.errors import ConflictError, InvalidError
-from hill.storage.backups.archive import DAMAGED, NEWER, Heading, Reader, stored_value
+from hill.storage.backups.archive import DAMAGED, NEWER, Reader, TableHeading, stored_value
 from hill.storage.backups.counters import set_last_id
 from hill.storage.database import Database
 from hill.storage.migrations import VERSION_TABLE, changing_schema, is_known, upgrade
@@ -54,10 +54,10 @@ def _drop_empty_schema(connection: Connection) -> None:
 
 
 def _load(connection: Connection, stored: MetaData, reader: Reader) -> int:
-    count, headings = 0, list[Heading]()
+    count, headings = 0, list[TableHeading]()
     with _references_checked_last(connection, stored):
         for record in reader.records():
-            if isinstance(record, Heading):
+            if isinstance(record, TableHeading):
                 headings.append(record)
                 _take_json_as_text(stored.tables[record.table])
                 continue
@@ -82,7 +82,7 @@ def _take_json_as_text(table: Table) -> None:
 
 @contextmanager
 def _references_checked_last(connection: Connection, stored: MetaData) -> Iterator[None]:
-    """Within it, rows may come in any order."""
+    """Check foreign keys only when the block ends, so that rows may come in any order."""
     if connection.dialect.name == "sqlite":  # changing_schema() has turned the checks off
         yield
         if connection.exec_driver_sql("PRAGMA foreign_key_check").first():

@@ -6,7 +6,7 @@ from typing import IO
 from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, select
 
 from hill.errors import StorageError
-from hill.storage.backups.archive import END, Header, Heading, Writer
+from hill.storage.backups.archive import END, Header, TableHeading, Writer
 from hill.storage.backups.counters import last_id
 from hill.storage.database import Database
 from hill.storage.migrations import VERSION_TABLE, latest_revision, stored_revision
@@ -17,7 +17,7 @@ ROWS_PER_LINE = 200  # all that is in memory at once
 
 
 def back_up(database: Database, output: IO[bytes]) -> int:
-    """Returns the number of rows."""
+    """Write a backup, and return the number of rows."""
     with database.read() as session:
         connection = session.connection()
         revision = stored_revision(connection)
@@ -31,14 +31,14 @@ def back_up(database: Database, output: IO[bytes]) -> int:
 
 
 def _tables(connection: Connection, revision: str) -> list[Table]:
-    """Those of the models. Another version's schema may have more, so there it is all of them."""
+    """The tables to copy: those of the models, or every table if the schema is another version's."""
     stored = MetaData()
     stored.reflect(connection, only=list(Base.metadata.tables) if revision == latest_revision() else None)
     return [table for name, table in sorted(stored.tables.items()) if name != VERSION_TABLE]
 
 
 def _copy(connection: Connection, table: Table, writer: Writer) -> int:
-    writer.write(Heading(table=table.name, columns=table.c.keys(), last_id=last_id(connection, table)))
+    writer.write(TableHeading(table=table.name, columns=table.c.keys(), last_id=last_id(connection, table)))
     # JSON travels as its text, which keeps SQL's NULL apart from JSON's null.
     columns = [cast(column, Text) if isinstance(column.type, JSON) else column for column in table.c]
     everything = select(*columns).order_by(*table.primary_key).execution_options(yield_per=ROWS_PER_LINE)

@@ -1,3 +1,5 @@
+"""The tables of accounts and their API tokens."""
+
 from datetime import datetime
 
 from sqlalchemy import ForeignKey

@@ -1,4 +1,4 @@
-"""Column types that behave alike on SQLite and PostgreSQL."""
+"""The models' base class, and column types that behave alike on SQLite and PostgreSQL."""
 
 import enum
 import json
@@ -26,7 +26,7 @@ def utc_now() -> datetime:
 
 
 def storable(text: str) -> str:
-    """PostgreSQL refuses NUL, and neither database takes half of a surrogate pair."""
+    """Replace what a database would refuse: NUL, and half of a surrogate pair."""
     return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
@@ -72,7 +72,7 @@ class JsonOf(TypeDecorator[Any]):
 
 @lru_cache(maxsize=256)
 def _frozen(shape: Any, text: str) -> Any:
-    """Every challenge reads its hill's terms several times, and checking them is slow."""
+    """Parse rules or terms once. Every challenge reads them several times, and checking them is slow."""
     return _adapter(shape).validate_json(text)
 
 

@@ -1,3 +1,5 @@
+"""The table of challenges, which is both a hill's queue and its history."""
+
 from datetime import datetime
 from enum import StrEnum
 from secrets import token_hex

@@ -1,3 +1,5 @@
+"""The tables of hills, their residents and their standings."""
+
 from datetime import datetime
 
 from sqlalchemy import ForeignKey, UniqueConstraint
@@ -23,7 +25,7 @@ class Hill(Base):
     """Raised by whoever locks the hill, so it also tells a cache that the hill may have changed."""
     last_number: Mapped[int] = mapped_column(default=0)
     last_serial: Mapped[int] = mapped_column(default=0)
-    """Of the snapshot that holds the present standings, or 0."""
+    """The serial of the snapshot that holds the present standings, or 0."""
     population: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
@@ -49,7 +51,7 @@ class Snapshot(Base):
     serial: Mapped[int] = mapped_column(primary_key=True)
     """Counts a hill's snapshots. Only hill.koth.retention leaves gaps."""
     number: Mapped[int]
-    """The challenge's."""
+    """The number of the challenge that led to these standings."""
     created_at: Mapped[datetime]
     terms: Mapped[Terms] = mapped_column(JsonOf(Terms))
     warrior_ids: Mapped[bytes]

@@ -1,3 +1,5 @@
+"""The tables of received mail, subscribers and the outbox."""
+
 from datetime import datetime
 from secrets import token_hex
 
@@ -39,7 +41,7 @@ class OutgoingMail(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     public_id: Mapped[str] = mapped_column(default=lambda: token_hex(16))
-    """Makes its Message-ID, so that a copy sent again after a crash is known for one."""
+    """Makes its Message-ID, so that a copy sent again after a crash is recognised as a copy."""
     recipient: Mapped[str]
     subject: Mapped[str]
     thread: Mapped[str] = mapped_column(default="")

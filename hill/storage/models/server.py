@@ -1,3 +1,5 @@
+"""The tables of server-wide values and of quotas."""
+
 from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column

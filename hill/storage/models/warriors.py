@@ -1,3 +1,5 @@
+"""The table of warriors that were sent to hills."""
+
 from datetime import datetime
 from enum import StrEnum
 

@@ -1,3 +1,5 @@
+"""The table in which workers report their status."""
+
 from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column

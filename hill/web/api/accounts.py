@@ -1,3 +1,5 @@
+"""The API for accounts, their tokens and their own warriors."""
+
 from datetime import datetime
 from typing import Any
 
@@ -92,7 +94,7 @@ def my_warriors(paging: Paging) -> dict[str, Any]:
     """Your warriors and trials, newest first."""
     account = require_account()
     with current_database().read() as session:
-        return paging.page(warriors_of(session, account.id, paging.probe, paging.offset))
+        return paging.page(warriors_of(session, account.id, paging.fetch_limit, paging.offset))
 
 
 @blueprint.get("/me/tokens")

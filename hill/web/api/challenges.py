@@ -1,3 +1,5 @@
+"""The API for checking and submitting a warrior, and for following its challenge."""
+
 from contextlib import nullcontext
 from typing import Any
 
@@ -8,7 +10,7 @@ from hill.errors import BadWarriorError
 from hill.koth.hills import find_hill
 from hill.koth.submit import Submission, submit
 from hill.reports.base import Documented
-from hill.reports.challenges import Report, find_challenge, report_of
+from hill.reports.challenges import ChallengeReport, find_challenge, report_of
 from hill.storage.models import Challenge, Origin, Status
 from hill.web.api.docs import answers_with, takes
 from hill.web.api.limits import gate, rationed
@@ -37,7 +39,7 @@ class Accepted(Queued):
     """Proves ownership where no account or password does. It is shown this once."""
 
 
-class ReportPage(Report, Paged):
+class ReportPage(ChallengeReport, Paged):
     pass
 
 
@@ -73,7 +75,7 @@ def report(challenge_id: str, paging: Paging) -> dict[str, Any]:
     """A challenge's progress and, when it is done, its result against each opponent."""
     with current_database().read() as session:
         found = find_challenge(session, challenge_id)
-        whole = report_of(session, found, offset=paging.offset, limit=paging.probe)
+        whole = report_of(session, found, offset=paging.offset, limit=paging.fetch_limit)
     return dict(whole) | paging.page(whole.opponents, "opponents")
 
 
@@ -105,15 +107,15 @@ def _accept(key: str | None) -> tuple[Accepted, int, dict[str, str]]:
     hints = [CURL_HINT] if may_have_lost_line_ends(upload.source) else []
     try:
         with gate("trials").turn() if upload.trial else nullcontext():
-            receipt = submit(current_database(), submission)
+            acceptance = submit(current_database(), submission)
     except BadWarriorError as error:
         raise BadWarriorError([*error.errors, *hints], error.warnings) from None
     accepted = Accepted(
-        **dict(queued(receipt.challenge)),
-        hill=receipt.challenge.hill.key,
-        warrior_id=receipt.warrior.id,
-        name=receipt.warrior.name,
-        warnings=[Problem.of(warning) for warning in (*receipt.warnings, *hints)],
-        secret=receipt.secret,
+        **dict(queued(acceptance.challenge)),
+        hill=acceptance.challenge.hill.key,
+        warrior_id=acceptance.warrior.id,
+        name=acceptance.warrior.name,
+        warnings=[Problem.of(warning) for warning in (*acceptance.warnings, *hints)],
+        secret=acceptance.secret,
     )
     return accepted, 202, {"Location": accepted.url}

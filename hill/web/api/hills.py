@@ -1,3 +1,5 @@
+"""The API for reading hills: standings, exports, the matrix, the hall of fame and history."""
+
 from contextlib import ExitStack
 from typing import Any, Literal
 
@@ -78,7 +80,7 @@ def index(paging: Paging) -> dict[str, Any]:
     """The hills."""
     database = current_database()
     with database.read() as session:
-        hills = list_hills(session)[paging.offset :][: paging.probe]
+        hills = list_hills(session)[paging.offset :][: paging.fetch_limit]
     return paging.page([summary_of(hill) for hill in hills]) | {
         "default_hill": database.settings.default_hill
     }
@@ -89,7 +91,7 @@ def index(paging: Paging) -> dict[str, Any]:
 @blueprint.output(StandingsPage)
 def standings(key: str, query: StandingsQuery) -> dict[str, Any]:
     """A hill's terms and standings, now or after a past challenge."""
-    table = _standings(key, after=query.after, offset=query.offset, limit=query.probe)
+    table = _standings(key, after=query.after, offset=query.offset, limit=query.fetch_limit)
     return dict(table) | query.page(table.standings, "standings")
 
 
@@ -104,12 +106,10 @@ def export(key: str, kind: str, when: When) -> Response:
     table = _standings(key, after=when.after)
     if kind == "txt":
         return Response(classic_table(table), mimetype="text/plain")
-    is_csv = kind == "csv"
-    response = (
-        Response(standings_csv(table), mimetype="text/csv")
-        if is_csv
-        else jsonify(table.model_dump(mode="json"))
-    )
+    if kind == "csv":
+        response = Response(standings_csv(table), mimetype="text/csv")
+    else:
+        response = jsonify(table.model_dump(mode="json"))
     return _as_download(response, f"{table.key}-standings-{table.number}.{kind}")
 
 
@@ -137,7 +137,9 @@ def matrix(key: str, query: MatrixQuery) -> Matrix:
     with current_database().read() as session:
         hill = find_hill(session, key)
         rows, columns = (
-            standings_of(session, hill, after=query.after, offset=side.offset, limit=side.probe).standings
+            standings_of(
+                session, hill, after=query.after, offset=side.offset, limit=side.fetch_limit
+            ).standings
             for side in (query, across)
         )
         row_ids, column_ids = ([each.warrior_id for each in side[: query.limit]] for side in (rows, columns))
@@ -157,7 +159,9 @@ def matrix(key: str, query: MatrixQuery) -> Matrix:
 def fame(key: str, query: FameQuery) -> dict[str, Any]:
     """The warriors that lasted or reigned longest."""
     with current_database().read() as session:
-        return query.page(hall_of_fame(session, find_hill(session, key), query.by, query.probe, query.offset))
+        return query.page(
+            hall_of_fame(session, find_hill(session, key), query.by, query.fetch_limit, query.offset)
+        )
 
 
 @blueprint.get("/<key>/challenges")
@@ -167,7 +171,7 @@ def history(key: str, query: HistoryQuery) -> dict[str, Any]:
     """The hill's challenges, kills and changes of terms, newest first."""
     with current_database().read() as session:
         hill = find_hill(session, key)
-        return query.page(recent_challenges(session, hill, query.probe, query.before, query.offset))
+        return query.page(recent_challenges(session, hill, query.fetch_limit, query.before, query.offset))
 
 
 def _standings(key: str, **rows: Any) -> Standings:

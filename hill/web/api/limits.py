@@ -1,4 +1,4 @@
-"""Keep work that changes no hill from taking the web server's threads and memory. Start at gate()."""
+"""Limit how many checks, exports, replays and trials run at once, to leave threads free. Start at gate()."""
 
 import threading
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def gate(work: Work) -> Gate:
 
 @contextmanager
 def rationed(work: Work, per_hour: int, identity: Identity) -> Iterator[None]:
-    """A turn at the gate, counted against the asker's quota."""
+    """Wait for a turn at the gate, and count it against the sender's hourly quota."""
     with gate(work).turn():
         # Counted inside the gate, so that a flood cannot queue up for the database's write lock.
         with current_database().write(redoable=True) as session:

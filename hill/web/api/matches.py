@@ -1,3 +1,5 @@
+"""The API for matches, their replays and the playground."""
+
 from dataclasses import replace
 from typing import Any
 
@@ -88,22 +90,20 @@ def playground(bout: Bout) -> Response:
     with current_database().read() as session:
         terms = replace(find_hill(session, bout.hill).terms, melee=False)
     with replay_turn(identity):
+        sides = ("first", bout.first, bout.first_id), ("second", bout.second, bout.second_id)
         warriors = []
-        for side, text, warrior_id in (
-            ("first", bout.first, bout.first_id),
-            ("second", bout.second, bout.second_id),
-        ):
+        for side, text, warrior_id in sides:
             try:
-                warriors.append(_contender(terms, identity, side, text, warrior_id))
+                warriors.append(_playground_warrior(terms, identity, side, text, warrior_id))
             except BadWarriorError as error:
                 raise BadWarriorError(error.errors, error.warnings, f"The {side} warrior") from None
         return recording(warriors, terms.rules, terms.rounds, bout.round, bout.position, permute=False)
 
 
-def _contender(
+def _playground_warrior(
     terms: Terms, identity: Identity, side: str, text: str | None, warrior_id: int | None
 ) -> mars.Warrior:
-    """A stored warrior is assembled afresh, since these may not be the rules of its own hill."""
+    """Assemble one side of a playground round. A stored warrior may come from a hill with other rules."""
     if text is not None:
         return assemble_for(terms, without_passwords(source_text(text)))
     if warrior_id is None:

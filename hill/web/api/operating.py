@@ -1,3 +1,5 @@
+"""The API for operators: hills, moderation, accounts and the queue."""
+
 from datetime import datetime
 from typing import Any, Literal
 
@@ -8,10 +10,12 @@ from hill.accounts import accounts
 from hill.accounts.ownership import find_warrior
 from hill.koth import admin
 from hill.koth.hills import create_hill, find_hill, lock_hill
+from hill.monitoring.status import ServerStatus, status_of
 from hill.reports.base import Documented
 from hill.reports.standings import HillSummary, summary_of
 from hill.rules.hill_settings import SETTINGS, Setting, apply_changes
 from hill.rules.terms import Terms
+from hill.storage.models.base import utc_now
 from hill.web.api.challenges import Queued, queued
 from hill.web.api.paging import Asked, Paged, Paging
 from hill.web.context import current_database, require_operator
@@ -98,11 +102,11 @@ def change(key: str, given: HillChange) -> ChangedHill:
         hill = lock_hill(session, find_hill(session, key).id)
         terms, details = given.applied_to(hill.terms)
         admin.change_details(session, hill.id, **details)
-        reentry = admin.change_terms(session, hill.id, terms, fight_again=given.fight_again)
+        outcome = admin.change_terms(session, hill.id, terms, fight_again=given.fight_again)
         return ChangedHill(
             **dict(summary_of(hill)),
-            challenges=[queued(challenge) for challenge in reentry.challenges],
-            dropped=[warrior.id for warrior in reentry.dropped],
+            challenges=[queued(challenge) for challenge in outcome.challenges],
+            dropped=[warrior.id for warrior in outcome.dropped],
         )
 
 
@@ -128,7 +132,7 @@ def erase(warrior_id: int) -> None:
 def list_accounts(query: AccountQuery) -> dict[str, Any]:
     """Accounts, newest first."""
     with current_database().read() as session:
-        return query.page(accounts.search_accounts(session, query.name, query.offset, query.probe))
+        return query.page(accounts.search_accounts(session, query.name, query.offset, query.fetch_limit))
 
 
 @blueprint.patch("/accounts/<int:account_id>")
@@ -138,3 +142,16 @@ def suspend(account_id: int, given: AccountChange) -> AccountRow:
     """Suspend an account, or let it back in."""
     with current_database().write() as session:
         return AccountRow.model_validate(accounts.set_suspended(session, account_id, given.is_suspended))
+
+
+@blueprint.get("/operator/queue")
+@blueprint.output(ServerStatus)
+def queue() -> ServerStatus:
+    """The queue, the workers and failed jobs. It needs an operator's API token."""
+    return current_status()
+
+
+def current_status() -> ServerStatus:
+    database = current_database()
+    with database.read() as session:
+        return status_of(session, database.settings.stuck_seconds, utc_now())

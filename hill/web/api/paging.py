@@ -22,7 +22,7 @@ class Paging(Asked):
     limit: int = Field(default=DEFAULT_ROWS, ge=1, le=MAX_ROWS)
 
     @property
-    def probe(self) -> int:
+    def fetch_limit(self) -> int:
         """The rows to fetch. The one past the page tells that another page follows."""
         return self.limit + 1
 

@@ -18,7 +18,7 @@ MAX_PLAYED_TURNS = 10**9  # reaches the last round on every classic hill, even w
 
 
 def replay_turn(identity: Identity) -> AbstractContextManager[None]:
-    """Check passwords, assemble and call recording() inside this."""
+    """Wait for a turn to make a replay. Check passwords, assemble and call recording() inside it."""
     return rationed("replays", current_database().settings.replays_per_hour, identity)
 
 
@@ -30,7 +30,7 @@ def recording(
     position: int | None,
     permute: bool,
 ) -> Response:
-    """The round of this number, from 1, of a match of so many rounds. It reveals all the warriors' code."""
+    """Answer with the replay of round `number`, counted from 1. It reveals all the warriors' code."""
     check_range("round", number, 1, rounds)
     rounds_played = number if any(warrior.uses_pspace for warrior in warriors) else 1
     if rounds_played * rules.max_cycles * len(warriors) > MAX_PLAYED_TURNS:

@@ -57,7 +57,7 @@ def may_have_lost_line_ends(source: str | bytes) -> bool:
 
 
 def _body() -> dict[str, Any]:
-    """The content decides, because clients label a raw body as anything at all."""
+    """Read the body as a form, as JSON or as Redcode. Its content decides, because clients mislabel it."""
     body = request.get_data()
     if request.mimetype == "multipart/form-data" and (request.files or request.form):
         files = [file for _, file in request.files.items(multi=True)]

@@ -1,3 +1,5 @@
+"""The API for one warrior: its career, results and source, and killing it."""
+
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -44,7 +46,7 @@ def results(warrior_id: int, paging: Paging) -> Results:
     identity = api_identity()
     with current_database().read() as session:
         warrior = find_warrior(session, warrior_id, identity)
-        rows = standings_of(session, warrior.hill, offset=paging.offset, limit=paging.probe).standings
+        rows = standings_of(session, warrior.hill, offset=paging.offset, limit=paging.fetch_limit).standings
         rivals = [row.warrior_id for row in rows[: paging.limit]]
         duels = results_against(session, warrior.hill, warrior.id, rivals)
     return Results(items=duels, next_offset=paging.next_offset(len(rows)))

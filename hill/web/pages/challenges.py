@@ -13,7 +13,7 @@ from hill.errors import BadWarriorError
 from hill.koth.hills import find_hill
 from hill.koth.kill import victims_by_id
 from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
-from hill.koth.submit import Receipt, Submission
+from hill.koth.submit import Acceptance, Submission
 from hill.koth.submit import submit as submit_warrior
 from hill.reports.challenges import find_challenge, report_of
 from hill.rules.directives import SHOW_SOURCE
@@ -100,11 +100,11 @@ def _editable_source(warrior: Warrior) -> str:
     return source if identity.holds(warrior) else SHOW_SOURCE.sub("", source)
 
 
-def _to_report(receipt: Receipt) -> ResponseReturnValue:
-    if receipt.warrior.account_id is None:
-        remember_warrior(receipt.warrior)
-    if receipt.secret and receipt.challenge.kind is not Kind.TRIAL:
-        cookie["secret"] = receipt.challenge.public_id, receipt.secret
-    for warning in receipt.warnings[:MAX_WARNINGS]:
+def _to_report(acceptance: Acceptance) -> ResponseReturnValue:
+    if acceptance.warrior.account_id is None:
+        remember_warrior(acceptance.warrior)
+    if acceptance.secret and acceptance.challenge.kind is not Kind.TRIAL:
+        cookie["secret"] = acceptance.challenge.public_id, acceptance.secret
+    for warning in acceptance.warnings[:MAX_WARNINGS]:
         flash(f"Warning: {warning}"[:MAX_WARNING_CHARACTERS], "warning")
-    return redirect(url_for(".report", challenge_id=receipt.challenge.public_id), 303)
+    return redirect(url_for(".report", challenge_id=acceptance.challenge.public_id), 303)

@@ -24,11 +24,8 @@ class LevelsForm(Form):
 
     @property
     def levels(self) -> Levels:
-        return {
-            field.name: field.data
-            for field in (self.food, self.oxygen, self.nutrients)
-            if field.data is not None
-        }
+        fields = self.food, self.oxygen, self.nutrients
+        return {field.name: field.data for field in fields if field.data is not None}
 
 
 @blueprint.get("")

@@ -30,7 +30,7 @@ class HillForm(Form):
         return cls(data=values | {name: getattr(hill, name) for name in DETAILS})
 
     def settings(self) -> tuple[Terms, dict[str, Any]]:
-        """The terms and the details. The form names every setting, so it does not matter what it changes."""
+        """The terms and the details. The form gives every setting, so any classic serves as the base."""
         return apply_changes(Terms.named("94"), {each.name: self[each.name].data for each in SETTINGS})
 
 

@@ -10,8 +10,7 @@ from hill.errors import NotFoundError
 from hill.koth.hills import find_hill, list_hills
 from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
 from hill.reports.challenges import recent_challenges
-from hill.reports.history import hall_of_fame
-from hill.reports.kings import kings
+from hill.reports.history import hall_of_fame, kings
 from hill.reports.matches import score_matrix
 from hill.reports.standings import standings_of
 from hill.web.context import current_database

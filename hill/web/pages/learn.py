@@ -48,11 +48,8 @@ def playground() -> str:
         hills = list_hills(session)
         if not hills:
             raise NotFoundError("The playground borrows a hill's rules, and this server has no hill yet.")
-        hill = (
-            find_hill(session, key)
-            if key
-            else min(hills, key=lambda each: not _suits_lesson(each.terms.rules))
-        )
+        default = next((each for each in hills if _suits_lesson(each.terms.rules)), hills[0])
+        hill = find_hill(session, key) if key else default
     if _suits_lesson(hill.terms.rules):
         sources = {
             side: _examples().get(request.args.get(side, name), "") for side, name in SIDES.items()

@@ -5,7 +5,7 @@ from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
 from hill.mail import outbox
-from hill.mail.subscribers import Wish, grant, subscriber_for
+from hill.mail.subscribers import LinkAction, apply_action, subscriber_for
 from hill.monitoring.redaction import redact
 from hill.storage.models.base import utc_now
 from hill.web.context import current_database
@@ -16,19 +16,19 @@ blueprint = Blueprint("mail", __name__)
 
 @blueprint.record
 def _needs_no_csrf_token(state: BlueprintSetupState) -> None:
-    """The link is the proof, and a mail client's one-click POST (RFC 8058) carries nothing else."""
+    """Exempt the links from CSRF. Their token is the proof, and a one-click POST (RFC 8058) has no other."""
     for view in (confirm, unsubscribe):
         state.app.extensions["csrf"].exempt(view)
 
 
 @blueprint.route("/mail/confirm/<token>", methods=["GET", "POST"])
 def confirm(token: str) -> str:
-    return _page(token, Wish.CONFIRM)
+    return _page(token, LinkAction.CONFIRM)
 
 
 @blueprint.route("/mail/unsubscribe/<token>", methods=["GET", "POST"])
 def unsubscribe(token: str) -> str:
-    return _page(token, Wish.UNSUBSCRIBE)
+    return _page(token, LinkAction.UNSUBSCRIBE)
 
 
 @blueprint.route("/operator/mail", methods=["GET", "POST"])
@@ -43,11 +43,11 @@ def undelivered() -> ResponseReturnValue:
     return render_template("mail/outbox.html", backlog=backlog, mails=mails, redact=redact)
 
 
-def _page(token: str, wish: Wish) -> str:
-    """Only POST acts, since mail scanners fetch every link."""
+def _page(token: str, action: LinkAction) -> str:
+    """Show the link's page, and act only on POST, because mail scanners fetch every link."""
     is_done = request.method == "POST"
     with current_database().write() as session:
-        subscriber_for(session, token, wish)
+        subscriber_for(session, token, action)
         if is_done:
-            grant(session, token, wish, utc_now())
-    return render_template("mail/wish.html", confirming=wish is Wish.CONFIRM, is_done=is_done)
+            apply_action(session, token, action, utc_now())
+    return render_template("mail/link.html", confirming=action is LinkAction.CONFIRM, is_done=is_done)

@@ -1,4 +1,4 @@
-"""An operator's pages: hills, moderation and accounts."""
+"""An operator's pages: hills, moderation, accounts and the queue."""
 
 from apiflask import APIBlueprint
 from flask import flash, redirect, render_template, request, url_for
@@ -10,6 +10,7 @@ from hill.errors import ConflictError, UnconfirmedError
 from hill.koth import admin
 from hill.koth.hills import create_hill, find_hill, list_hills
 from hill.rules.terms import CLASSICS, Terms
+from hill.web.api.operating import current_status
 from hill.web.context import current_database
 from hill.web.login import operator_required
 from hill.web.pages.hill_form import HillForm
@@ -107,6 +108,11 @@ def suspend(account_id: int) -> ResponseReturnValue:
     with current_database().write() as session:
         account = accounts.set_suspended(session, account_id, _is_switched_on())
     return redirect(url_for(".people", name=account.name), 303)
+
+
+@blueprint.get("/queue")
+def queue() -> str:
+    return render_template("operator/queue.html", status=current_status())
 
 
 def _is_switched_on() -> bool:

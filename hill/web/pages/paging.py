@@ -19,11 +19,11 @@ class Page(NamedTuple):
 
     @property
     def rows(self) -> Rows:
-        """As the functions of hill.reports take them."""
+        """The offset and the limit, as the functions of hill.reports take them."""
         return {"offset": (self.number - 1) * PAGE_ROWS, "limit": PAGE_ROWS}
 
     def holding(self, count: int) -> "Page":
-        """For a list that is not counted: a full page may have another after it."""
+        """This page, given its number of rows, in a list of unknown length. A full page may have a next."""
         return Page(self.number, self.number + (count == PAGE_ROWS))
 
 

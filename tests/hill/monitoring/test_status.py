@@ -14,7 +14,7 @@ from hill.storage.models.base import utc_now
 from tests.support.hills import bomber, challenge, configure, make_hill, send, work_off
 from tests.support.routes import browser_of, make_account
 from worker.loop import Worker
-from worker.presence import reporting
+from worker.status_reports import reporting
 
 pytestmark = pytest.mark.both_databases
 

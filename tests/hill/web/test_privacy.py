@@ -1,4 +1,4 @@
-"""Every route, as people who own nothing. tests/scene.py plants what must not come out."""
+"""Every route, as people who own nothing. tests/support/scene.py plants what must not come out."""
 
 import csv
 from xml.etree import ElementTree

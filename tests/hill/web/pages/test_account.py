@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from hill.accounts.accounts import setup_link
 from hill.koth.hills import find_hill
 from hill.rules.terms import CLASSICS, Terms
 from hill.web.pages.hill_form import HillForm
-from hill.web.setup import setup_link
 from testbed.servers import corehill
 from tests.support.hills import bomber, fill, make_hill, names, problems, work_off
 from tests.support.routes import PASSWORD, browser_of, make_account

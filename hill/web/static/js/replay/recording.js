@@ -1,4 +1,4 @@
-// Reads a replay as hill/replay.py packs it. The format is described there.
+// Reads a replay as hill/reports/replay.py packs it. The format is described there.
 
 const FORMAT_VERSION = 1;
 

@@ -1,4 +1,4 @@
-"""Let the operator see a worker. Start at reporting()."""
+"""Report a worker's status to the database, where the operator sees it. Start at reporting()."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ from worker.loop import Worker
 
 log = logging.getLogger(__name__)
 
-FORGOTTEN_AFTER = timedelta(days=1)
+KEEP_REPORTS = timedelta(days=1)
 
 
 @contextmanager
@@ -39,9 +39,8 @@ def reporting(worker: Worker, check: Callable[[], None] = lambda: None) -> Itera
         with repeating("reporter", report, REPORT_SECONDS, stop_seconds=REPORT_SECONDS):
             yield
     finally:
-        last_report = threading.Thread(
-            target=report, args=[True], daemon=True
-        )  # a dead database must not hold us
+        # In a thread, so that a dead database cannot keep the process from ending.
+        last_report = threading.Thread(target=report, args=[True], daemon=True)
         last_report.start()
         last_report.join(REPORT_SECONDS)
 
@@ -60,4 +59,4 @@ def _store(worker: Worker, started_at: datetime, *, has_stopped: bool) -> None:
     )
     with worker.database.write(redoable=True) as session:
         session.merge(report)
-        session.execute(delete(WorkerReport).where(WorkerReport.reported_at < now - FORGOTTEN_AFTER))
+        session.execute(delete(WorkerReport).where(WorkerReport.reported_at < now - KEEP_REPORTS))

@@ -1,4 +1,7 @@
-"""Tell Redcode from the prose that mail mixes into it. Start at without_signature() and wrapped_lines()."""
+"""Find the signatures and wrapped comments that mail programs mix into Redcode.
+
+Start at without_signature() and wrapped_lines().
+"""
 
 import re
 from collections import Counter
@@ -24,7 +27,7 @@ _MODIFIER = re.compile(r"^\s*\.\s*\w+")
 
 
 def has_code(lines: Iterable[str]) -> bool:
-    """For lines without a signature. Misspelt code counts, lest a kill go ahead without its challenge."""
+    """Whether any code stands above END. Misspelt code counts, so that no kill runs without its challenge."""
     codes = (_code(line) for line in lines)
     return any(code.strip() for code in takewhile(lambda code: not _is_end(code), codes))
 
@@ -36,12 +39,12 @@ def end_index(lines: list[str]) -> int | None:
 
 
 def without_signature(lines: list[str]) -> tuple[list[str], int | None]:
-    """A program's lines without what is signed below them, and the first line that took a guess to drop."""
+    """Drop the signature. Also returns its first line's index, if no `--` or END marked its start."""
     mark = next((index for index, line in enumerate(lines) if line.rstrip() == "--"), None)
     lines = lines[:mark]
     if end_index(lines) is not None:
         return lines, None
-    last = max((index for index, line in enumerate(lines) if _is_certain(_code(line))), default=-1)
+    last = max((index for index, line in enumerate(lines) if _is_certainly_code(_code(line))), default=-1)
     names = set(_words(lines[: last + 1]))
     prose = (index for index in range(last + 1, len(lines)) if not _may_be_code(_code(lines[index]), names))
     first = next(prose, None)
@@ -61,29 +64,29 @@ def wrapped_lines(lines: list[str]) -> list[int]:
     counts = Counter(_words(lines))
     names = {word for word, count in counts.items() if count > 1}
     instructions = [index for index, line in enumerate(lines) if _is_instruction(_code(line))]
-    last, labels = (
-        max(instructions, default=-1),
-        {word for index in instructions for word in _words([lines[index]])[:1]},
-    )
+    last = max(instructions, default=-1)
+    labels = {word for index in instructions for word in _words([lines[index]])[:1]}
     found: list[int] = []
     for index in range(1, len(lines)):
         above, code = lines[index - 1], _code(lines[index])
-        if not ((";" in above or found[-1:] == [index - 1]) and _found_no_room(above, code)):
+        if not ((";" in above or found[-1:] == [index - 1]) and _would_not_fit_above(above, code)):
             continue
         if _is_end(code):
             is_stray = index < last
         else:  # one word that is a label elsewhere too would take that label's place
-            is_stray = not _is_certain(code) and (code.strip() in labels or not _may_be_code(code, names))
+            is_stray = not _is_certainly_code(code) and (
+                code.strip() in labels or not _may_be_code(code, names)
+            )
         if is_stray:
             found.append(index)
     return found
 
 
 def may_be_wrapped(lines: list[str], index: int) -> bool:
-    """A laxer test, for a line that is known to be wrong: `to add 5` looks like an instruction."""
+    """A laxer test than wrapped_lines(), for a line with an error: `to add 5` looks like an instruction."""
     if not (0 < index < len(lines) and ";" in lines[index - 1]):
         return False
-    return _found_no_room(lines[index - 1], lines[index]) and not re.search(
+    return _would_not_fit_above(lines[index - 1], lines[index]) and not re.search(
         r"[;#$@<>{}]|\w\.\w", lines[index]
     )
 
@@ -93,10 +96,10 @@ def is_own_line(above: str, line: str) -> bool:
     if len(above) + len("".join(line.split()[:1])) >= NARROWEST_WRAP:
         return False
     code = _code(line)
-    return not code.strip() or _is_certain(code) or bool(_PSEUDO.fullmatch(code))
+    return not code.strip() or _is_certainly_code(code) or bool(_PSEUDO.fullmatch(code))
 
 
-def _found_no_room(above: str, line: str) -> bool:
+def _would_not_fit_above(above: str, line: str) -> bool:
     return bool(line[:1].strip()) and len(above) + len(line.split()[0]) >= NARROWEST_WRAP
 
 
@@ -113,7 +116,7 @@ def _are_operands(text: str) -> bool:
 
 
 def _is_instruction(code: str) -> bool:
-    """Also one with a mistake in it, unless it reads like `Please add me to the list`."""
+    """Whether it is an instruction, even a faulty one, and no sentence like `Please add me to it`."""
     found = _INSTRUCTION.fullmatch(code)
     return found is not None and not _SENTENCE.search(found[1])
 
@@ -123,7 +126,7 @@ def _is_end(code: str) -> bool:
     return found is not None and _are_operands(found[1])
 
 
-def _is_certain(code: str) -> bool:
+def _is_certainly_code(code: str) -> bool:
     return _is_instruction(code) or bool(_DIRECTIVE.fullmatch(code))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 
-def scorecard(opponents: Iterable[Mapping[str, Any]]) -> str:
-    """The hardest opponent comes first. Names go last, where their width moves no column."""
+def results_table(opponents: Iterable[Mapping[str, Any]]) -> str:
+    """A row for each opponent, hardest first. Names go last, so that their width moves no column."""
     rows = [
         f"{each['wins']:7} {each['losses']:7} {each['ties']:7} {each['score']:7.1f}  "
         f"{each['name']} by {each['author']}"
