@@ -10,7 +10,7 @@ from hill.rules.hill_settings import SETTINGS, Setting, apply_changes
 from hill.rules.terms import Terms
 
 FLAGS = {"takes_evolved": "evolver"}  # the others are named after their settings
-NO_NUMBER = {each.name: each.no_number for each in SETTINGS if each.no_number}
+UNSET_WORDS = {each.name: each.unset_word for each in SETTINGS if each.unset_word}
 
 
 def hill_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -22,21 +22,24 @@ def hill_options(command: Callable[..., None]) -> Callable[..., None]:
 def apply_options(terms: Terms, options: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:
     """The terms with the options that were given, and the rest of those: the hill's details."""
     given = {name: value for name, value in options.items() if value is not None}
-    return apply_changes(terms, given | {name: None for name in given if given[name] == NO_NUMBER.get(name)})
+    return apply_changes(
+        terms, given | {name: None for name in given if given[name] == UNSET_WORDS.get(name)}
+    )
 
 
 def _option(setting: Setting) -> Callable[[Any], Any]:
     flag = FLAGS.get(setting.name, setting.name.replace("_", "-"))
-    option = partial(click.option, default=None, help=f"{setting.label}. {setting.hint}")
+    hint = setting.explained(f"'{setting.unset_word}'" if setting.unset_word else "0")
+    option = partial(click.option, default=None, help=f"{setting.label}. {hint}")
     if setting.type is bool:
         return option(f"--{flag}/--no-{flag}", setting.name)
-    if setting.no_number:
-        return option(f"--{flag}", callback=_number_or_word, metavar=f"N|{setting.no_number}")
+    if setting.unset_word:
+        return option(f"--{flag}", callback=_number_or_word, metavar=f"N|{setting.unset_word}")
     return option(f"--{flag}", type=click.Choice(setting.choices) if setting.choices else setting.type)
 
 
 def _number_or_word(_context: click.Context, option: click.Parameter, text: str | None) -> int | str | None:
-    word = NO_NUMBER[option.name or ""]
+    word = UNSET_WORDS[option.name or ""]
     try:
         return text if text in (None, word) else int(text or "")
     except ValueError:

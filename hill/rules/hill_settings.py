@@ -14,36 +14,38 @@ class Setting(NamedTuple):
     type: type[bool | int | str]
     label: str
     hint: str = ""
-    choices: tuple[str, ...] = ()
-    no_number: str = ""
-    """If it may be left without a number, the word for that on the command line."""
+    unset: str = ""
+    """What it means to give it no number, if that is allowed."""
+    unset_word: str = ""
+    """The word that says so on the command line."""
     default_rule: str = ""
     """If it follows another rule unless it is given, that rule's name."""
+    choices: tuple[str, ...] = ()
+
+    def explained(self, unset_as: str) -> str:
+        """The hint, and what `unset_as` means: the reader's way to give no number, such as "Empty"."""
+        return f"{self.hint} {unset_as}: {self.unset}.".strip() if self.unset else self.hint
 
 
 SETTINGS = (
-    Setting("title", str, "Title"),
+    Setting("title", str, "Title", "Shown on its pages."),
     Setting("description", str, "Description"),
-    Setting(
-        "max_per_submitter", int, "Warriors for each submitter", "Without a number: any.", no_number="none"
-    ),
+    Setting("max_per_submitter", int, "Warriors for each submitter", "", "any number", "none"),
     Setting("takes_evolved", bool, "Take evolved warriors"),
-    Setting("size", int, "Size", f"Up to {MAX_SIZE:,}. Without a number: infinite.", no_number="infinite"),
-    Setting("retire_age", int, "Retire at age", "Without a number: never.", no_number="never"),
+    Setting("size", int, "Size", f"Up to {MAX_SIZE:,} warriors.", "an infinite hill", "infinite"),
+    Setting("retire_age", int, "Retire at age", "", "warriors never retire", "never"),
     Setting("ranking", str, "Ranking", choices=tuple(RANKINGS)),
     Setting("sole_survivor", bool, "Pay only a sole survivor"),
-    Setting(
-        "rounds", int, "Rounds", f"Up to {MAX_ROUNDS:,}. Without a number: every placement.", no_number="all"
-    ),
+    Setting("rounds", int, "Rounds", f"Up to {MAX_ROUNDS:,} a match.", "every placement", "all"),
     Setting("dialect", str, "Redcode", "94nop is 94 without P-space.", choices=get_args(Dialect)),
     Setting("core_size", int, "Core size", f"Up to {MAX_CORE_SIZE:,}."),
-    Setting("max_cycles", int, "Cycles"),
-    Setting("max_processes", int, "Processes"),
-    Setting("max_length", int, "Length", f"Up to {MAX_LENGTH:,}."),
-    Setting("min_distance", int, "Distance", "By default, the length.", default_rule="max_length"),
-    Setting("pspace_size", int, "P-space", "By default, as in pMARS.", default_rule="core_size"),
-    Setting("read_limit", int, "Read limit", "By default, none.", default_rule="core_size"),
-    Setting("write_limit", int, "Write limit", "By default, none.", default_rule="core_size"),
+    Setting("max_cycles", int, "Cycles", "Until a round is a tie."),
+    Setting("max_processes", int, "Processes", "For each warrior."),
+    Setting("max_length", int, "Length", f"Up to {MAX_LENGTH:,} instructions."),
+    Setting("min_distance", int, "Distance", unset="the length", default_rule="max_length"),
+    Setting("pspace_size", int, "P-space", unset="as in pMARS", default_rule="core_size"),
+    Setting("read_limit", int, "Read limit", unset="none", default_rule="core_size"),
+    Setting("write_limit", int, "Write limit", unset="none", default_rule="core_size"),
     Setting("melee", bool, "Melee: all warriors in one core"),
     Setting("self_fights", bool, "Count a match against oneself"),
 )

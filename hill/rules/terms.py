@@ -1,7 +1,9 @@
 """A hill's terms: the settings that its matches and ranking depend on. Start at Terms.named()."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import WithJsonSchema
 
 import mars
 from hill.errors import InvalidError
@@ -49,7 +51,7 @@ class Terms:
     sole_survivor: bool = False
     """Pay nothing for a round with several survivors."""
     self_fights: bool = False
-    ranking: str = "plain"
+    ranking: Annotated[str, WithJsonSchema({"type": "string", "enum": list(RANKINGS)})] = "plain"
     retire_age: int | None = None
 
     def __post_init__(self) -> None:

@@ -26,5 +26,5 @@ class Ranking(NamedTuple):
 
 RANKINGS: dict[str, Ranking] = {
     module.name: importlib.import_module(f"{__name__}.{module.name}").RANKING
-    for module in pkgutil.iter_modules(__path__)
+    for module in sorted(pkgutil.iter_modules(__path__), key=lambda module: module.name != "plain")
 }

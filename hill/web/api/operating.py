@@ -26,12 +26,13 @@ blueprint.before_request(require_operator)
 
 def _field(setting: Setting) -> Any:
     shape: Any = Literal[setting.choices] if setting.choices else setting.type
-    described = Field(default_factory=setting.type, description=f"{setting.label}. {setting.hint}".strip())
-    return shape | None if setting.no_number else shape, described
+    hint = setting.explained("Null" if setting.unset_word else "0")
+    described = Field(default_factory=setting.type, description=f"{setting.label}. {hint}".strip())
+    return shape | None if setting.unset_word else shape, described
 
 
 class GivenSettings(Asked):
-    """What is left out stays as it is. Null stands for "without a number"."""
+    """What is left out stays as it is."""
 
     is_paused: bool = False
 

@@ -41,9 +41,9 @@ def _field(setting: Setting) -> Any:
         return SelectField(setting.label, choices=setting.choices, description=setting.hint)
     if setting.name == "description":
         return TextAreaField(setting.label, default="")
-    presence = Optional() if setting.no_number or setting.default_rule else InputRequired()
+    presence = Optional() if setting.unset else InputRequired()
     field = IntegerField if setting.type is int else StringField
-    return field(setting.label, [presence], description=setting.hint)
+    return field(setting.label, [presence], description=setting.explained("Empty"))
 
 
 for each in SETTINGS:

@@ -100,6 +100,14 @@ def test_the_form_opens_an_infinite_hill_with_its_own_rules(database, operator):
     )
 
 
+def test_the_form_and_the_api_say_how_to_leave_a_number_out_and_list_the_rankings(operator):
+    assert "Empty: an infinite hill." in operator.get("/operator/new-hill").text
+    schemas = operator.get("/openapi.json").json["components"]["schemas"]
+    assert schemas["NewHill"]["properties"]["size"]["description"].endswith("Null: an infinite hill.")
+    for name in ("NewHill", "HillSummary.Terms"):
+        assert schemas[name]["properties"]["ranking"]["enum"] == ["plain", "koenigstuhl"]
+
+
 def test_new_rules_for_matches_need_a_confirmation(database, operator):
     make_hill(database)
     fill(database, [bomber(1), bomber(2)])
