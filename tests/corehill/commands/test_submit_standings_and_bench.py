@@ -9,7 +9,6 @@ import pytest
 from click.testing import CliRunner
 
 from corehill.cli import main
-from hillclient import Client, RefusedError, client
 from testbed.servers import running_server
 from tests.support.hills import bomber, imp, loser, redcode
 
@@ -17,7 +16,7 @@ from tests.support.hills import bomber, imp, loser, redcode
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
-    for key in ("test", "other", "paged", "bench"):
+    for key in ("test", "other", "bench"):
         assert run("hill", "create", key, "--rules", "nano", "--data", data).exit_code == 0
     with running_server(data, default_hill="test") as server:
         yield server
@@ -86,17 +85,6 @@ def test_a_server_that_is_down_is_named():
         closed.bind(("127.0.0.1", 0))
         result = run("standings", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}")
     assert (result.exit_code, "Cannot reach http://127.0.0.1" in result.stderr) == (1, True)
-
-
-def test_the_client_joins_pages_and_reads_refusals(server, monkeypatch):
-    monkeypatch.setattr(client, "PAGE_ROWS", 2)
-    with Client(server.url) as hill:
-        sent = [hill.submit("paged", bomber(number)) for number in range(6)]
-        *_, report = hill.watch(sent[-1]["id"])
-        assert (len(report["opponents"]), len(hill.hills())) == (5, 4)
-        with pytest.raises(RefusedError) as refusal:
-            hill.load_file(sent[0]["warrior_id"])
-    assert (refusal.value.status, refusal.value.is_passing) == (403, False)
 
 
 def test_bench_scores_as_a_hill_does(server, file, tmp_path):

@@ -10,7 +10,7 @@ import pytest
 import mars
 from mars.trace import trace_round
 
-LESSON = (Path(__file__).parents[3] / "hill/web/lesson.md").read_text(encoding="utf-8")
+LESSON = (Path(__file__).parents[4] / "hill/web/lesson.md").read_text(encoding="utf-8")
 RULES = mars.Rules()
 
 
