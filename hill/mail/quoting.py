@@ -1,4 +1,4 @@
-"""Remove the earlier messages that a reply quotes, so that they are not acted on. Start at unquoted_text()."""
+"""Remove the earlier messages that a reply quotes, so that none is acted on. Start at unquoted_text()."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Sign browsers in and out, and remember their warriors. Start at current_account() and browser_identity()."""
+"""Sign browsers in and out, and remember which warriors they own. Start at browser_identity()."""
 
 from collections.abc import Callable
 from functools import wraps
