@@ -32,7 +32,7 @@ HEADINGS = {
 SWALLOWED_ROW = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
 MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
-ComparedLine = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 
 
 class RosterError(TournamentError):
@@ -81,9 +81,9 @@ def read_roster(data: bytes) -> list[Student]:
     return [student for _, student in students.values()]
 
 
-def _find_table(text: str) -> tuple[list[str], list[ComparedLine]]:
+def _find_table(text: str) -> tuple[list[str], list[NumberedRow]]:
     """The header is the row, under any separator, with an ID heading and the most headings that we know."""
-    best: tuple[int, list[str], list[ComparedLine]] = (0, [], [])
+    best: tuple[int, list[str], list[NumberedRow]] = (0, [], [])
     for separator in SEPARATORS:
         rows = _rows(text, separator)
         for at, (_, cells) in enumerate(rows[:MAX_TITLE_ROWS]):
@@ -99,7 +99,7 @@ def _find_table(text: str) -> tuple[list[str], list[ComparedLine]]:
     return best[1], best[2]
 
 
-def _rows(text: str, separator: str) -> list[ComparedLine]:
+def _rows(text: str, separator: str) -> list[NumberedRow]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
@@ -108,7 +108,7 @@ def _rows(text: str, separator: str) -> list[ComparedLine]:
     return [row for row in rows if any(map(fold, row[1]))]
 
 
-def _column(role: str, header: list[str], rows: list[ComparedLine]) -> int | None:
+def _column(role: str, header: list[str], rows: list[NumberedRow]) -> int | None:
     """Exports often hold empty columns, such as Moodle's 'ID number'. Those are passed over."""
     for group in HEADINGS[role]:
         named = [at for at, heading in enumerate(header) if fold(heading) in group.split()]

@@ -15,7 +15,7 @@ from hill.web.context import current_database
 
 # The offline report's macros draw brackets and pairs of code here too.
 blueprint = Blueprint(
-    "teaching",
+    "overview",
     __name__,
     url_prefix="/classes/<class_key>",
     template_folder="../../tournaments/files/templates",
