@@ -85,14 +85,10 @@ def _fight(
     pairs = [(0, index) for index in range(1, len(roster))]
     with progress_bar() as bar:
         task = bar.add_task("Fighting", total=len(pairs) * terms.rounds)
-        fought = fight_pairs(
-            roster,
-            pairs,
-            terms.rounds,
-            position,
-            terms.permute,
-            threads,
-            lambda done: bar.update(task, completed=done),
-        )
+
+        def show(done: int) -> None:
+            bar.update(task, completed=done)
+
+        fought = fight_pairs(roster, pairs, terms.rounds, position, terms.permute, threads, show)
     tallies: list[list[int]] = fought[:, :3].tolist()
     return tallies

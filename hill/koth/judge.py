@@ -135,11 +135,8 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     if matches is None:
         return False
 
-    challenger = None
-    if warrior:
-        challenger = Contender(
-            warrior.id, 0, is_evolved, is_evolved and is_evolver(session, warrior.account_id)
-        )
+    is_from_own_evolver = warrior is not None and is_evolved and is_evolver(session, warrior.account_id)
+    challenger = Contender(warrior.id, 0, is_evolved, is_from_own_evolver) if warrior else None
     scorecard = terms.kind.scorecard(matches)
     ids = [contender.id for contender in (*residents, challenger) if contender]
     ranker = terms.kind.ranker(ids, [*scorecards.values(), scorecard], matches)

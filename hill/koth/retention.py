@@ -12,31 +12,17 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, and_, delete, exists, func, or_, select
+from sqlalchemy import Select, and_, delete, exists, func, not_, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from hill.koth.hills import lock_hill
 from hill.rules.states import State
 from hill.storage.database import Database
-from hill.storage.models import (
-    Challenge,
-    Hill,
-    Job,
-    Match,
-    Origin,
-    Priority,
-    Program,
-    Snapshot,
-    Status,
-    Usage,
-    Warrior,
-)
+from hill.storage.models import Challenge, Hill, Job, Match, Origin, Program, Snapshot, Status, Usage, Warrior
 
 CHALLENGES_PER_RUN = 200  # keeps the write short; at a run a minute, well above what one sender may add
 STAYS_PER_RUN = 1000  # of each hill; at a run every ten minutes, twice what quotas let one sender add
 STAYS_PER_WRITE = 50
-
-BY_EVOLVER = Challenge.priority == Priority.EVOLVER
 
 
 class Stay(NamedTuple):
@@ -53,7 +39,7 @@ class Stay(NamedTuple):
 def prune(database: Database, now: datetime) -> None:
     """Delete old trials, old evolved warriors that never entered, and quotas whose period is over."""
     cutoff = _keep_since(database, now)
-    never_entered = and_(BY_EVOLVER, Warrior.first_serial.is_(None))
+    never_entered = and_(Challenge.is_by_evolver, Warrior.first_serial.is_(None))
     changed_the_hill = exists().where(
         Snapshot.hill_id == Challenge.hill_id, Snapshot.number == Challenge.number
     )
@@ -91,7 +77,9 @@ def standings_were_deleted(session: Session, hill: Hill, number: int, before: Sn
     if stored_number == number or serial == hill.last_serial:
         return False
     nothing_is_missing = exists().where(Snapshot.hill_id == hill.id, Snapshot.serial == serial + 1)
-    not_by_evolver = exists().where(Challenge.hill_id == hill.id, Challenge.number == number, ~BY_EVOLVER)
+    not_by_evolver = exists().where(
+        Challenge.hill_id == hill.id, Challenge.number == number, not_(Challenge.is_by_evolver)
+    )
     return not session.scalar(select(or_(nothing_is_missing, not_by_evolver)))
 
 
@@ -106,7 +94,7 @@ def _unused_evolved_warriors(session: Session, hill_id: int, cutoff: datetime) -
         select(Challenge.warrior_id, Challenge.job_id, Challenge.number, first, last)
         .join_from(Challenge, Warrior)
         .outerjoin(Snapshot, own_snapshot)
-        .where(*on_hill, BY_EVOLVER, last.is_not(None))
+        .where(*on_hill, Challenge.is_by_evolver, last.is_not(None))
         .where(
             or_(Warrior.left_at < cutoff, Warrior.first_serial.is_(None) & (Challenge.finished_at < cutoff))
         )
@@ -114,7 +102,7 @@ def _unused_evolved_warriors(session: Session, hill_id: int, cutoff: datetime) -
     ).all()
     if not candidates:
         return
-    steps = _sorted(session, select(Challenge.number).where(*on_hill, ~BY_EVOLVER))
+    steps = _sorted(session, select(Challenge.number).where(*on_hill, not_(Challenge.is_by_evolver)))
     others = Warrior.hill_id == hill_id, Warrior.origin != Origin.EVOLVED
     departures = _sorted(session, select(Warrior.last_serial).where(*others))
     stored = select(Snapshot.serial, Snapshot.number).where(Snapshot.hill_id == hill_id)

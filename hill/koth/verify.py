@@ -4,29 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from sqlalchemy import and_, exists, select
+from sqlalchemy import and_, exists, not_, select
 from sqlalchemy.orm import Session
 
 from hill.accounts.evolver import IS_FROM_OWN_EVOLVER
 from hill.koth.judge import results_of_job
-from hill.koth.retention import BY_EVOLVER
 from hill.rules.kinds.duels import DUEL
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
 from hill.rules.verdict import Contender, Verdict, decide
-from hill.storage.models import (
-    Challenge,
-    Hill,
-    Kind,
-    Match,
-    Origin,
-    Priority,
-    Resident,
-    Snapshot,
-    Status,
-    Warrior,
-)
+from hill.storage.models import Challenge, Hill, Kind, Match, Origin, Resident, Snapshot, Status, Warrior
 from hill.storage.snapshots import pack_figures, unpack_figures, unpack_ids
 
 AUDITED_COLUMNS = ("score", "wins", "losses", "ties", "age")  # the margin is an estimate that decides nothing
@@ -67,8 +55,9 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
             return  # everything after it rests on it
     if last_serial != hill.last_serial:
         yield f"its history ends after {last_serial} standings instead of {hill.last_serial}"
-    entries = Challenge.hill_id == hill.id, Challenge.kind == Kind.CHALLENGE, Challenge.entered, ~BY_EVOLVER
-    if number := session.scalar(select(Challenge.number).where(*entries, ~exists().where(its_challenge))):
+    entries = Challenge.hill_id == hill.id, Challenge.kind == Kind.CHALLENGE, Challenge.entered
+    missing = not_(Challenge.is_by_evolver), ~exists().where(its_challenge)
+    if number := session.scalar(select(Challenge.number).where(*entries, *missing)):
         yield f"challenge {number}: its standings are missing"
     yield from _check_present(session, hill, rebuilt)
 
@@ -112,7 +101,7 @@ def _resume_after_gap(
     session: Session, rebuilt: RebuiltHill, snapshot: Snapshot, challenge: Challenge
 ) -> str | None:
     """After a gap that retention left, take the residents and their ages as stored, and check the rest."""
-    if challenge.priority != Priority.EVOLVER:
+    if not challenge.is_by_evolver:
         return "the standings before it are missing"
     terms, ids = snapshot.terms, unpack_ids(snapshot.warrior_ids).tolist()
     ages = dict(zip(ids, unpack_figures(snapshot.figures)["age"].tolist(), strict=True))

@@ -80,9 +80,8 @@ def backlog(session: Session) -> Backlog:
 
 def undelivered(session: Session, limit: int = 200) -> list[OutgoingMail]:
     """The messages in the outbox: those that failed for good first, then the oldest."""
-    return list(
-        session.scalars(select(OutgoingMail).order_by(HAS_FAILED.desc(), OutgoingMail.id).limit(limit))
-    )
+    in_order = select(OutgoingMail).order_by(HAS_FAILED.desc(), OutgoingMail.id)
+    return list(session.scalars(in_order.limit(limit)))
 
 
 def prune(session: Session, now: datetime) -> None:

@@ -39,11 +39,8 @@ def running_mail(database: Database) -> Iterator[str]:
 
 def _summary(settings: Settings, port: int) -> str:
     mailbox = f" and from the mailbox on {settings.imap_host}" if settings.imap_host else ""
-    way_out = (
-        f"through {settings.relay_host}"
-        if settings.relay_host
-        else f"to the Maildir {sending.maildir_of(settings)}"
-    )
+    relay = settings.relay_host
+    way_out = f"through {relay}" if relay else f"to the Maildir {sending.maildir_of(settings)}"
     return (
         f"Mail for {settings.mail_address} is taken by SMTP on {settings.smtp_host} port {port}{mailbox}. "
         f"Replies go {way_out}"

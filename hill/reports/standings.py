@@ -78,18 +78,10 @@ def _rows(session: Session, snapshot: Snapshot, offset: int, limit: int | None) 
     ids = unpack_ids(snapshot.warrior_ids)[offset:][:limit].tolist()
     figures = unpack_figures(snapshot.figures)[offset:][:limit].tolist()
     names = names_of(session, ids)
-    return [
-        Standing(
-            **names[warrior_id],
-            rank=rank,
-            score=score,
-            wins=round(wins, 3),
-            losses=round(losses, 3),
-            ties=round(ties, 3),
-            margin=math.ceil(margin * 1000) / 1000 or None,
-            age=age,
-        )
-        for rank, (warrior_id, (score, wins, losses, ties, margin, age)) in enumerate(
-            zip(ids, figures, strict=True), start=offset + 1
-        )
-    ]
+    rows = []
+    for rank, (warrior_id, row) in enumerate(zip(ids, figures, strict=True), start=offset + 1):
+        score, wins, losses, ties, margin, age = row
+        shares = {"wins": round(wins, 3), "losses": round(losses, 3), "ties": round(ties, 3)}
+        margin = math.ceil(margin * 1000) / 1000 or None
+        rows.append(Standing(**names[warrior_id], **shares, rank=rank, score=score, margin=margin, age=age))
+    return rows

@@ -72,11 +72,8 @@ def _who_must_leave(
     leaving = {contender.id: State.PUSHED_OFF for contender in order[terms.places :]}
     if challenger and challenger.is_evolved:
         evolved = [contender for contender in order if contender.is_evolved]
-        weakest = [
-            contender.id
-            for contender in evolved
-            if challenger.is_from_own_evolver or not contender.is_from_own_evolver
-        ][-1]
+        takes_any_place = challenger.is_from_own_evolver
+        weakest = [each.id for each in evolved if takes_any_place or not each.is_from_own_evolver][-1]
         if len(evolved) > terms.evolved_places(len(order)) or weakest in leaving:
             others = [contender.id for contender in order if contender.id != weakest]
             return dict.fromkeys(others[terms.places :], State.PUSHED_OFF) | {weakest: State.REPLACED}

@@ -9,30 +9,7 @@ from hill.storage.database import Database
 from hill.web import errors, health, login, observing, security, templating
 from hill.web.api import routes as api
 from hill.web.classrooms import routes as classes
-from hill.web.pages import accounts as accounts_pages
-from hill.web.pages import challenges as challenges_pages
-from hill.web.pages import evolver as evolver_pages
-from hill.web.pages import hills as hills_pages
-from hill.web.pages import learn as learn_pages
-from hill.web.pages import mail as mail_pages
-from hill.web.pages import matches as matches_pages
-from hill.web.pages import me as me_pages
-from hill.web.pages import operator as operator_pages
-from hill.web.pages import warriors as warriors_pages
-
-BLUEPRINTS = [
-    accounts_pages.blueprint,
-    evolver_pages.blueprint,
-    health.blueprint,
-    challenges_pages.blueprint,
-    hills_pages.blueprint,
-    learn_pages.blueprint,
-    matches_pages.blueprint,
-    me_pages.blueprint,
-    operator_pages.blueprint,
-    warriors_pages.blueprint,
-    mail_pages.blueprint,
-]
+from hill.web.pages import accounts, challenges, evolver, hills, learn, mail, matches, me, operator, warriors
 
 MAX_BODY_BYTES = 8 * mars.MAX_SOURCE_BYTES  # JSON may spend six bytes on one; a route can allow itself more
 
@@ -49,6 +26,6 @@ def create_app(database: Database) -> APIFlask:
     templating.init_app(app)
     api.init_app(app)
     classes.init_app(app)
-    for blueprint in BLUEPRINTS:
-        app.register_blueprint(blueprint)
+    for area in (accounts, challenges, evolver, health, hills, learn, mail, matches, me, operator, warriors):
+        app.register_blueprint(area.blueprint)
     return app

@@ -6,13 +6,14 @@ from secrets import token_hex
 from typing import Any
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from hill.rules.seeds import new_seed
 from hill.rules.states import State
 from hill.storage.models.base import NEVER_REUSE_IDS, Base, JsonOf, utc_now
 from hill.storage.models.hills import Hill
-from hill.storage.models.jobs import Job
+from hill.storage.models.jobs import Job, Priority
 from hill.storage.models.warriors import Warrior
 
 
@@ -79,3 +80,7 @@ class Challenge(Base):
         """The scheduler needs these before the row is stored."""
         keys = {f"{name}_id": columns[name].id for name in ("hill", "warrior") if name in columns}
         super().__init__(**{"seed": new_seed(), "kills": []} | keys | columns)
+
+    @hybrid_property
+    def is_by_evolver(self) -> bool:
+        return self.priority == Priority.EVOLVER

@@ -1,9 +1,5 @@
 """The evolver's reports. Anyone may read them, and only the server's own evolver may write."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import ParamSpec, TypeVar
-
 from apiflask import APIBlueprint
 from flask import request
 from flask.blueprints import BlueprintSetupState
@@ -18,9 +14,6 @@ from hill.web.context import api_identity, current_database
 
 MAX_REPORT_BYTES = 4 * 2**20  # 200 hills, or four times a large world
 
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
-
 blueprint = APIBlueprint("evolver_api", __name__, url_prefix="/api/evolver", tag="Evolver")
 
 
@@ -32,17 +25,15 @@ def _enrol_configured_token(setup: BlueprintSetupState) -> None:
             enrol(session, token)
 
 
-def evolver_only(view: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
-    @wraps(view)
-    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        account_id = api_identity().account_id
-        with current_database().read() as session:
-            if not is_evolver(session, account_id):
-                raise ForbiddenError("Only this server's own evolver reports here.")
-        request.max_content_length = MAX_REPORT_BYTES
-        return view(*args, **kwargs)
-
-    return guarded
+@blueprint.before_request
+def _let_only_own_evolver_write() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    account_id = api_identity().account_id
+    with current_database().read() as session:
+        if not is_evolver(session, account_id):
+            raise ForbiddenError("Only this server's own evolver reports here.")
+    request.max_content_length = MAX_REPORT_BYTES
 
 
 @blueprint.get("")
@@ -56,7 +47,6 @@ def progress() -> ShownProgress:
 
 
 @blueprint.put("")
-@evolver_only
 @blueprint.input(Progress)
 @blueprint.output({}, status_code=204)
 def report_progress(json_data: Progress) -> str:
@@ -77,7 +67,6 @@ def world() -> ShownWorld:
 
 
 @blueprint.put("/world")
-@evolver_only
 @blueprint.input(WorldReport)
 @blueprint.output(Controls)
 def report_world(json_data: WorldReport) -> Controls:

@@ -81,9 +81,8 @@ def index(paging: Paging) -> dict[str, Any]:
     database = current_database()
     with database.read() as session:
         hills = list_hills(session)[paging.offset :][: paging.fetch_limit]
-    return paging.page([summary_of(hill) for hill in hills]) | {
-        "default_hill": database.settings.default_hill
-    }
+    page = paging.page([summary_of(hill) for hill in hills])
+    return page | {"default_hill": database.settings.default_hill}
 
 
 @blueprint.get("/<key>")
