@@ -64,5 +64,5 @@ def walk(browser, values, methods=("GET", "POST", "PUT", "PATCH", "DELETE"), onl
 def _values_for(rule, name, values):
     area = rule.endpoint.rpartition(".")[0] or rule.endpoint
     found = values.get(f"{area}.{name}") or values.get(name)
-    assert found, f"No value for <{name}> in {rule}. Add one to tests/scene.py."
+    assert found, f"No value for <{name}> in {rule}. Add one to tests/support/scene.py."
     return found
