@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -21,6 +22,7 @@ MAX_TOTAL_BYTES = 64 * 1024 * 1024
 # Windows hides extensions, so Notepad's imp.red is often imp.red.txt.
 _WARRIOR_NAME = re.compile(r"\.(red|rc)(\.txt)?$", re.IGNORECASE)
 _REDCODE_LINE = re.compile(r"(?:^|[\r\n])[ \t]*+;redcode\b", re.IGNORECASE)
+_JUNK = re.compile(r"(^|/)(\.(?!\.?/)|~\$|__MACOSX(/|$)|Thumbs\.db$|desktop\.ini$)")
 _MAY_HOLD_A_WARRIOR = ("", ".txt")
 
 _File = tuple[str, Callable[[], IO[bytes]]]
@@ -66,23 +68,36 @@ def read_folder(
 
 def read_files(path: str | os.PathLike[str] | IO[bytes], max_files: int) -> list[tuple[str, bytes | str]]:
     """Each warrior's name with its bytes, or with the reason why it cannot be read."""
+    with _listing(Path(path) if isinstance(path, str | os.PathLike) else path) as files:
+        if isinstance(files, Path):
+            with files.open("rb") as file:
+                return [(files.name, file.read(MAX_SOURCE_BYTES + 1))]
+        return _read_all(files, max_files)
+
+
+def file_names(path: Path) -> list[str]:
+    """Every file in a folder or zip file, warrior or not, except those that operating systems leave there."""
+    with _listing(path) as files:
+        return [] if isinstance(files, Path) else sorted(name for name, _ in files if not _JUNK.search(name))
+
+
+@contextmanager
+def _listing(path: Path | IO[bytes]) -> Iterator[list[_File] | Path]:
+    """The files of a folder or zip file, or the path itself if it is neither."""
     import zipfile  # slow to import, and the `mars` command never needs it
 
     try:
-        if isinstance(path, str | os.PathLike):
-            path = Path(path)
-            if path.is_dir():
-                return _read_all(list(_walk(path)), max_files)
-            if path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
-                with path.open("rb") as file:
-                    return [(path.name, file.read(MAX_SOURCE_BYTES + 1))]
-        with zipfile.ZipFile(path) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
-            # With other methods, Python unpacks any amount of data even for a short read.
-            if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-                raise FolderError("the zip file uses an unusual compression. Pack it again with Deflate")
-            files: list[_File] = [(m.filename.replace("\\", "/"), partial(archive.open, m)) for m in members]
-            return _read_all(files, max_files)
+        if isinstance(path, Path) and path.is_dir():
+            yield list(_walk(path))
+        elif isinstance(path, Path) and path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
+            yield path
+        else:
+            with zipfile.ZipFile(path) as archive:
+                members = [member for member in archive.infolist() if not member.is_dir()]
+                # With other methods, Python unpacks any amount of data even for a short read.
+                if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+                    raise FolderError("the zip file uses an unusual compression. Pack it again with Deflate")
+                yield [(m.filename.replace("\\", "/"), partial(archive.open, m)) for m in members]
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise FolderError("this is not a readable zip file. Pack the warriors again") from error
     except OSError as error:
@@ -94,7 +109,7 @@ def _walk(folder: Path) -> Iterator[_File]:
         raise error
 
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not _is_junk(name)]
+        folders[:] = [name for name in folders if not _JUNK.search(name)]
         for file in (Path(parent, name) for name in names):
             if file.is_file() or not file.exists():  # a broken link is reported, and a pipe would block
                 yield file.relative_to(folder).as_posix(), partial(_open, file)
@@ -104,14 +119,9 @@ def _open(file: Path) -> IO[bytes]:
     return file.open("rb")
 
 
-def _is_junk(name: str) -> bool:
-    return name == "__MACOSX" or (name.startswith((".", "~$")) and name not in (".", ".."))
-
-
 def _is_candidate(name: str) -> bool:
-    path = PurePosixPath(name)
-    named_well = _WARRIOR_NAME.search(name) or path.suffix.lower() in _MAY_HOLD_A_WARRIOR
-    return bool(named_well) and not any(map(_is_junk, path.parts))
+    named_well = _WARRIOR_NAME.search(name) or PurePosixPath(name).suffix.lower() in _MAY_HOLD_A_WARRIOR
+    return bool(named_well) and not _JUNK.search(name)
 
 
 def _read_all(files: list[_File], max_files: int) -> list[tuple[str, bytes | str]]:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from hill.classrooms import jobs as class_jobs
 from hill.classrooms.practice import settle_practice
 from hill.classrooms.scoring import keep_score
-from hill.classrooms.stored_results import settle_scoring
+from hill.classrooms.stored_results import settle_scoring, sweep_blocks
 from hill.koth import judge, retention, schedule
 from hill.mail.follow_ups import announce
 from hill.queue.leases import expire_leases
@@ -32,6 +32,7 @@ or while another job must go first. The keys are stored with the jobs, so they n
 CHORES: dict[Chore, float] = {
     expire_leases: 1,
     keep_score: 1,
+    sweep_blocks: 1,
     retention.prune: 60,
     retention.delete_unused_evolved: 600,
 }

@@ -18,11 +18,12 @@ from hill.classrooms.joining import new_code
 from hill.classrooms.limits import check_may_create, check_setup, one_line
 from hill.classrooms.roles import Edit
 from hill.classrooms.scoring import is_decided, scoring_of
+from hill.classrooms.stored_results import delete_unowned_blocks
 from hill.classrooms.times import spell
 from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.rules.seeds import new_seed
 from hill.storage.database import Database
-from hill.storage.models import Account, Assistant, Classroom, Fought, Handout, Member, Practice, Scoring
+from hill.storage.models import Account, Assistant, Classroom, Handout, Member, Practice, Scoring
 from hill.tournaments.model import Marking, RuleSet, Setup
 
 MAX_INSTRUCTION_CHARACTERS = 10_000
@@ -91,7 +92,7 @@ def rescore(edit: Edit) -> None:
     if not edit.classroom.closed_at:
         raise ConflictError("The final starts after the last deadline.")
     drop_jobs(edit.session, edit.classroom, FINAL)
-    edit.session.execute(delete(Fought).filter_by(classroom_id=edit.classroom.id, purpose=FINAL))
+    scoring_of(edit.session, edit.classroom, FINAL).results_key = new_seed()
     edit.note("Asked for the final to be fought again, with the same seed.")
     edit.outdate_results()
 
@@ -130,6 +131,7 @@ def erase(edit: Edit) -> None:
     for purpose in (FINAL, LADDER, PRACTICE):
         drop_jobs(edit.session, edit.classroom, purpose)
     edit.session.delete(edit.classroom)
+    delete_unowned_blocks(edit.session)  # a chore deletes the rest of a large class's, which name nobody
 
 
 def _describe(classroom: Classroom, plan: Plan) -> None:

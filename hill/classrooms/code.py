@@ -1,14 +1,14 @@
 """From a source to the code that a class stores, and back to a warrior. Start at assemble_under()."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import mars
 from hill.errors import BadWarriorError
 from hill.rules.assembling import source_text, stored_name
+from hill.rules.code import Code
 from hill.rules.directives import without_passwords
-from hill.storage.models.classrooms import Code
-from hill.tournaments.model import Entry, RuleSet, Setup
+from hill.tournaments.model import RuleSet, Setup
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Assembled:
 
 
 def assemble_under(setup: Setup, rule_sets: Sequence[RuleSet], source: str | bytes) -> Assembled:
-    """It must assemble under every one of them."""
+    """Raises BadWarriorError unless the source assembles under every one of these rule sets."""
     text = without_passwords(source_text(source))
     code, name = {}, ""
     for rule_set in rule_sets:
@@ -32,18 +32,11 @@ def assemble_under(setup: Setup, rule_sets: Sequence[RuleSet], source: str | byt
             place = f"under {rule_set.name}: " if len(setup.rule_sets) > 1 else ""
             errors = [error._replace(message=place + error.message) for error in failure.errors]
             raise BadWarriorError(errors, failure.warnings) from None
-        code[rule_set.name] = warrior.start, [(cell.form, cell.a, cell.b) for cell in warrior.code]
+        code[rule_set.name] = Code.of(warrior)._replace(pin=None)  # students never share P-space
         name = stored_name(warrior.name)
     return Assembled(name, text, code)
 
 
-def to_warrior(code: Code, rules: mars.Rules, name: str) -> mars.Warrior:
-    """It has no author: who sent a warrior is known from the roster alone."""
-    start, cells = code
-    instructions = tuple(mars.Instruction.from_form(*cell) for cell in cells)
-    return mars.Warrior(instructions, rules.core_size, start, name=name, author="")
-
-
-def to_entry(label: str, code: Mapping[str, Code], setup: Setup) -> Entry:
-    under = (rule_set for rule_set in setup.rule_sets if rule_set.name in code)
-    return Entry(label, {each.name: to_warrior(code[each.name], each.rules, label) for each in under})
+def to_warrior(code: Code, name: str) -> mars.Warrior:
+    """The warrior has no author, because only the roster says who sent it."""
+    return replace(code.warrior(), name=name, author="")

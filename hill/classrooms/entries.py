@@ -156,7 +156,7 @@ def entries_of(session: Session, classroom: Classroom, entrants: Sequence[Entran
         for rule_set in classroom.setup.rule_sets:
             if counted := entrant.counted.get(rule_set.name):
                 name = entrant.label if classroom.uses_pseudonyms else counted.name
-                warriors[rule_set.name] = to_warrior(code[counted.id][rule_set.name], rule_set.rules, name)
+                warriors[rule_set.name] = to_warrior(code[counted.id][rule_set.name], name)
         return Entry(entrant.label, warriors)
 
     return tuple(entry(entrant) for entrant in entrants if entrant.counted)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from hill.classrooms.code import Assembled, assemble_under, to_entry
+from hill.classrooms.code import Assembled, assemble_under, to_warrior
 from hill.classrooms.roles import Edit, not_found
 from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.koth.starters import starter_sources
@@ -29,8 +29,11 @@ def handouts_of(session: Session, classroom: Classroom, uses: Collection[Use] = 
 
 
 def entries_for(session: Session, classroom: Classroom, uses: Collection[Use]) -> tuple[Entry, ...]:
-    handouts = handouts_of(session, classroom, uses)
-    return tuple(to_entry(each.label, each.code, classroom.setup) for each in handouts if each.code)
+    return tuple(
+        Entry(each.label, {name: to_warrior(code, each.label) for name, code in each.code.items()})
+        for each in handouts_of(session, classroom, uses)
+        if each.code
+    )
 
 
 def find_handout(session: Session, classroom: Classroom, handout_id: int, uses: Collection[Use]) -> Handout:

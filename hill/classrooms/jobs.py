@@ -1,6 +1,6 @@
 """A class's matches in the shared queue. Start at queue_matches()."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import delete, select
@@ -17,26 +17,28 @@ PRACTICE_OWNER, SCORING_OWNER = "class practice", "class scoring"
 
 
 class MatchList(NamedTuple):
-    """Matches to be fought."""
+    """The matches of one job."""
 
     key: str
     rules: mars.Rules
     rounds: int
     permute: bool
     warriors: Mapping[str, mars.Warrior]
-    matches: Iterable[tuple[Sequence[str], int]]
+    matches: Sequence[tuple[Sequence[str], int]]
     """Each one's warriors, by their keys above, and its position."""
 
 
-def queue_matches(session: Session, classroom: Classroom, purpose: str, order: MatchList) -> Job:
-    ids = {name: store_program(session, warrior) for name, warrior in order.warriors.items()}
-    pairings = [Pairing([ids[name] for name in names], position) for names, position in order.matches]
+def queue_matches(session: Session, classroom: Classroom, purpose: str, wanted: MatchList) -> Job:
+    ids = {name: store_program(session, warrior) for name, warrior in wanted.warriors.items()}
+    pairings = [Pairing([ids[name] for name in names], position) for names, position in wanted.matches]
     owner = PRACTICE_OWNER if purpose == PRACTICE else SCORING_OWNER
     priority, submitter = place_in_queue(classroom, purpose)
-    job = create_job(session, owner, order.rules, order.rounds, order.permute, priority, submitter, pairings)
+    job = create_job(
+        session, owner, wanted.rules, wanted.rounds, wanted.permute, priority, submitter, pairings
+    )
     programs = [(program_id, name) for name, program_id in ids.items()]
     session.add(
-        ClassJob(job=job, classroom_id=classroom.id, purpose=purpose, batch_key=order.key, programs=programs)
+        ClassJob(job=job, classroom_id=classroom.id, purpose=purpose, stage_key=wanted.key, programs=programs)
     )
     return job
 
@@ -46,7 +48,7 @@ def jobs_of(session: Session, classroom: Classroom, purpose: str) -> list[ClassJ
 
 
 def drop_programs(session: Session, queued: ClassJob) -> None:
-    """Their matches go with them."""
+    """Delete a job's programs, and with them its rows in `match`."""
     session.execute(delete(Program).where(Program.id.in_([each for each, _ in queued.programs])))
 
 

@@ -46,14 +46,14 @@ def practise(
         session.execute(delete(Practice).where(Practice.id.in_(outdated)))
         for each in rule_sets:
             theirs = {other.label: other.code[each.name] for other in opponents if each.name in other.code}
+            own = assembled.code[each.name]
             run = Practice(member_id=member.id, created_at=now, rule_set=each.name)
-            run.name, run.source, run.code = assembled.name, assembled.source, assembled.code[each.name]
+            run.name, run.source, run.code = assembled.name, assembled.source, {each.name: own}
             run.position = draw_position(each.rules, new_seed())
-            sides = theirs | {OWN: run.code}
-            warriors = {label: to_warrior(code, each.rules, label) for label, code in sides.items()}
+            warriors = {label: code.warrior() for label, code in (theirs | {OWN: own}).items()}
             matches = [((OWN, label), run.position) for label in theirs]
-            order = MatchList(each.name, each.rules, each.rounds, each.permute, warriors, matches)
-            run.job_id = queue_matches(session, edit.classroom, PRACTICE, order).id
+            wanted = MatchList(each.name, each.rules, each.rounds, each.permute, warriors, matches)
+            run.job_id = queue_matches(session, edit.classroom, PRACTICE, wanted).id
             session.add(run)
 
 
@@ -87,8 +87,7 @@ def fighters(session: Session, classroom: Classroom, run: Practice, handout_id: 
     opponent = find_handout(session, classroom, handout_id, set(OPPONENTS) & set(READABLE))
     if run.rule_set not in opponent.code:
         raise not_found()
-    rules = rule_sets_named(classroom.setup, run.rule_set)[0].rules
     return [
-        to_warrior(run.code, rules, run.name),
-        to_warrior(opponent.code[run.rule_set], rules, opponent.label),
+        to_warrior(run.code[run.rule_set], run.name),
+        to_warrior(opponent.code[run.rule_set], opponent.label),
     ]

@@ -12,7 +12,7 @@ from hill.classrooms.entries import Entrant, entrants_of, entries_of, hand_ins_o
 from hill.classrooms.handouts import OPPONENTS, entries_for
 from hill.classrooms.jobs import FINAL, jobs_of
 from hill.classrooms.members import members_of
-from hill.classrooms.scoring import is_decided, outcome_of, recall, scoring_of, tournament_of
+from hill.classrooms.scoring import is_decided, load_results, outcome_of, scoring_of, tournament_of
 from hill.errors import ConflictError, NotFoundError
 from hill.storage.models import Classroom, Hill, Program, Use, Warrior
 from hill.storage.programs import load_programs
@@ -53,13 +53,14 @@ def load_final(session: Session, classroom: Classroom) -> Final:
     if (outcome := final_outcome(session, classroom)) is None:
         raise ConflictError("The final has not been fought yet.")
     tournament = tournament_of(session, classroom, FINAL)
-    return Final(tournament, recall(session, classroom, FINAL, tournament)[0], outcome)
+    return Final(tournament, load_results(session, classroom, FINAL, tournament)[0], outcome)
 
 
 def final_progress(session: Session, classroom: Classroom) -> tuple[int, int]:
     """Matches done and in all, of the stage that is being fought."""
-    jobs = [queued.job for queued in jobs_of(session, classroom, FINAL)]
-    return sum(job.matches_total - job.matches_left for job in jobs), sum(job.matches_total for job in jobs)
+    final = scoring_of(session, classroom, FINAL)
+    left = final.matches_unqueued + sum(each.job.matches_left for each in jobs_of(session, classroom, FINAL))
+    return (0, 0) if final.finished_at else (final.matches_total - left, final.matches_total)
 
 
 def grades_csv(session: Session, classroom: Classroom, final: Final) -> bytes:

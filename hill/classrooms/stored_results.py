@@ -1,90 +1,131 @@
-"""Remember a scoring's matches by what they depend on, so that a change costs only the new ones.
+"""Keep the results of a final or ladder, so that a change costs only its new matches. Start at look_up().
 
-Start at look_up(). A match's id is a hash of its rules, rounds, programs and position.
+Workers deliver results as rows of `match`. Each job's rows are then packed into one block, because a large
+class has millions and reads them all at once. A result is found by a hash of all that it depends on.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-import mars
-from hill.classrooms.jobs import MatchList, drop_programs, queue_matches
+from hill.classrooms.jobs import MatchList, drop_programs
 from hill.rules.fighting import Tallies
-from hill.storage.models import ClassJob, Classroom, Fought, Job, Match
+from hill.storage.database import Database
+from hill.storage.models import ClassJob, Job, Match, ResultBlock, Scoring
 from hill.tournaments.stages import Stage
 
 MATCH_ID, TALLY = np.dtype("<u8"), np.dtype("<i4")
+JOB_MATCHES = 2500  # queueing, packing or deleting so many holds the write lock only briefly
+TILE = 50  # programs on each side of a square of the round robin that fills one job
+BLOCKS_AT_ONCE = 40  # about 3 MB of duels
+UNOWNED = select(ResultBlock.id).where(ResultBlock.results_key.not_in(select(Scoring.results_key)))
 
 
 @dataclass(frozen=True, eq=False)
 class StageResults:
+    """What is stored of a stage."""
+
     stage: Stage
-    match_ids: NDArray[np.uint64]
     tallies: Tallies
     is_known: NDArray[np.bool_]
+    stale_blocks: list[tuple[int, NDArray[np.bool_]]]
+    """The id of each block of which under half is still needed, and which of its matches are."""
+
+    def missing(self) -> Iterator[MatchList]:
+        """The unknown matches, a job at a time, ordered so that each job needs few programs."""
+        stage, unknown = self.stage, np.flatnonzero(~self.is_known)
+        unknown = unknown[np.lexsort(stage.seats[unknown, :2].T // TILE)]
+        digests = np.array([warrior.digest for warrior in stage.warriors], object)
+        for start in range(0, len(unknown), JOB_MATCHES):
+            chosen = unknown[start : start + JOB_MATCHES]
+            seats = stage.seats[chosen]
+            warriors = {digests[seat]: stage.warriors[seat] for seat in np.unique(seats).tolist()}
+            matches = list(zip(digests[seats].tolist(), stage.positions[chosen].tolist(), strict=True))
+            yield MatchList(stage.key, stage.rules, stage.rounds, stage.permute, warriors, matches)
 
 
-def look_up(session: Session, classroom: Classroom, purpose: str, stage: Stage) -> StageResults:
-    digests = [warrior.digest for warrior in stage.warriors]
-    sides = ([digests[seat] for seat in seats] for seats in stage.seats.tolist())
-    ids = _match_ids(
-        stage.rules, stage.rounds, stage.permute, zip(sides, stage.positions.tolist(), strict=True)
-    )
+def look_up(session: Session, scoring: Scoring, stage: Stage) -> StageResults:
     seats = stage.seats.shape[1]
     tallies, is_known = np.zeros((len(stage), seats, seats + 1), np.int32), np.zeros(len(stage), np.bool_)
-    page = session.get(Fought, (classroom.id, purpose, stage.key))
-    if page and page.match_ids and page.seats == seats:
-        stored_ids = np.frombuffer(page.match_ids, MATCH_ID)
-        order = stored_ids.argsort()
-        rows = order.take(np.searchsorted(stored_ids, ids, sorter=order), mode="clip")
-        is_known = stored_ids[rows] == ids
-        tallies[is_known] = np.frombuffer(page.tallies, TALLY).reshape(-1, seats, seats + 1)[rows[is_known]]
-    return StageResults(stage, ids, tallies, is_known)
-
-
-def queue_missing(session: Session, classroom: Classroom, purpose: str, found: StageResults) -> None:
-    """Also forgets the matches that the stage no longer has."""
-    stage, known = found.stage, found.is_known
-    page = Fought(classroom_id=classroom.id, purpose=purpose, batch_key=stage.key, seats=stage.seats.shape[1])
-    page.match_ids, page.tallies = (
-        found.match_ids[known].tobytes(),
-        found.tallies[known].astype(TALLY).tobytes(),
+    ours = select(ResultBlock).filter_by(results_key=scoring.results_key, stage_key=stage.key, seats=seats)
+    if not (blocks := session.scalars(ours).all()):
+        return StageResults(stage, tallies, is_known, [])
+    digests = np.array([warrior.digest for warrior in stage.warriors], object)
+    wanted = _match_ids(
+        stage, zip(zip(*digests[stage.seats.T], strict=True), stage.positions.tolist(), strict=True)
     )
-    session.merge(page)
-    digests = [warrior.digest for warrior in stage.warriors]
-    warriors = {digests[seat]: stage.warriors[seat] for seat in np.unique(stage.seats[~known]).tolist()}
-    sides = ([digests[seat] for seat in seats] for seats in stage.seats[~known].tolist())
-    matches = zip(sides, stage.positions[~known].tolist(), strict=True)
-    order = MatchList(stage.key, stage.rules, stage.rounds, stage.permute, warriors, matches)
-    queue_matches(session, classroom, purpose, order)
+    stored = np.frombuffer(b"".join(block.match_ids for block in blocks), MATCH_ID)
+    # A search for millions of ids is several times faster when they are sorted too.
+    wanted_order, stored_order = wanted.argsort(), stored.argsort()
+    rows = np.empty_like(wanted_order)
+    rows[wanted_order] = stored_order.take(
+        stored[stored_order].searchsorted(wanted[wanted_order]), mode="clip"
+    )
+    is_known = stored[rows] == wanted
+    packed = np.frombuffer(b"".join(block.tallies for block in blocks), TALLY)
+    tallies[is_known] = packed.reshape(-1, seats, seats + 1)[rows[is_known]]
+    is_needed = np.bincount(rows[is_known], minlength=len(stored)) > 0
+    ends = np.cumsum([len(block.match_ids) // MATCH_ID.itemsize for block in blocks])
+    parts = zip(blocks, np.split(is_needed, ends[:-1]), strict=True)
+    return StageResults(
+        stage, tallies, is_known, [(each.id, kept) for each, kept in parts if kept.mean() < 0.5]
+    )
 
 
 def settle_scoring(session: Session, job: Job) -> bool:
-    """Move a job's results from the shared store into the ledger."""
+    """Pack a job's results into a block. A job that has more than a block holds takes several calls."""
     if (queued := session.get(ClassJob, job.id)) is None:
         return True
-    page = session.get_one(Fought, (queued.classroom_id, queued.purpose, queued.batch_key))
-    digest_of = dict(queued.programs)
-    fought = session.scalars(select(Match).filter_by(job_id=job.id).execution_options(yield_per=5000))
-    ids, tallies = [page.match_ids], [page.tallies]
-    for matches in fought.partitions():
-        sides = (([digest_of[each] for each in match.entrants], match.position) for match in matches)
-        ids.append(_match_ids(job.rules, job.rounds, job.permute, sides).tobytes())
-        tallies.append(np.array([match.tallies for match in matches], TALLY).tobytes())
-    page.match_ids, page.tallies = b"".join(ids), b"".join(tallies)
+    some = select(Match.id).filter_by(job_id=job.id).limit(JOB_MATCHES)
+    if matches := session.scalars(delete(Match).where(Match.id.in_(some)).returning(Match)).all():
+        digest_of = dict(queued.programs)
+        ids = _match_ids(
+            job, (([digest_of[each] for each in match.entrants], match.position) for match in matches)
+        )
+        tallies = np.array([match.tallies for match in matches], TALLY)
+        scoring = session.get_one(Scoring, (queued.classroom_id, queued.purpose))
+        block = ResultBlock(
+            results_key=scoring.results_key, stage_key=queued.stage_key, seats=tallies.shape[1]
+        )
+        block.match_ids, block.tallies = ids.tobytes(), tallies.tobytes()
+        session.add(block)
+    if session.scalar(some.limit(1)):
+        return False
     drop_programs(session, queued)
     return True
 
 
-def _match_ids(
-    rules: mars.Rules, rounds: int, permute: bool, matches: Iterable[tuple[Sequence[str], int]]
-) -> NDArray[np.uint64]:
-    terms = " ".join([*rules.pmars_options(), str(rounds), str(permute)])
+def trim_block(session: Session, block_id: int, is_needed: NDArray[np.bool_]) -> None:
+    block = session.get_one(ResultBlock, block_id)
+    block.match_ids, block.tallies = (
+        np.frombuffer(packed, np.uint8).reshape(len(is_needed), -1)[is_needed].tobytes()
+        for packed in (block.match_ids, block.tallies)
+    )
+    if not block.match_ids:
+        session.delete(block)
+
+
+def delete_unowned_blocks(session: Session) -> None:
+    """Delete a few blocks of deleted classes, and of finals that are to be fought again."""
+    session.execute(delete(ResultBlock).where(ResultBlock.id.in_(UNOWNED.limit(BLOCKS_AT_ONCE))))
+
+
+def sweep_blocks(database: Database, now: datetime) -> None:
+    with database.read() as session:
+        if session.scalar(UNOWNED.limit(1)) is None:
+            return
+    with database.write() as session:
+        delete_unowned_blocks(session)
+
+
+def _match_ids(played: Stage | Job, matches: Iterable[tuple[Sequence[str], int]]) -> NDArray[np.uint64]:
+    terms = " ".join([*played.rules.pmars_options(), str(played.rounds), str(played.permute)])
     texts = (f"{terms} {position} {' '.join(digests)}" for digests, position in matches)
     hashes = (hashlib.sha256(text.encode()).digest()[: MATCH_ID.itemsize] for text in texts)
-    return np.frombuffer(b"".join(hashes), MATCH_ID)
+    return np.fromiter(hashes, f"V{MATCH_ID.itemsize}").view(MATCH_ID)

@@ -5,13 +5,13 @@ import io
 import re
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from hill.accounts.accounts import cookie_key
 from hill.classrooms import classrooms, deadlines, entries, handouts, joining, members, practice, results
 from hill.classrooms.roles import editing
 from hill.classrooms.scoring import GRACE, keep_score
-from hill.storage.models import Classroom, Member, Use
+from hill.storage.models import Classroom, Job, Member, Use
 from hill.storage.models.base import utc_now
 from hill.tournaments.files.roster import Student
 from hill.tournaments.model import RuleSet, Setup
@@ -104,6 +104,18 @@ def open_class(database, students=4, teacher=None, setup=None, **choices):
     if students:
         lesson.do(members.import_roster, students)
     return lesson
+
+
+def entered(database, count=4, **choices):
+    lesson = open_class(database, count, **choices)
+    for number in range(1, count + 1):
+        lesson.hand_in(f"{number:03}", bomber(number))
+    return lesson
+
+
+def queued_matches(database):
+    with database.read() as session:
+        return session.scalar(select(func.sum(Job.matches_left))) or 0
 
 
 def rows_by_id(data):

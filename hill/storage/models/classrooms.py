@@ -5,16 +5,27 @@ from enum import StrEnum
 from secrets import token_hex
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, Dialect, ForeignKey, Index, TypeDecorator, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from hill.rules.code import Code
 from hill.storage.models.accounts import Account
 from hill.storage.models.base import NEVER_REUSE_IDS, Base, JsonOf, utc_now
 from hill.storage.models.jobs import Job
 from hill.tournaments.model import Setup
 
-Code = tuple[int, list[tuple[int, int, int]]]
-"""An assembled warrior: its start, and the form, A and B of each instruction."""
+
+class CodeByRuleSet(TypeDecorator[dict[str, Code]]):
+    """A warrior as assembled under each rule set. JSON has no bytes, so the cells are in hexadecimal."""
+
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return {name: [*code[:-1], code.cells.hex()] for name, code in value.items()}
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> dict[str, Code]:
+        return {name: Code._make([*head, bytes.fromhex(cells)]) for name, (*head, cells) in value.items()}
 
 
 def _classroom_id(**options: Any) -> Mapped[int]:
@@ -101,8 +112,7 @@ class HandIn(Base):
     received_at: Mapped[datetime]
     name: Mapped[str]
     rule_sets: Mapped[list[str]] = mapped_column(JSON)
-    code: Mapped[dict[str, Code]] = mapped_column(JSON, deferred=True)
-    """By rule set, as assembled on receipt."""
+    code: Mapped[dict[str, Code]] = mapped_column(CodeByRuleSet, deferred=True)
     source: Mapped[str] = mapped_column(deferred=True)
 
     member: Mapped[Member] = relationship(lazy="joined", innerjoin=True)
@@ -125,7 +135,7 @@ class Handout(Base):
     classroom_id: Mapped[int] = _classroom_id()
     use: Mapped[Use]
     label: Mapped[str]
-    code: Mapped[dict[str, Code]] = mapped_column(JSON)
+    code: Mapped[dict[str, Code]] = mapped_column(CodeByRuleSet)
     source: Mapped[str]
 
 
@@ -137,9 +147,9 @@ class ClassJob(Base):
     job_id: Mapped[int] = mapped_column(ForeignKey("job.id", ondelete="CASCADE"), primary_key=True)
     classroom_id: Mapped[int] = _classroom_id(index=True)
     purpose: Mapped[str]
-    batch_key: Mapped[str]
+    stage_key: Mapped[str]
     programs: Mapped[list[tuple[int, str]]] = mapped_column(JSON)
-    """Each one's id, and its name to the job's owner."""
+    """Each one's id, with its digest or, in practice, its label."""
 
     job: Mapped[Job] = relationship(lazy="joined", innerjoin=True)
 
@@ -157,7 +167,7 @@ class Practice(Base):
     name: Mapped[str]
     rule_set: Mapped[str]
     position: Mapped[int]
-    code: Mapped[Code] = mapped_column(JSON)
+    code: Mapped[dict[str, Code]] = mapped_column(CodeByRuleSet)
     source: Mapped[str]
     tallies: Mapped[dict[str, list[int]] | None] = mapped_column(JSON(none_as_null=True))
     """Wins, ties and losses by opponent. None while it waits, and empty if it failed."""
@@ -178,17 +188,23 @@ class Scoring(Base):
     """None while matches are being fought."""
     error: Mapped[str | None]
     outcome: Mapped[str | None] = mapped_column(deferred=True)
-    """A tournaments.stages.Outcome as JSON."""
+    """A tournaments.judging.Outcome as JSON."""
+    results_key: Mapped[str] = mapped_column(default=lambda: token_hex(8))
+    """Names its ResultBlocks. A new key discards them all at once."""
+    matches_total: Mapped[int] = mapped_column(default=0)
+    matches_unqueued: Mapped[int] = mapped_column(default=0)
 
 
-class Fought(Base):
-    """The results of one stage of a scoring, packed by hill.classrooms.stored_results."""
+class ResultBlock(Base):
+    """The results of one job of a final or ladder, packed by hill.classrooms.stored_results."""
 
-    __tablename__ = "class_fought"
+    __tablename__ = "class_result_block"
+    __table_args__ = (Index(None, "results_key", "stage_key"), NEVER_REUSE_IDS)
 
-    classroom_id: Mapped[int] = _classroom_id(primary_key=True)
-    purpose: Mapped[str] = mapped_column(primary_key=True)
-    batch_key: Mapped[str] = mapped_column(primary_key=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    results_key: Mapped[str]
+    """No foreign key, because a cascade would delete a large class's blocks in one long transaction."""
+    stage_key: Mapped[str]
     seats: Mapped[int]
     match_ids: Mapped[bytes]
     tallies: Mapped[bytes]

@@ -1,4 +1,4 @@
-"""The queue and the store of results, shared by hills, trials and tournaments."""
+"""The queue that hills, trials and classes share, and the results that workers deliver."""
 
 from datetime import datetime
 from enum import IntEnum
@@ -56,7 +56,7 @@ class Job(Base):
 
 
 class Batch(Base):
-    """Matches that one worker claims together. The row gives way to their results."""
+    """Matches that one worker claims together. The row is deleted when their results are stored."""
 
     __tablename__ = "batch"
     __table_args__ = (Index(None, "priority", "turn", "id"), NEVER_REUSE_IDS)

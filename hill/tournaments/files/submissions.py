@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import mars
 from hill.tournaments.model import Entry, Setup
+from mars.folder import file_names
 
 # Ada Lovelace_4711_assignsubmission_file_/imp.red, or the same without the folder
 MOODLE = re.compile(r"(?:^|/)(?P<owner>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.*)")
@@ -17,7 +17,6 @@ MOODLE = re.compile(r"(?:^|/)(?P<owner>[^/]+?)_(?P<id>\d+)_assignsubmission_[a-z
 CANVAS = re.compile(r"(?:^|/)(?P<owner>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_(?P<file>[^/]+)$")
 EXTENSION = re.compile(r"(\.(red|rc))?(\.txt)?$", re.IGNORECASE)
 RULES_HEADER = re.compile(r"^[ \t]*;redcode-(\w+)", re.IGNORECASE | re.MULTILINE)
-JUNK = re.compile(r"(^|/)(\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 MAX_NAME_LENGTH = 100
 NO_WARRIOR = "this is not a warrior. It should be plain text, with a name that ends in .red"
 
@@ -81,28 +80,18 @@ def unread_files(path: Path, submissions: Collection[Submission]) -> list[str]:
     def was_read(name: str) -> bool:  # an entry's path lacks the folders that all have in common
         return any(name.split("/", depth)[-1] in read for depth in range(name.count("/") + 1))
 
-    files = (_describe(name, "", {}) for name in _file_names(path))
+    files = (_describe(name, "", {}) for name in map(posixpath.normpath, file_names(path)))
     return [file.path for file in files if not file.owner_id and not was_read(file.path)]
 
 
 def _passed_over(path: Path, seen: Collection[tuple[str, str]]) -> list[list[_File]]:
     """The files of students who sent only such as imp.docx. They must not count as having sent nothing."""
     by_owner: dict[tuple[str, str], list[_File]] = {}
-    for name in _file_names(path):
+    for name in map(posixpath.normpath, file_names(path)):
         file = _describe(name, "", {})
         if file.owner_id and (file.owner, file.owner_id) not in seen:
             by_owner.setdefault((file.owner, file.owner_id), []).append(file)
     return list(by_owner.values())
-
-
-def _file_names(path: Path) -> list[str]:
-    names = []
-    if path.is_dir():
-        names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
-    elif zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            names = [name.replace("\\", "/") for name in archive.namelist() if not name.endswith("/")]
-    return sorted(name for name in map(posixpath.normpath, names) if not JUNK.search(name))
 
 
 def _describe(path: str, source: str, versions: dict[str, mars.FolderEntry]) -> _File:

@@ -46,12 +46,11 @@ def sources(class_key: str) -> str:
     found = visit(class_key)
     require(found.sees_sources)
     classroom, texts = found.classroom, []
-    rules = {each.name: each.rules for each in classroom.setup.rule_sets}
     with current_database().read() as session:
         for entrant in entrants_of(session, classroom):
             for name, hand_in in () if entrant.is_disqualified else entrant.counted.items():
                 if classroom.uses_pseudonyms:
-                    text = to_warrior(hand_in.code[name], rules[name], entrant.label).listing()
+                    text = to_warrior(hand_in.code[name], entrant.label).listing()
                 else:
                     text = shown_part(hand_in.source)
                 texts.append((entrant.label, name, text))

@@ -19,24 +19,12 @@ from hill.tournaments.files import bundle
 from hill.tournaments.files.roster import Student
 from hill.tournaments.judging import judge
 from hill.tournaments.model import Marking, RuleSet, Setup, Threshold
-from tests.support.classrooms import NANO, open_class, plan
+from tests.support.classrooms import NANO, entered, open_class, plan, queued_matches
 from tests.support.hills import bomber, configure, loser, redcode, work_off
 from tests.support.routes import browser_of, make_account
 from worker.loop import Worker
 
 SECOND = timedelta(seconds=1)
-
-
-def entered(database, count=4, **choices):
-    lesson = open_class(database, count, **choices)
-    for number in range(1, count + 1):
-        lesson.hand_in(f"{number:03}", bomber(number))
-    return lesson
-
-
-def queued_matches(database):
-    with database.read() as session:
-        return session.scalar(select(func.sum(Job.matches_left))) or 0
 
 
 def trail(lesson):
