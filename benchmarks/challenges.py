@@ -26,10 +26,10 @@ from hill.rules.terms import Terms
 from hill.settings import Settings
 from hill.storage.database import Database
 from hill.storage.models import Challenge, Job, Match, Priority
-from hill.storage.programs import load_programs, to_warrior
+from hill.storage.programs import load_programs
 from hill.web.app import create_app
 from mars.batch import Roster, fight_pairs
-from worker import settling
+from worker import wiring
 from worker.embedded import working
 from worker.loop import Worker
 
@@ -82,7 +82,7 @@ def bare_seconds(database: Database, terms: Terms) -> float:
         job_id = session.scalar(select(Challenge.job_id).order_by(Challenge.id.desc()).limit(1))
         matches = session.scalars(select(Match).where(Match.job_id == job_id)).all()
         programs = load_programs(session, {entrant for match in matches for entrant in match.entrants})
-    roster = Roster.of([to_warrior(program) for program in programs.values()], terms.rules)
+    roster = Roster.of([program.warrior() for program in programs.values()], terms.rules)
     pairs = [[list(programs).index(entrant) for entrant in match.entrants] for match in matches]
     positions = [match.position for match in matches]
     time.sleep(IDLE_SECONDS)
@@ -142,7 +142,7 @@ def main() -> None:
     options = parser.parse_args()
     mars.warm_up()
     judge.LISTENERS.add(notice_ranking)
-    settling.OWNERS["benchmark"] = f"{__name__}:notice_return"
+    wiring.OWNERS["benchmark"] = notice_return
     print("| Hill | Opponents | Challenges | Times its bare matches | Less a message | Less a round trip |")
     print("| --- | --- | --- | --- | --- | --- |")
     for key, challenges in (("nano", 60), ("94nop", 5)):

@@ -40,7 +40,6 @@ def web_options(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def open_database(*, create: bool = True, upgrade: bool = True, **settings: Any) -> Iterator[Database]:
     """Open the database. A HillError inside the block ends the command with its message."""
-
     connect_listeners()
     try:
         with closing(Database.open(load_settings(**settings), create=create, upgrade=upgrade)) as database:

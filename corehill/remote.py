@@ -23,7 +23,6 @@ url_option = click.option(
 @contextmanager
 def connected(url: str, token: str | None = None) -> Iterator[Client]:
     """Open a client. A ClientError inside the block ends the command with the server's message."""
-
     try:
         with Client(url, token) as client:
             yield client

@@ -21,7 +21,6 @@ def command(file: Path, data: Path | None) -> None:
 
     The server may go on running. The file holds private source and password hashes, so keep it private.
     """
-
     # A backup made just before an upgrade must not be what migrates the database.
     with open_database(data=data, create=False, upgrade=False) as database:
         try:

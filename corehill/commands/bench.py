@@ -29,7 +29,6 @@ def command(
     file: Path, folder: Path, key: str | None, rounds: int | None, position: int | None, threads: int | None
 ) -> None:
     """Score the warrior in FILE against each one in FOLDER, a folder or zip, as a hill would."""
-
     with file.open("rb") as stream:
         source = stream.read(mars.MAX_SOURCE_BYTES + 1)
     key = key or _rules_for(read_directives(mars.decode(source)).hill_key)

@@ -17,7 +17,6 @@ from hill.settings import load_settings
 @data_option
 def command(part: str, data: Path | None) -> None:
     """Succeed if this part is well. Run it beside the part, with the same settings."""
-
     try:
         is_well = PROBES[part](load_settings(data=data))
     except (HillError, OSError, httpx.HTTPError) as error:

@@ -32,7 +32,6 @@ def command() -> None:
 @data_option
 def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
     """Make an empty hill."""
-
     with open_database(data=data) as database, database.write() as session:
         terms, details = apply_options(Terms.named(rules), options)
         hill = create_hill(session, key, terms, **details)
@@ -46,7 +45,6 @@ def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
 @data_option
 def import_(key: str, files: tuple[Path, ...], publish: bool, data: Path | None) -> None:
     """Send files, folders or zips of warriors to a hill, and wait until they are ranked."""
-
     with open_database(data=data) as database:
         if not import_files(database, key, files, publish):
             raise SystemExit(1)
@@ -56,7 +54,6 @@ def import_(key: str, files: tuple[Path, ...], publish: bool, data: Path | None)
 @data_option
 def list_(data: Path | None) -> None:
     """List the hills."""
-
     with open_database(data=data, create=False) as database, database.read() as session:
         for hill in list_hills(session):
             places = f"{hill.population} of {hill.terms.size or 'unlimited'}"
@@ -71,7 +68,6 @@ def list_(data: Path | None) -> None:
 @data_option
 def change(key: str, rules: str | None, yes: bool, data: Path | None, **options: Any) -> None:
     """Change a hill. If its matches change, its warriors challenge it afresh, and ages start again."""
-
     with open_database(data=data, create=False) as database:
         with database.read() as session:
             hill = find_hill(session, key)
@@ -120,7 +116,6 @@ def resume(key: str, data: Path | None) -> None:
 @data_option
 def remove(warrior_id: int, data: Path | None) -> None:
     """Take a warrior off its hill."""
-
     with open_database(data=data, create=False) as database:
         with database.write() as session:
             removal = remove_warrior(session, warrior_id)
@@ -135,7 +130,6 @@ def remove(warrior_id: int, data: Path | None) -> None:
 @data_option
 def erase(warrior_id: int, data: Path | None) -> None:
     """Take a warrior's name, author, strategy and source off every page. Its results stay."""
-
     with open_database(data=data, create=False) as database, database.write() as session:
         erase_texts(session, warrior_id)
     click.echo(f"Erased the texts of warrior {warrior_id}.")

@@ -50,7 +50,6 @@ def deliver(data: Path | None) -> None:
 
     As sendmail expects, the status is 0 if it is taken, 65 if it never can be, and 75 to try again later.
     """
-
     try:
         with open_database(create=False, upgrade=False, data=data) as database:
             try:
@@ -68,7 +67,6 @@ def deliver(data: Path | None) -> None:
 @data_option
 def list_outbox(data: Path | None) -> None:
     """List the mail that waits, or has failed for good."""
-
     with open_database(create=False, data=data) as database, database.read() as session:
         backlog = outbox.backlog(session)
         click.echo(f"{backlog.waiting} waiting, {backlog.failed} failed.")
@@ -83,6 +81,5 @@ def list_outbox(data: Path | None) -> None:
 @data_option
 def retry(data: Path | None) -> None:
     """Try all failed and delayed mail again now."""
-
     with open_database(create=False, data=data) as database, database.write() as session:
         click.echo(f"{outbox.retry(session, utc_now())} will be tried again.")

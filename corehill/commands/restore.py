@@ -17,7 +17,6 @@ def command(file: IO[bytes], data: Path | None) -> None:
 
     FILE may be - for standard input. If anything is wrong, the database stays as it was.
     """
-
     with open_database(data=data, upgrade=False) as database:
         rows = restore(database, file)
     click.echo(f"Restored {rows:,} rows.")

@@ -61,7 +61,6 @@ def command(
 
 def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any]) -> Json:
     """Submit, and wait out a rate limit. Only a 429 is retried: it proves that nothing was stored."""
-
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:

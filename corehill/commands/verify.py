@@ -14,7 +14,6 @@ from hill.storage.models import Hill, Snapshot
 @data_option
 def command(data: Path | None) -> None:
     """Recompute all standings, past and present, from the stored matches."""
-
     wrong = 0
     with open_database(data=data, create=False) as database, database.read() as session:
         for hill in session.scalars(select(Hill).order_by(Hill.id)).all():

@@ -97,8 +97,7 @@ class Terms:
 
     @property
     def kind(self) -> HillKind:
-        (chosen,) = (kind for kind in KINDS if kind.is_chosen_by(self))
-        return chosen(self)
+        return KINDS[next((name for name in KINDS if getattr(self, name, False)), "duels")](self)
 
     @property
     def entrants(self) -> int:

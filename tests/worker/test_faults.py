@@ -15,7 +15,7 @@ from tests.support.hills import bomber, fill, imp, make_hill, names, problems, r
 
 DIE_ON_TWO_LINERS = """
 import os, signal, time
-from hill.jobs import work
+import worker.loop as work
 from hill.rules.code import CELL
 
 def fight_matches(under, programs, seats, *rest, fight=work.fight_matches):

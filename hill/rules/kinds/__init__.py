@@ -1,6 +1,6 @@
 """The kinds of hill: which matches a challenge needs, and how they become a table. Start at HillKind.
 
-Each module here is one kind, and exports its class as KIND.
+Each module here is one kind, and exports its class as KIND. The term with the module's name switches it on.
 """
 
 import importlib
@@ -46,10 +46,6 @@ class HillKind(ABC):
         """Raises InvalidError if the terms do not suit this kind."""
         self.terms = terms
 
-    @staticmethod
-    @abstractmethod
-    def is_chosen_by(terms: "Terms") -> bool: ...
-
     @abstractmethod
     def matches(self, challenger: int | None, opponents: Sequence[int]) -> list[Entrants]:
         """The matches that a step needs. A kill or a change of terms has no challenger."""
@@ -69,6 +65,7 @@ class HillKind(ABC):
         """Rank these warriors from their scorecards and from the matches of the present step."""
 
 
-KINDS: list[type[HillKind]] = [
-    importlib.import_module(f"{__name__}.{module.name}").KIND for module in pkgutil.iter_modules(__path__)
-]
+KINDS: dict[str, type[HillKind]] = {
+    module.name: importlib.import_module(f"{__name__}.{module.name}").KIND
+    for module in pkgutil.iter_modules(__path__)
+}

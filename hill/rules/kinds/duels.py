@@ -23,10 +23,6 @@ class DuelHill(HillKind):
     has_duels = True
     warriors_in_core = 2
 
-    @staticmethod
-    def is_chosen_by(terms: "Terms") -> bool:
-        return not terms.melee
-
     def matches(self, challenger: int | None, opponents: Sequence[int]) -> list[Entrants]:
         if challenger is None:
             return []

@@ -25,10 +25,6 @@ class MeleeHill(HillKind):
         super().__init__(terms)
         self.warriors_in_core = terms.size + 1
 
-    @staticmethod
-    def is_chosen_by(terms: "Terms") -> bool:
-        return terms.melee
-
     def matches(self, challenger: int | None, opponents: Sequence[int]) -> list[Entrants]:
         entrants = (*([challenger] if challenger else []), *sorted(opponents))
         return [entrants] if len(entrants) > 1 else []
