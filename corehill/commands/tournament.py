@@ -41,7 +41,7 @@ threads_option = click.option("--threads", type=click.IntRange(1, 1024), help="C
 def command() -> None:
     """Run a class tournament from a folder of warriors."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a redirected Windows console cannot spell every name
+        sys.stdout.reconfigure(errors="replace")  # a redirected Windows console cannot print every name
 
 
 def _rounds(_context: click.Context, _option: click.Parameter, text: str | None) -> int | str | None:
@@ -105,18 +105,17 @@ def run(
     title: str | None, threads: int | None,
 ) -> None:  # fmt: skip
     """Rank the warriors in FOLDER, which may be a zip from a course system."""
-
     html = html or csv.with_suffix(".html")
     title = title or folder.resolve().name.removesuffix(".zip")
     if roster and not grades:
         raise click.UsageError("--roster is for the grades file. Add --grades FILE")
     with _plain_errors():
         inputs = [folder, roster, *starters, *known, *(path for path, _, _ in thresholds)]
-        _prepare([csv, html, class_html, bundle, grades], inputs)
+        _check_outputs([csv, html, class_html, bundle, grades], inputs)
         marking = Marking(*rank_marks, tuple(Threshold(path.stem, *rest) for path, *rest in thresholds))
         rule_sets = tuple(RuleSet.named(name.strip(), rounds) for name in ",".join(rules).split(","))
         setup = Setup(rule_sets, format_, heat_size, heats, marking)
-        students = read_roster(_head(roster, MAX_ROSTER_BYTES)) if roster else []
+        students = read_roster(_read_limited(roster, MAX_ROSTER_BYTES)) if roster else []
         opponents = _opponents([path for path, _, _ in thresholds], setup)
         given, published = _library(starters, setup), _library(known, setup)
         submissions = read_submissions(folder, setup)
@@ -157,10 +156,9 @@ def reproduce(
     bundle: Path, commitment: str | None, csv: Path | None, matches: Path | None, threads: int | None
 ) -> None:
     """Fight the tournament in BUNDLE again, and check that it ends as the bundle says."""
-
     with _plain_errors():
-        _prepare([csv, matches], [bundle])
-        stored = bundles.read(_head(bundle, bundles.MAX_BUNDLE_BYTES))
+        _check_outputs([csv, matches], [bundle])
+        stored = bundles.read(_read_limited(bundle, bundles.MAX_BUNDLE_BYTES))
         if commitment and commitment.strip().lower() != stored.commitment:
             raise click.ClickException("this bundle's seed is not the one whose hash was published")
         tournament = stored.tournament()
@@ -181,7 +179,6 @@ def reproduce(
 @command.command("seed")
 def new_seed() -> None:
     """Draw a secret seed, and give the hash to publish before the deadline."""
-
     seed = seeds.new_seed()
     click.echo(
         f"Keep secret until the deadline:  {seed}\nPublish now (its SHA-256):       {seeds.commitment(seed)}"
@@ -190,7 +187,6 @@ def new_seed() -> None:
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
-
     try:
         yield
     except (TournamentError, mars.RulesError, mars.FolderError) as error:
@@ -199,8 +195,8 @@ def _plain_errors() -> Iterator[None]:
         raise click.ClickException(f"cannot use {error.filename or 'a file'}: {error.strerror}") from None
 
 
-def _prepare(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    """Find out before the fighting, not after it, that a result cannot be written."""
+def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    """Check that every output can be written, before any time is spent fighting."""
     taken = {path.resolve() for path in inputs if path}
     for path in filter(None, outputs):
         if path.resolve() in taken:
@@ -211,7 +207,7 @@ def _prepare(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> N
             raise click.ClickException(f"cannot write to {path.parent}")
 
 
-def _head(path: Path, limit: int) -> bytes:
+def _read_limited(path: Path, limit: int) -> bytes:
     """Enough of a file for its reader to see whether it is over the limit."""
     with path.open("rb") as file:
         return file.read(limit + 1)
@@ -223,7 +219,6 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _list_broken(folder: Path, submissions: Sequence[Submission]) -> list[tuple[str, str]]:
-
     if not submissions:
         raise click.ClickException(f"{folder} holds no warriors. Their files should end in .red")
     broken = [(", ".join(each.files), "\n".join(each.errors)) for each in submissions if each.errors]
@@ -236,7 +231,6 @@ def _list_broken(folder: Path, submissions: Sequence[Submission]) -> list[tuple[
 
 def _library(paths: Sequence[Path], setup: Setup) -> list[Entry]:
     """Warriors to compare with. An archive holds many for other rules, and those are passed over."""
-
     entries = []
     for path in paths:
         submissions = read_submissions(path, setup)
@@ -248,5 +242,4 @@ def _library(paths: Sequence[Path], setup: Setup) -> list[Entry]:
 
 
 def _opponents(paths: Sequence[Path], setup: Setup) -> tuple[Entry, ...]:
-
     return tuple(Entry(path.stem, _library([path], setup)[0].warriors) for path in dict.fromkeys(paths))

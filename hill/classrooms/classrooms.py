@@ -1,4 +1,4 @@
-"""A tournament from its creation to its deletion. Start at create()."""
+"""Create, change, release and delete a class's tournament. Start at create()."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from hill.accounts.accounts import find_account
 from hill.classrooms import handouts
 from hill.classrooms.code import Assembled
-from hill.classrooms.deadlines import check_ahead, commit_to_seed, move_deadline
+from hill.classrooms.deadlines import check_in_future, commit_to_seed, move_deadline
 from hill.classrooms.entries import last_hand_in_id
 from hill.classrooms.jobs import FINAL, LADDER, PRACTICE, drop_jobs
 from hill.classrooms.joining import new_code
@@ -19,7 +19,7 @@ from hill.classrooms.limits import check_may_create, check_setup, one_line
 from hill.classrooms.roles import Edit
 from hill.classrooms.scoring import is_decided, scoring_of
 from hill.classrooms.stored_results import delete_unowned_blocks
-from hill.classrooms.times import spell
+from hill.classrooms.times import time_text
 from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.rules.seeds import new_seed
 from hill.storage.database import Database
@@ -46,9 +46,9 @@ class Plan:
 def create(
     database: Database, teacher: Account, plan: Plan, now: datetime, model: Classroom | None = None
 ) -> Classroom:
-    """From a `model` it takes the teacher's warriors and the marks, and nothing of any student."""
+    """Create a class. A copy of `model` gets its teacher's warriors and marks, but no students."""
     check_setup(plan.setup, teacher)
-    check_ahead(plan.deadline, now)
+    check_in_future(plan.deadline, now)
     with database.read() as session:
         theirs = handouts.handouts_of(session, model) if model else []
     given = [(each.use, _reassembled(each, plan.setup)) for each in theirs]
@@ -62,11 +62,11 @@ def create(
         session.flush()
         session.add_all(Scoring(classroom_id=classroom.id, purpose=purpose) for purpose in (FINAL, LADDER))
         edit = Edit(session, classroom, teacher.name, now)
-        edit.note(f"Opened the tournament until {spell(plan.deadline, plan.time_zone)}.", for_class=True)
+        edit.note(f"Opened the tournament until {time_text(plan.deadline, plan.time_zone)}.", for_class=True)
         commit_to_seed(edit)
         for use, assembled in given:
             handouts.add_handout(edit, assembled, use)
-        handouts.stock_opponents(edit)
+        handouts.add_default_opponents(edit)
         if model:
             handouts.set_marking(edit, model.setup.marking)
         return classroom
@@ -77,7 +77,7 @@ def change(edit: Edit, plan: Plan) -> None:
     if plan.uses_pseudonyms != classroom.uses_pseudonyms:
         edit.note(f"Turned pseudonyms {'on' if plan.uses_pseudonyms else 'off'}.", for_class=True)
         scoring_of(edit.session, classroom, LADDER).outcome = None  # it holds the old labels
-        edit.outdate_results()
+        edit.mark_results_stale()
     if plan.has_ladder != classroom.has_ladder:
         edit.note(f"Turned the ladder {'on' if plan.has_ladder else 'off'}.", for_class=True)
         drop_jobs(edit.session, classroom, LADDER)
@@ -94,19 +94,15 @@ def rescore(edit: Edit) -> None:
     drop_jobs(edit.session, edit.classroom, FINAL)
     scoring_of(edit.session, edit.classroom, FINAL).results_key = new_seed()
     edit.note("Asked for the final to be fought again, with the same seed.")
-    edit.outdate_results()
+    edit.mark_results_stale()
 
 
-def release_results(edit: Edit, released: bool) -> None:
-    _check_release(edit, released)
-    edit.classroom.results_released = released
-    edit.note(f"{'Released' if released else 'Withdrew'} the results.", for_class=True)
-
-
-def release_sources(edit: Edit, released: bool) -> None:
-    _check_release(edit, released)
-    edit.classroom.sources_released = released
-    edit.note(f"{'Released' if released else 'Withdrew'} the sources.", for_class=True)
+def release(edit: Edit, what: str, released: bool) -> None:
+    """Show the "results" or the "sources" to the students, or withdraw them."""
+    if released and not is_decided(edit.session, edit.classroom):
+        raise ConflictError("Nothing can be released until the final has been fought.")
+    setattr(edit.classroom, f"{what}_released", released)
+    edit.note(f"{'Released' if released else 'Withdrew'} the {what}.", for_class=True)
 
 
 def assistants_of(session: Session, classroom: Classroom) -> list[Account]:
@@ -127,7 +123,7 @@ def set_assistant(edit: Edit, account_name: str, assists: bool) -> None:
 
 
 def erase(edit: Edit) -> None:
-    """Students, entries, results and the audit trail go with the classroom."""
+    """Delete a class with its students, entries, results and audit trail."""
     for purpose in (FINAL, LADDER, PRACTICE):
         drop_jobs(edit.session, edit.classroom, purpose)
     edit.session.delete(edit.classroom)
@@ -152,10 +148,10 @@ def _change_rules(edit: Edit, setup: Setup) -> None:
     session.execute(delete(Practice).where(Practice.member_id.in_(ours)))
     for handout in handouts.handouts_of(session, classroom):
         handout.code = _reassembled(handout, setup).code
-    handouts.stock_opponents(edit)
+    handouts.add_default_opponents(edit)
     handouts.set_marking(edit, setup.marking)  # refuses if an opponent that gives marks no longer fits
     edit.note(f"Changed the rules to {_names(setup.rule_sets)}, as a {setup.format}.", for_class=True)
-    edit.outdate_results()
+    edit.mark_results_stale()
 
 
 def _names(rule_sets: Sequence[RuleSet]) -> str:
@@ -163,12 +159,7 @@ def _names(rule_sets: Sequence[RuleSet]) -> str:
 
 
 def _reassembled(handout: Handout, setup: Setup) -> Assembled:
-    """One that fits none of the rules is kept without code."""
+    """Assemble a handout under new rules. If it fits none of them, it is kept without code."""
     with suppress(BadWarriorError):
         return replace(handouts.assemble_where_possible(setup, handout.source), name=handout.label)
     return Assembled(handout.label, handout.source, {})
-
-
-def _check_release(edit: Edit, released: bool) -> None:
-    if released and not is_decided(edit.session, edit.classroom):
-        raise ConflictError("Nothing can be released until the final has been fought.")

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from hill.classrooms.jobs import FINAL, LADDER, drop_jobs
 from hill.classrooms.members import describe
 from hill.classrooms.roles import Edit
-from hill.classrooms.times import spell
+from hill.classrooms.times import time_text
 from hill.errors import ConflictError, InvalidError
 from hill.rules.seeds import commitment, new_seed
 from hill.storage.models import Classroom, Member
@@ -18,42 +18,42 @@ def deadline_of(classroom: Classroom, member: Member) -> datetime:
 
 
 def published_seed(classroom: Classroom) -> str | None:
-    """Staff see it no sooner than students do."""
+    """The final's seed, once entries have closed. Staff see it no sooner than students do."""
     return classroom.seed if classroom.closed_at else None
 
 
-def check_ahead(deadline: datetime, now: datetime) -> None:
+def check_in_future(deadline: datetime, now: datetime) -> None:
     if deadline <= now:
         raise InvalidError("That deadline has passed. Choose a later one.")
 
 
 def move_deadline(edit: Edit, deadline: datetime) -> None:
-    """Never into the past, which would take back receipts."""
+    """Set a new deadline. One in the past is refused, because it would make accepted entries late."""
     if deadline != edit.classroom.deadline:
-        check_ahead(deadline, edit.now)
+        check_in_future(deadline, edit.now)
         edit.classroom.deadline = deadline
-        edit.note(f"Moved the deadline to {spell(deadline, edit.classroom.time_zone)}.", for_class=True)
-        _follow_deadlines(edit)
+        edit.note(f"Moved the deadline to {time_text(deadline, edit.classroom.time_zone)}.", for_class=True)
+        _after_deadline_change(edit)
 
 
 def end_now(edit: Edit) -> None:
-    """Extensions still hold."""
+    """Bring the deadline forward to now. Extensions still hold."""
     if edit.now < edit.classroom.deadline:
         edit.classroom.deadline = edit.now
         edit.note("Brought the deadline forward to this moment.", for_class=True)
-        _follow_deadlines(edit)
+        _after_deadline_change(edit)
 
 
 def extend(edit: Edit, member: Member, until: datetime | None) -> None:
-    """None withdraws the extension. One in the past admits a late entry that is already in."""
+    """Give an extension, or withdraw it with None. One in the past admits a late entry already sent."""
     if until and until <= edit.classroom.deadline:
         raise InvalidError("An extension must end after the class's deadline.")
     member.extension = until
     if until:
-        edit.note(f"Gave {describe(member)} until {spell(until, edit.classroom.time_zone)}.")
+        edit.note(f"Gave {describe(member)} until {time_text(until, edit.classroom.time_zone)}.")
     else:
         edit.note(f"Withdrew the extension of {describe(member)}.")
-    _follow_deadlines(edit)
+    _after_deadline_change(edit)
 
 
 def close_if_due(edit: Edit, grace: timedelta) -> None:
@@ -68,17 +68,17 @@ def commit_to_seed(edit: Edit) -> None:
     edit.note(f"Drew the final's seed. Its SHA-256 is {commitment(edit.classroom.seed)}", for_class=True)
 
 
-def _follow_deadlines(edit: Edit) -> None:
+def _after_deadline_change(edit: Edit) -> None:
     classroom = edit.classroom
     longest = edit.session.scalar(select(func.max(Member.extension)).filter_by(classroom_id=classroom.id))
     classroom.last_deadline = max(classroom.deadline, longest or classroom.deadline)
-    edit.outdate_results()
+    edit.mark_results_stale()
     if classroom.closed_at and classroom.last_deadline > classroom.closed_at:
         _reopen(edit)
 
 
 def _reopen(edit: Edit) -> None:
-    """Whoever knows the seed can tune a warrior to its placements, so the final needs another."""
+    """Reopen entries with a new seed, because a warrior can be tuned to a published one."""
     classroom = edit.classroom
     if classroom.sources_released:
         raise ConflictError("The class can read everyone's code. Withdraw the sources first.")

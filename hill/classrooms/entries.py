@@ -40,12 +40,12 @@ class Entrant:
 
     @property
     def hand_ins(self) -> list[HandIn]:
-        """Each that counts, once."""
+        """The hand-ins that count, each listed once."""
         return list(dict.fromkeys(self.counted.values()))
 
 
 def rule_sets_named(setup: Setup, name: str | None) -> tuple[RuleSet, ...]:
-    """Without a name, all of them."""
+    """The rule set with this name, or all of them if no name is given."""
     if found := tuple(each for each in setup.rule_sets if not name or each.name == name):
         return found
     raise InvalidError(f"Choose from the rules {', '.join(each.name for each in setup.rule_sets)}.")
@@ -59,7 +59,7 @@ def hand_in(
     rule_set: str | None,
     received_at: datetime,
 ) -> HandIn:
-    """Waits for no match. `received_at` is when the request arrived, however long it then queued."""
+    """Store a student's warrior. `received_at` is when the request arrived, not when it was served."""
     assembled = assemble_under(classroom.setup, rule_sets_named(classroom.setup, rule_set), source)
     with editing(database, classroom.id, SERVER, received_at) as edit:
         member = find_member(edit.session, classroom, member.id)
@@ -68,16 +68,14 @@ def hand_in(
         on_time = received_at <= deadline_of(edit.classroom, member)
         if not on_time and edit.classroom.sources_released:
             raise ConflictError("This tournament is over.")
-        if (
-            edit.session.execute(select(func.count()).where(HandIn.member == member)).scalar_one()
-            >= MAX_HAND_INS
-        ):
+        sent = edit.session.execute(select(func.count()).where(HandIn.member == member)).scalar_one()
+        if sent >= MAX_HAND_INS:
             raise ConflictError(f"You have sent {MAX_HAND_INS} entries, which is the most. The last counts.")
         stored = HandIn(member=member, received_at=received_at, rule_sets=list(assembled.code))
         stored.name, stored.source, stored.code = assembled.name, assembled.source, assembled.code
         edit.session.add(stored)
         if on_time:  # even a final that has begun must take it in
-            edit.outdate_results()
+            edit.mark_results_stale()
         return stored
 
 
@@ -108,13 +106,13 @@ def find_hand_in(session: Session, classroom: Classroom, receipt: str) -> HandIn
 
 
 def last_hand_in_id(session: Session, classroom: Classroom) -> int:
-    """0 until someone has entered."""
+    """The id of the class's latest hand-in, or 0 if it has none."""
     ours = select(func.max(HandIn.id)).join(Member).where(Member.classroom_id == classroom.id)
     return session.scalar(ours) or 0
 
 
 def labelled(classroom: Classroom, members: Iterable[Member]) -> list[Entrant]:
-    """Namesakes are numbered in the order of enrolment, since their IDs are private."""
+    """Group students into labelled entrants. Equal names get numbers, because IDs are private."""
     teams: dict[str | int, list[Member]] = defaultdict(list)
     for member in members:
         teams[member.team or member.id].append(member)
@@ -144,12 +142,10 @@ def entrants_of(session: Session, classroom: Classroom, up_to_id: int = MAX_ID) 
 
 
 def entries_of(session: Session, classroom: Classroom, entrants: Sequence[Entrant]) -> tuple[Entry, ...]:
-    """Under pseudonyms a warrior takes its entrant's, since its own name may give the student away."""
+    """The code that counts. Under pseudonyms a warrior is renamed, as its name may reveal the student."""
     wanted = [each.id for entrant in entrants for each in entrant.hand_ins]
-    code = {
-        row.id: row.code
-        for row in session.execute(select(HandIn.id, HandIn.code).where(HandIn.id.in_(wanted)))
-    }
+    rows = session.execute(select(HandIn.id, HandIn.code).where(HandIn.id.in_(wanted)))
+    code = {row.id: row.code for row in rows}
 
     def entry(entrant: Entrant) -> Entry:
         warriors = {}

@@ -44,7 +44,7 @@ def find_handout(session: Session, classroom: Classroom, handout_id: int, uses: 
 
 
 def assemble_where_possible(setup: Setup, source: str | bytes) -> Assembled:
-    """Raises the first rule set's errors if it assembles under none."""
+    """Assemble under each rule set that fits. If none does, raise the first one's errors."""
     parts, failures = [], []
     for rule_set in setup.rule_sets:
         try:
@@ -56,7 +56,7 @@ def assemble_where_possible(setup: Setup, source: str | bytes) -> Assembled:
     return replace(parts[0], code={name: code for part in parts for name, code in part.code.items()})
 
 
-def stock_opponents(edit: Edit) -> None:
+def add_default_opponents(edit: Edit) -> None:
     """Give each rule set that has no opponent some of its hill's starters, so that practice works at once."""
     setup, present = edit.classroom.setup, handouts_of(edit.session, edit.classroom, OPPONENTS)
     bare = [each for each in setup.rule_sets if not any(each.name in other.code for other in present)]
@@ -75,14 +75,11 @@ def add_handout(edit: Edit, assembled: Assembled, use: Use) -> None:
     taken = {each.label for each in present}
     labels = (assembled.name, *(f"{assembled.name} ({number})" for number in range(2, MAX_HANDOUTS + 2)))
     label = next(label for label in labels if label not in taken)
-    edit.session.add(
-        Handout(
-            classroom_id=edit.classroom.id, use=use, label=label, code=assembled.code, source=assembled.source
-        )
-    )
+    code, source = assembled.code, assembled.source
+    edit.session.add(Handout(classroom_id=edit.classroom.id, use=use, label=label, code=code, source=source))
     edit.note(f"Added the {use} {label}.")
     if use in OPPONENTS:
-        edit.outdate_results()
+        edit.mark_results_stale()
 
 
 def remove_handout(edit: Edit, handout: Handout) -> None:
@@ -91,7 +88,7 @@ def remove_handout(edit: Edit, handout: Handout) -> None:
     edit.session.delete(handout)
     edit.note(f"Removed the {handout.use} {handout.label}.")
     if handout.use in OPPONENTS:
-        edit.outdate_results()
+        edit.mark_results_stale()
 
 
 def set_marking(edit: Edit, marking: Marking) -> None:
@@ -112,4 +109,4 @@ def set_marking(edit: Edit, marking: Marking) -> None:
             for each in marking.thresholds
         ]
         edit.note(f"Set the marks: {'; '.join(parts)}.", for_class=True)
-        edit.outdate_results()
+        edit.mark_results_stale()

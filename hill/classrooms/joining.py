@@ -19,7 +19,7 @@ from hill.storage.database import Database
 from hill.storage.models import Classroom, Member
 from hill.tournaments.files.roster import Student
 
-CODE_ALPHABET = "ABCDEFGHJKMNPQRSTWXYZ23456789"  # none is mistaken for another from the back of a room
+CODE_ALPHABET = "ABCDEFGHJKMNPQRSTWXYZ23456789"  # without look-alikes such as 0 and O
 CODE_LENGTH = 8
 WRONG_CODES = Quota("wrong join codes", 1000)  # from one address, which a whole class may share
 TOKEN = re.compile(r"([0-9]{1,18})-[0-9a-f]{32}")
@@ -55,7 +55,7 @@ def classroom_for_code(database: Database, code: str, submitter: str, now: datet
 
 
 def join(database: Database, classroom: Classroom, student_id: str, name: str, now: datetime) -> Member:
-    """For someone who gave the code. The name is used only while the class has no roster."""
+    """Admit someone who gave the join code. The name is used only while the class has no roster."""
     student_id = one_line(student_id, "Your student ID")
     with editing(database, classroom.id, SERVER, now) as edit:
         this_id = Member.classroom_id == classroom.id, Member.folded_id == student_id.casefold()
@@ -91,12 +91,12 @@ def approve(edit: Edit, member: Member) -> None:
 
 
 def renew_link(edit: Edit, member: Member) -> None:
-    """The identity stays claimed, so only the new link opens it."""
+    """Replace a student's link. The join code cannot claim the ID again, so only the new link works."""
     # An impostor has seen the pseudonym, and would find the student's rank and code under it.
     if member.is_self_declared and not edit.classroom.closed_at:
         taken = {each.pseudonym for each in members_of(edit.session, edit.classroom)}
         team_of(edit.session, member)[0].pseudonym = next(unused_pseudonyms(taken))
-        edit.outdate_results()
+        edit.mark_results_stale()
     member.link_salt = new_secret()
     member.awaits_approval = member.is_self_declared = False
     edit.note(f"Replaced the personal link of {describe(member)}.")

@@ -15,14 +15,12 @@ from hill.storage.models import Classroom, Member
 from hill.tournaments.files.roster import Student
 
 MAX_REASON_CHARACTERS = 500
-MOST_NAMED = 5  # a message travels in a cookie
+MAX_NAMED = 5  # a flashed message must fit in a cookie
 
 
 def members_of(session: Session, classroom: Classroom) -> list[Member]:
-    """In the order of enrolment."""
-    return list(
-        session.scalars(select(Member).where(Member.classroom_id == classroom.id).order_by(Member.id))
-    )
+    """The class's students, in the order of enrolment."""
+    return list(session.scalars(select(Member).filter_by(classroom_id=classroom.id).order_by(Member.id)))
 
 
 def find_member(session: Session, classroom: Classroom, member_id: int) -> Member:
@@ -45,13 +43,12 @@ def describe(member: Member) -> str:
 
 
 def describe_some(members: Sequence[Member]) -> str:
-    named = ", ".join(map(describe, members[:MOST_NAMED]))
-    return f"{named} and {len(members) - MOST_NAMED} more" if len(members) > MOST_NAMED else named
+    named = ", ".join(map(describe, members[:MAX_NAMED]))
+    return f"{named} and {len(members) - MAX_NAMED} more" if len(members) > MAX_NAMED else named
 
 
 def enrol(edit: Edit, students: Sequence[Student]) -> list[Member]:
-    """Add students, and give those who are new. A known ID keeps its link and entries, and its team unless
-    another is named."""
+    """Add or update students, and return the new ones. A known ID keeps its link and entries."""
     known = {member.folded_id: member for member in members_of(edit.session, edit.classroom)}
     check_class_size(len(known.keys() | {each.id.casefold() for each in students}), edit.classroom.teacher)
     pseudonyms = unused_pseudonyms({member.pseudonym for member in known.values()})
@@ -75,7 +72,7 @@ def enrol(edit: Edit, students: Sequence[Student]) -> list[Member]:
 
 
 def import_roster(edit: Edit, students: Sequence[Student]) -> str:
-    """Says what it did. From now on the join code admits only those on the list."""
+    """Enrol a roster and return a summary. From now on the join code admits only those on the list."""
     new = enrol(edit, students)
     edit.classroom.has_roster = True
     summary = f"Imported a roster of {len(students)}, of whom {len(new)} are new."
@@ -101,11 +98,11 @@ def change(edit: Edit, member: Member, name: str, team: str) -> None:
 def remove(edit: Edit, member: Member) -> None:
     edit.note(f"Removed {describe(member)}, with their entries.")
     edit.session.delete(member)
-    edit.outdate_results()
+    edit.mark_results_stale()
 
 
 def disqualify(edit: Edit, member: Member, reason: str) -> None:
-    """A team has one entry, so it goes as one."""
+    """Disqualify the student's whole team, because it has one entry."""
     reason = one_line(reason, "The reason", most=MAX_REASON_CHARACTERS)
     team = _set_disqualified(edit, member, reason)
     edit.note(f"Disqualified {team}: {reason}")
@@ -119,7 +116,7 @@ def _set_disqualified(edit: Edit, member: Member, reason: str | None) -> str:
     team = team_of(edit.session, member)
     for each in team:
         each.disqualified_for = reason
-    edit.outdate_results()
+    edit.mark_results_stale()
     return ", ".join(map(describe, team))
 
 
@@ -130,4 +127,4 @@ def _update(edit: Edit, member: Member, name: str, team: str) -> None:
         edit.note(f"Moved {describe(member)} from {member.team or 'no team'} to {team or 'no team'}.")
     if (name, team) != (member.name, member.team):
         member.name, member.team = name, team
-        edit.outdate_results()
+        edit.mark_results_stale()

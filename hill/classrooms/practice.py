@@ -29,7 +29,7 @@ def practise(
     rule_set_name: str | None,
     now: datetime,
 ) -> None:
-    """Any number of runs, one at a time. Placements are drawn afresh, and tell nothing of the final's."""
+    """Queue a practice run, one at a time. Its placements are random, and reveal none of the final's."""
     rule_sets = rule_sets_named(classroom.setup, rule_set_name)
     assembled = assemble_under(classroom.setup, rule_sets, source)
     with editing(database, classroom.id, SERVER, now) as edit:
@@ -83,11 +83,9 @@ def find_run(session: Session, member: Member, practice_id: int) -> Practice:
 
 
 def fighters(session: Session, classroom: Classroom, run: Practice, handout_id: int) -> list[mars.Warrior]:
-    """For a replay, which would show a secret opponent's code."""
+    """The two warriors of a practice replay. A secret opponent is refused, as a replay shows its code."""
     opponent = find_handout(session, classroom, handout_id, set(OPPONENTS) & set(READABLE))
     if run.rule_set not in opponent.code:
         raise not_found()
-    return [
-        to_warrior(run.code[run.rule_set], run.name),
-        to_warrior(opponent.code[run.rule_set], opponent.label),
-    ]
+    ours, theirs = run.code[run.rule_set], opponent.code[run.rule_set]
+    return [to_warrior(ours, run.name), to_warrior(theirs, opponent.label)]

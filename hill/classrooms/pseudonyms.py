@@ -1,4 +1,4 @@
-"""Names that say nothing of their bearers, not even their place in the roster."""
+"""Draw random names, such as Amber Otter, under which students appear to each other."""
 
 import random
 from collections.abc import Collection, Iterator
@@ -19,7 +19,7 @@ ANIMALS = """
 
 
 def unused_pseudonyms(taken: Collection[str]) -> Iterator[str]:
-    """There are more than the largest class has students."""
+    """The free names in random order. There are enough for the largest class."""
     names = [" ".join(pair) for pair in product(QUALITIES.split(), ANIMALS.split())]
     random.SystemRandom().shuffle(names)
     return (name for name in names if name not in taken)

@@ -1,4 +1,4 @@
-"""What comes of a final: files, replays and suspected copies. Callers check who may see them."""
+"""Read a final's results: grades, matches and suspected copies. Callers check who may see them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from hill.tournaments.model import Entry, Tournament
 from hill.tournaments.plagiarism.copies import Suspect, find_copies_among
 from hill.tournaments.stages import Results, Stage
 
-MOST_PUBLISHED = 1000  # the latest of the hills' warriors, for each rule set
+MAX_PUBLISHED = 1000  # the latest of the hills' warriors, for each rule set
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class FinalMatch:
 
 
 def final_outcome(session: Session, classroom: Classroom) -> Outcome | None:
-    """None while the final is open, being fought, or behind a change."""
+    """The final's outcome. None until it is fought, and while a change to the class is being scored."""
     return outcome_of(scoring_of(session, classroom, FINAL)) if is_decided(session, classroom) else None
 
 
@@ -110,7 +110,7 @@ def suspected_copies(session: Session, classroom: Classroom, entrants: Sequence[
 
 
 def _published(session: Session, classroom: Classroom) -> list[Entry]:
-    """Only warriors that anyone may read, since a suspect is shown beside its code."""
+    """The hills' warriors to compare with. Only public ones, because a suspect is shown beside their code."""
     entries = []
     for rule_set in classroom.setup.rule_sets:
         rows = session.execute(
@@ -120,7 +120,7 @@ def _published(session: Session, classroom: Classroom) -> list[Entry]:
             .where(Warrior.is_open, Warrior.first_serial.is_not(None))
             .where(Program.core_size == rule_set.rules.core_size)
             .order_by(Warrior.id.desc())
-            .limit(MOST_PUBLISHED)
+            .limit(MAX_PUBLISHED)
         ).all()
         programs = load_programs(session, [row.id for row in rows])
         for name, key, warrior_id in rows:

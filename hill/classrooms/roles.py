@@ -16,7 +16,7 @@ SERVER = "Corehill"
 
 
 def not_found() -> NotFoundError:
-    """One answer for what does not exist and for what is someone else's."""
+    """The error for a missing page and for a forbidden one, so that neither reveals the other."""
     return NotFoundError("There is no such page. For a class, sign in or open your personal link first.")
 
 
@@ -45,17 +45,11 @@ class Edit:
 
     def note(self, text: str, *, for_class: bool = False) -> None:
         """Add to the audit trail."""
-        self.session.add(
-            ClassEvent(
-                classroom_id=self.classroom.id,
-                happened_at=self.now,
-                actor=self.actor,
-                text=text,
-                is_for_class=for_class,
-            )
-        )
+        event = ClassEvent(happened_at=self.now, actor=self.actor, text=text, is_for_class=for_class)
+        event.classroom_id = self.classroom.id
+        self.session.add(event)
 
-    def outdate_results(self) -> None:
+    def mark_results_stale(self) -> None:
         self.classroom.revision += 1
 
 
@@ -66,7 +60,7 @@ def find_classroom(session: Session, key: str) -> Classroom:
 
 
 def staff_of(session: Session, classroom: Classroom, account: Account | None) -> Staff | None:
-    """An operator is an outsider like any other."""
+    """The account as the class's teacher or assistant, if it is one. Being an operator gives no access."""
     if account and (account.id == classroom.teacher_id or session.get(Assistant, (classroom.id, account.id))):
         return Staff(account, classroom)
     return None

@@ -1,4 +1,4 @@
-"""Keep each ladder and final in step with its class. Start at keep_score(), which the dispatcher calls.
+"""Fight and score each ladder and final that is due. Start at keep_score(), a chore.
 
 Every step can be worked out from the database alone, so neither a restart nor a second process does harm.
 Only a few jobs of a scoring are in the queue at once, so that no transaction grows with the class.
@@ -80,7 +80,7 @@ def scoring_of(session: Session, classroom: Classroom, purpose: str) -> Scoring:
 
 
 def is_final_over(classroom: Classroom, final: Scoring) -> bool:
-    """With a result or with an error. Any change to the class starts it again."""
+    """Whether the final has ended, with a result or an error, since the class last changed."""
     return bool(classroom.closed_at and final.finished_at and final.revision == classroom.revision)
 
 
@@ -181,16 +181,10 @@ def _fill_queue(database: Database, classroom_id: int, purpose: str, backlog: Ba
 
 
 def _state(session: Session, classroom: Classroom, purpose: str) -> tuple[object, ...]:
-    scoring = scoring_of(session, classroom, purpose)
+    """What must not have changed for a plan to hold. A ladder may lag behind the class, but a final not."""
+    scoring, revision = scoring_of(session, classroom, purpose), purpose == FINAL and classroom.revision
     job_ids = sorted(queued.job_id for queued in jobs_of(session, classroom, purpose))
-    # A ladder may lag behind the class. A final may not.
-    return (
-        scoring.revision,
-        scoring.finished_at,
-        scoring.matches_unqueued,
-        job_ids,
-        purpose == FINAL and classroom.revision,
-    )
+    return scoring.revision, scoring.finished_at, scoring.matches_unqueued, job_ids, revision
 
 
 def _next_step(

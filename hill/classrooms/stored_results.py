@@ -57,25 +57,22 @@ def look_up(session: Session, scoring: Scoring, stage: Stage) -> StageResults:
     if not (blocks := session.scalars(ours).all()):
         return StageResults(stage, tallies, is_known, [])
     digests = np.array([warrior.digest for warrior in stage.warriors], object)
-    wanted = _match_ids(
-        stage, zip(zip(*digests[stage.seats.T], strict=True), stage.positions.tolist(), strict=True)
-    )
+    sides = zip(*digests[stage.seats.T], strict=True)
+    wanted = _match_ids(stage, zip(sides, stage.positions.tolist(), strict=True))
     stored = np.frombuffer(b"".join(block.match_ids for block in blocks), MATCH_ID)
     # A search for millions of ids is several times faster when they are sorted too.
     wanted_order, stored_order = wanted.argsort(), stored.argsort()
     rows = np.empty_like(wanted_order)
-    rows[wanted_order] = stored_order.take(
-        stored[stored_order].searchsorted(wanted[wanted_order]), mode="clip"
-    )
+    places = stored[stored_order].searchsorted(wanted[wanted_order])
+    rows[wanted_order] = stored_order.take(places, mode="clip")
     is_known = stored[rows] == wanted
     packed = np.frombuffer(b"".join(block.tallies for block in blocks), TALLY)
     tallies[is_known] = packed.reshape(-1, seats, seats + 1)[rows[is_known]]
     is_needed = np.bincount(rows[is_known], minlength=len(stored)) > 0
     ends = np.cumsum([len(block.match_ids) // MATCH_ID.itemsize for block in blocks])
     parts = zip(blocks, np.split(is_needed, ends[:-1]), strict=True)
-    return StageResults(
-        stage, tallies, is_known, [(each.id, kept) for each, kept in parts if kept.mean() < 0.5]
-    )
+    stale = [(block.id, needed) for block, needed in parts if needed.mean() < 0.5]
+    return StageResults(stage, tallies, is_known, stale)
 
 
 def settle_scoring(session: Session, job: Job) -> bool:
@@ -85,15 +82,11 @@ def settle_scoring(session: Session, job: Job) -> bool:
     some = select(Match.id).filter_by(job_id=job.id).limit(JOB_MATCHES)
     if matches := session.scalars(delete(Match).where(Match.id.in_(some)).returning(Match)).all():
         digest_of = dict(queued.programs)
-        ids = _match_ids(
-            job, (([digest_of[each] for each in match.entrants], match.position) for match in matches)
-        )
+        fought = (([digest_of[each] for each in match.entrants], match.position) for match in matches)
         tallies = np.array([match.tallies for match in matches], TALLY)
-        scoring = session.get_one(Scoring, (queued.classroom_id, queued.purpose))
-        block = ResultBlock(
-            results_key=scoring.results_key, stage_key=queued.stage_key, seats=tallies.shape[1]
-        )
-        block.match_ids, block.tallies = ids.tobytes(), tallies.tobytes()
+        key = session.get_one(Scoring, (queued.classroom_id, queued.purpose)).results_key
+        block = ResultBlock(results_key=key, stage_key=queued.stage_key, seats=tallies.shape[1])
+        block.match_ids, block.tallies = _match_ids(job, fought).tobytes(), tallies.tobytes()
         session.add(block)
     if session.scalar(some.limit(1)):
         return False

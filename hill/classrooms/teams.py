@@ -1,4 +1,4 @@
-"""A team's entries are stored with their senders, so a change to the class list can take them away."""
+"""Guard a team's entry when the class list changes. An entry is stored with the member who sent it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ def check_may_leave(edit: Edit, member: Member) -> None:
 
 @contextmanager
 def changing_teams(edit: Edit, warn: Callable[[str], None]) -> Iterator[None]:
-    """Warns, on the record too, if an entry has stopped counting for someone."""
+    """Wrap a change of teams. If an entry stops counting for someone, warn and note it in the audit trail."""
     before = _counted(edit)
     yield
     after = _counted(edit)

@@ -15,7 +15,7 @@ def time_zones() -> list[str]:
 
 
 def from_local(wall_time: datetime, time_zone: str) -> datetime:
-    """Refuses a time that daylight saving skips or repeats, rather than guess at an hour."""
+    """Convert a local time to UTC. One that daylight saving skips or repeats is refused."""
     if time_zone not in time_zones():
         raise InvalidError(f"{time_zone!r} is no time zone. Choose one such as Europe/Berlin.")
     if wall_time.year not in YEARS:
@@ -33,7 +33,7 @@ def to_local(moment: datetime, time_zone: str) -> datetime:
     return moment.astimezone(ZoneInfo(time_zone)).replace(tzinfo=None)
 
 
-def spell(moment: datetime, time_zone: str, seconds: bool = False) -> str:
+def time_text(moment: datetime, time_zone: str, seconds: bool = False) -> str:
     """Such as "Fri 26 Mar 2027, 17:00 CET"."""
     local = moment.astimezone(ZoneInfo(time_zone))
     clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"

@@ -51,7 +51,7 @@ def create_job(
     submitter: str,
     pairings: Sequence[Pairing] = (),
 ) -> Job:
-    """A job without matches is complete, so give them here or add them in the same transaction."""
+    """Queue a job. Without matches it is complete, so give them here or in the same transaction."""
     job = Job(
         owner=owner, rules=rules, rounds=rounds, permute=permute, priority=priority, submitter=submitter
     )
@@ -101,7 +101,7 @@ def count_waiting(session: Session, at_most: int) -> int:
 
 
 def fair_turn(present: int | None, own_last: int | None) -> int:
-    """A newcomer joins the present round of turns. Someone already waiting goes behind their own work."""
+    """The turn for new work: the present one, or the next after its submitter's own waiting work."""
     return max(present or 0, 0 if own_last is None else own_last + 1)
 
 
@@ -112,7 +112,7 @@ def _next_turn(session: Session, priority: int, submitter: str) -> int:
 
 
 def _insert_batches(session: Session, job: Job, pairings: Sequence[Pairing]) -> None:
-    """Batches of even size, each of which takes one turn."""
+    """Split matches into batches of even size, each of which takes one turn in the queue."""
     session.info[NEW_WORK] = True
     if not pairings:
         return

@@ -36,7 +36,7 @@ CLAIM = (
     .values(attempt=Batch.attempt + 1, worker=bindparam("claimant"), leased_until=bindparam("until"))
     .returning(Batch.id, Batch.attempt, Batch.job_id, Batch.pairings, Batch.failures)
 )
-HAND_IN = delete(Batch).where(_is_held(bindparam("batch_id"), bindparam("claimed_attempt")))
+DELETE_BATCH = delete(Batch).where(_is_held(bindparam("batch_id"), bindparam("claimed_attempt")))
 STORE = insert(Match)
 COUNT_DOWN = (
     update(Job)
@@ -79,7 +79,7 @@ def store_results(session: Session, claim: Claim, results: Sequence[MatchTallies
     """Store a whole batch, unless the claim has lapsed. Returns whether that completed the job."""
     connection = session.connection()
     if not connection.execute(
-        HAND_IN, {"batch_id": claim.batch_id, "claimed_attempt": claim.attempt}
+        DELETE_BATCH, {"batch_id": claim.batch_id, "claimed_attempt": claim.attempt}
     ).rowcount:
         return False
     rows = [_match_row(claim.job_id, *fought) for fought in zip(claim.pairings, results, strict=True)]
@@ -90,7 +90,7 @@ def store_results(session: Session, claim: Claim, results: Sequence[MatchTallies
 
 
 def give_back(session: Session, claim: Claim) -> None:
-    """Return a batch from a worker that is stopping. That is no failure."""
+    """Requeue the batch of a worker that is stopping, without counting a failure."""
     session.execute(update(Batch).where(claim.still_holds).values(worker=None, leased_until=None))
 
 

@@ -38,7 +38,7 @@ def planned(tournament: Tournament, results: Results) -> list[Stage]:
         overall = rank(tournament.entries, Scores.mean([_scores(tournament, f, results) for f in fields]))
         stages += knockout.bracket(tournament, fields, overall, results)[1]
     if tournament.opponents:
-        stages += [marks.plan(tournament, rule_set) for rule_set in tournament.setup.rule_sets]
+        stages += [marks.plan(tournament, rule_set)[0] for rule_set in tournament.setup.rule_sets]
     return [stage for stage in stages if len(stage)]
 
 

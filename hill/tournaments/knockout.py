@@ -46,8 +46,8 @@ def bracket(
     tournament: Tournament, fields: Sequence[Field], table: Sequence[Placing], results: Results
 ) -> tuple[list[list[Duel]], list[Stage]]:
     """The levels that the results decide, and the stages of those levels and of the next."""
-    by_lot = sorted(table, key=lambda row: (row.rank, draw(tournament.seed, "seeding", row.entrant)))
-    entrant_of = {seed: row.entrant for seed, row in enumerate(by_lot, 1)}
+    seeded = sorted(table, key=lambda row: (row.rank, draw(tournament.seed, "seeding", row.entrant)))
+    entrant_of = {seed: row.entrant for seed, row in enumerate(seeded, 1)}
     index_of = {entry.entrant: index for index, entry in enumerate(tournament.entries)}
     levels: list[list[Duel]] = []
     stages: list[Stage] = []
@@ -63,9 +63,9 @@ def bracket(
             break
         parts = [_score(f, f.program_of[sides], b, results) for f, b in zip(fields, planned, strict=True)]
         scores = np.mean([part[0] for part in parts], axis=0).round(SCORE_DECIMALS)
-        doubts = margin(np.sum([part[1] for part in parts], axis=0)) / len(parts)
-        for at, (first, second), doubt in zip(fought, scores.tolist(), doubts.tolist(), strict=True):
-            duels[at] = replace(duels[at], scores=(first, second), close=abs(first - second) <= doubt)
+        errors = margin(np.sum([part[1] for part in parts], axis=0)) / len(parts)
+        for at, (first, second), error in zip(fought, scores.tolist(), errors.tolist(), strict=True):
+            duels[at] = replace(duels[at], scores=(first, second), close=abs(first - second) <= error)
         levels.append(duels)
         alive = [duel.seeds[duel.winning_side] for duel in duels]
     return levels, stages

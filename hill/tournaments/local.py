@@ -1,6 +1,7 @@
 """Fight a tournament's matches in this process. Start at play()."""
 
 from collections.abc import Callable
+from functools import partial
 
 from hill.rules.code import Code
 from hill.rules.fighting import MatchRules, Tallies, fight_matches
@@ -18,19 +19,15 @@ def play(
     results: dict[str, Tallies] = {}
     while stages := pending(tournament, results):
         for stage in stages:
-            results[stage.key] = _fight(stage, threads, progress)
+            results[stage.key] = _fight(stage, threads, partial(progress, stage))
     return results
 
 
-def _fight(stage: Stage, threads: int | None, progress: Progress) -> Tallies:
-    progress(stage, 0)
+def _fight(stage: Stage, threads: int | None, report: Callable[[int], None]) -> Tallies:
+    rules, programs = MatchRules(stage.rules, stage.rounds, stage.permute), list(map(Code.of, stage.warriors))
+    report(0)
     tallies = fight_matches(
-        MatchRules(stage.rules, stage.rounds, stage.permute),
-        [Code.of(warrior) for warrior in stage.warriors],
-        stage.seats,
-        stage.positions,
-        threads,
-        lambda rounds: progress(stage, rounds // stage.rounds),
+        rules, programs, stage.seats, stage.positions, threads, lambda rounds: report(rounds // stage.rounds)
     )
-    progress(stage, len(stage))
+    report(len(stage))
     return tallies

@@ -20,12 +20,8 @@ class Mark:
     """The score against each opponent: the mean over the rule sets in which that opponent plays."""
 
 
-def plan(tournament: Tournament, rule_set: RuleSet) -> Stage:
-    return _plan(tournament, rule_set)[0]
-
-
 def award(tournament: Tournament, ranking: Sequence[Placing], results: Results) -> dict[str, Mark]:
-    """By entrant."""
+    """Each entrant's mark."""
     marking = tournament.setup.marking
     against = _scores_against_opponents(tournament, results)
     step = (marking.first_place - marking.last_place) / (len(ranking) - 1)
@@ -38,7 +34,7 @@ def award(tournament: Tournament, ranking: Sequence[Placing], results: Results) 
     return marks
 
 
-def _plan(tournament: Tournament, rule_set: RuleSet) -> tuple[Stage, Indexes, Indexes]:
+def plan(tournament: Tournament, rule_set: RuleSet) -> tuple[Stage, Indexes, Indexes]:
     """The stage, the programs of the entries, and the programs of the opponents."""
     field = Field.of(tournament.entries + tournament.opponents, rule_set, tournament.seed)
     ours, theirs = np.split(field.program_of, [len(tournament.entries)])
@@ -51,7 +47,7 @@ def _scores_against_opponents(tournament: Tournament, results: Results) -> dict[
     totals = np.zeros((len(tournament.entries), len(tournament.opponents)))
     played = np.zeros(len(tournament.opponents))
     for rule_set in tournament.setup.rule_sets if tournament.opponents else ():
-        stage, ours, theirs = _plan(tournament, rule_set)
+        stage, ours, theirs = plan(tournament, rule_set)
         played += theirs != ABSENT
         if len(stage):
             scores = (results[stage.key][:, 0] @ SCORE_OF_OUTCOME / stage.rounds).tolist()

@@ -18,8 +18,8 @@ def heats(entrants: int, heat_size: int, heats_each: int, seed: str, purpose: st
     step = heat_size // math.gcd(entrants, heat_size)
     queue: list[int] = []
     for lap in range(math.ceil(heats_each / step) * step):
-        lots = [draw(seed, "heats", purpose, lap, entrant) for entrant in range(entrants)]
-        order = sorted(range(entrants), key=lots.__getitem__)
+        draws = [draw(seed, "heats", purpose, lap, entrant) for entrant in range(entrants)]
+        order = sorted(range(entrants), key=draws.__getitem__)
         # The last lap may have left a heat unfilled. Nobody already in it may complete it.
         seated = queue[len(queue) - len(queue) % heat_size :]
         fillers = [entrant for entrant in order if entrant not in seated][: heat_size - len(seated)]

@@ -22,7 +22,7 @@ class Scores:
 
     def for_entries(self, program_of: Indexes) -> "Scores":
         """From scores of programs to scores of entrants."""
-        # The padding is what ABSENT indexes: no points, and no doubt about it.
+        # The padding is what ABSENT indexes: no points, and no variance.
         assert ABSENT == -1
         return Scores(
             np.pad(self.values, (0, 1))[program_of],
@@ -62,12 +62,12 @@ def rank(entries: Sequence[Entry], scores: Scores) -> list[Placing]:
     """Best score first. Equal scores share a rank (1, 2, 2, 4), and are listed by entrant."""
     values = scores.values.round(SCORE_DECIMALS)
     variances = scores.covariance.diagonal()
-    standings = []
+    placings = []
     for index, entry in enumerate(entries):
         ahead = values - values[index]
-        doubt = margin(variances + variances[index] - 2 * scores.covariance[index])
+        error = margin(variances + variances[index] - 2 * scores.covariance[index])
         wins, ties, losses = scores.shares[index].tolist()
-        standings.append(
+        placings.append(
             Placing(
                 rank=1 + int((ahead > 0).sum()),
                 entrant=entry.entrant,
@@ -75,11 +75,11 @@ def rank(entries: Sequence[Entry], scores: Scores) -> list[Placing]:
                 author=entry.author,
                 score=float(values[index]),
                 margin=float(margin(variances[index])),
-                best_rank=1 + int((ahead > doubt).sum()),
-                worst_rank=len(entries) - int((-ahead > doubt).sum()),
+                best_rank=1 + int((ahead > error).sum()),
+                worst_rank=len(entries) - int((-ahead > error).sum()),
                 wins=wins,
                 ties=ties,
                 losses=losses,
             )
         )
-    return sorted(standings, key=lambda standing: (standing.rank, standing.entrant))
+    return sorted(placings, key=lambda placing: (placing.rank, placing.entrant))

@@ -12,7 +12,7 @@ SCORE_OF_OUTCOME = 100 * np.array(points_by_outcome(2))
 
 
 def plan(field: Field) -> Stage:
-    """A program meets itself only if several entrants sent it."""
+    """Pair every two programs. A program meets itself only if several entrants sent it."""
     meets = np.triu(np.ones((len(field.programs),) * 2, np.bool_), 1)
     np.fill_diagonal(meets, field.copies > 1)
     return field.stage("round-robin", np.argwhere(meets))

@@ -1,4 +1,4 @@
-"""Matches as arrays, and the distinct programs that fight them. Start at Stage."""
+"""A stage's matches as arrays, and the distinct programs that fight them. Start at Stage."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ ABSENT = -1
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """Matches that can be fought in any order, by anyone.
+    """One part of a tournament under one rule set, such as the round robin or a knockout's level.
 
     Match i is mars.fight([warriors[w] for w in seats[i]], rules, rounds, positions[i], permute).
     """
@@ -41,7 +41,7 @@ class Stage:
 class Field:
     """The distinct programs under one rule set, in an order drawn from the seed and their code.
 
-    Entrants with identical code share a program, and so share its luck.
+    Entrants with identical code share a program, and so get the same results.
     """
 
     seed: str
@@ -68,14 +68,14 @@ class Field:
         return np.bincount(self.program_of[self.program_of != ABSENT], minlength=len(self.programs))
 
     def stage(self, name: str, seats: Indexes, *, melee: bool = False) -> Stage:
-        """A duel's position depends on its two programs alone, so another entry changes no match."""
+        """Make a stage. A duel's position depends only on its two programs, so a new entry changes none."""
         rule_set = self.rule_set
         key = f"{name}/{rule_set.name}"
-        lots = np.array([draw(self.seed, key, digest) for digest in self.digests], np.uint64)[seats]
+        draws = np.array([draw(self.seed, key, digest) for digest in self.digests], np.uint64)[seats]
         if melee:  # a small field meets again in the same seats, and should not replay the same rounds
-            lots = np.column_stack([lots, np.arange(len(seats), dtype=np.uint64)])
+            draws = np.column_stack([draws, np.arange(len(seats), dtype=np.uint64)])
         permute = rule_set.permute and not melee
-        starts = positions(lots, rule_set.rules)
+        starts = positions(draws, rule_set.rules)
         return Stage(key, rule_set.rules, rule_set.rounds, permute, self.programs, seats, starts)
 
     def is_sampled(self, seats: Indexes) -> NDArray[np.bool_]:

@@ -145,8 +145,8 @@ def hosted_class(database, scene):
     receipts = [lesson.hand_in(each.id, bomber(90 + n, "; private-entry")) for n, each in enumerate(roster)]
     runs = [lesson.practise("2", bomber(92, "; private-entry"))]
     lesson.finish()
-    lesson.do(classrooms.release_results, True)
-    lesson.do(classrooms.release_sources, True)
+    lesson.do(classrooms.release, "results", True)
+    lesson.do(classrooms.release, "sources", True)
     fill_values(scene.values, lesson, receipts, runs)
     scene.secrets += ["Private class", "private-id", "Private Student", "private-entry", "Bomber 90"]
     scene.secrets += [lesson.classroom.join_code, lesson.classroom.seed, lesson.member("2").pseudonym]

@@ -1,4 +1,4 @@
-"""Hosted tournaments. Nothing here refers to a hill, so no page of a hill can reach it."""
+"""The tables of hosted tournaments. None refers to a hill, so no hill's page can reach them."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -48,7 +48,7 @@ class Classroom(Base):
     uses_pseudonyms: Mapped[bool]
     join_code: Mapped[str | None] = mapped_column(unique=True)
     has_roster: Mapped[bool] = mapped_column(default=False)
-    """Until it has, whoever holds the join code gives their own ID and name."""
+    """Without a roster, whoever holds the join code gives their own ID and name."""
 
     time_zone: Mapped[str]
     deadline: Mapped[datetime]
@@ -222,4 +222,4 @@ class ClassEvent(Base):
     actor: Mapped[str]
     text: Mapped[str]
     is_for_class: Mapped[bool]
-    """Students see these, which name none of them."""
+    """Whether students see it. Such an event names no student."""

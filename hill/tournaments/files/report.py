@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -30,10 +30,10 @@ TEMPLATES.filters["margin"] = margin_text
 class Private:
     """The parts of a report that are for the teacher alone."""
 
-    files: Mapping[str, str] = field(default_factory=dict)
-    broken: Sequence[tuple[str, str]] = ()
+    files: Mapping[str, str]
+    broken: Sequence[tuple[str, str]]
     """Each file with its error."""
-    suspects: Sequence[Suspect] = ()
+    suspects: Sequence[Suspect]
 
 
 def render(

@@ -11,7 +11,7 @@ from hill.tournaments.model import MAX_ENTRANTS, TournamentError
 
 MAX_ROSTER_BYTES = 5 * 2**20
 MAX_TITLE_ROWS = 30
-MAX_RIVAL_COLUMNS = 10  # each costs a pass over all rows
+MAX_CANDIDATE_COLUMNS = 10  # each costs a pass over all rows
 SEPARATORS = ",;\t|"
 
 # Headings as fold() leaves them. Within a role, an earlier group is preferred to a later one.
@@ -29,7 +29,7 @@ HEADINGS = {
     # Not "Group": that is often a lab section, whose members must not get each other's marks.
     "team": ("team teamname",),
 }
-SWALLOWED_ROW = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
+UNCLOSED_QUOTE = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
 MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 NumberedRow = tuple[int, list[str]]
@@ -109,10 +109,10 @@ def _rows(text: str, separator: str) -> list[NumberedRow]:
 
 
 def _column(role: str, header: list[str], rows: list[NumberedRow]) -> int | None:
-    """Exports often hold empty columns, such as Moodle's 'ID number'. Those are passed over."""
+    """Find the column for a role. Empty ones, such as Moodle's 'ID number' often is, are skipped."""
     for group in HEADINGS[role]:
         named = [at for at, heading in enumerate(header) if fold(heading) in group.split()]
-        if len(named) > MAX_RIVAL_COLUMNS:
+        if len(named) > MAX_CANDIDATE_COLUMNS:
             raise RosterError(f"{len(named)} columns could each be the {role} column. Keep one")
         filled = [at for at in named if any(_cell(cells, at) for _, cells in rows)]
         if len({tuple(_cell(cells, at) for _, cells in rows) for at in filled}) > 1:
@@ -128,7 +128,7 @@ def _cell(cells: list[str], column: int | None) -> str:
 
 
 def _student(line: int, cells: dict[str, str], has_names: bool) -> Student | None:
-    if any(SWALLOWED_ROW.search(cell) for cell in cells.values()):
+    if any(UNCLOSED_QUOTE.search(cell) for cell in cells.values()):
         raise RosterError(f"a cell that ends on line {line} spans several lines. Is a closing quote missing?")
     cells = {role: " ".join(mars.printable(cell.replace("\0", "")).split()) for role, cell in cells.items()}
     if cells["first"]:  # beside a first name, 'Name' is the family name unless it already holds the first

@@ -41,12 +41,12 @@ def grades_csv(tournament: Tournament, outcome: Outcome, lines: Iterable[GradeLi
     """A row for each line, keyed by student ID. Whoever has no ranked entry gets 0."""
     header = ["student_id", "student", "team", "mark", "status", "entrant", "warrior", "rank", "score"]
     header += ["rank_marks", "threshold_marks", *(f"against_{o.entrant}" for o in tournament.opponents)]
-    standings = {row.entrant: row for row in outcome.ranking}
+    placings = {row.entrant: row for row in outcome.ranking}
     rows = []
     for line in lines:
         cells: list[Cell] = [line.student.id, line.student.name, line.student.team]
-        if line.entrant in standings:
-            row, mark = standings[line.entrant], outcome.marks[line.entrant]
+        if line.entrant in placings:
+            row, mark = placings[line.entrant], outcome.marks[line.entrant]
             cells += [round(mark.total, 2), line.status or "ranked", row.entrant, row.name, row.rank]
             figures = (row.score, mark.for_rank, mark.for_thresholds, *mark.against.values())
             cells += [round(figure, 2) for figure in figures]

@@ -23,6 +23,8 @@ NO_WARRIOR = "this is not a warrior. It should be plain text, with a name that e
 
 @dataclass(frozen=True)
 class Submission:
+    """One entrant's files in a folder or download."""
+
     entry: Entry
     """Without warriors if nothing assembled."""
     files: tuple[str, ...]
@@ -67,14 +69,14 @@ def read_submissions(path: Path, setup: Setup) -> list[Submission]:
             groups.append(([*labels, files[0].path], files))
         else:
             groups += [([_file_label(file), file.path], [file]) for file in files]
-    for files in _passed_over(path, by_owner.keys()):
+    for files in _without_a_warrior(path, by_owner.keys()):
         groups.append(([files[0].owner, f"{files[0].owner} ({files[0].owner_id})"], files))
     entrants = _distinct([labels for labels, _ in groups])
     return [_submission(entrant, files) for entrant, (_, files) in zip(entrants, groups, strict=True)]
 
 
 def unread_files(path: Path, submissions: Collection[Submission]) -> list[str]:
-    """Outside a course system's layout, notes.txt cannot be told from a student's misnamed warrior."""
+    """The files that were skipped and have no known owner. Any may be a student's misnamed warrior."""
     read = {file for each in submissions for file in each.files}
 
     def was_read(name: str) -> bool:  # an entry's path lacks the folders that all have in common
@@ -84,8 +86,8 @@ def unread_files(path: Path, submissions: Collection[Submission]) -> list[str]:
     return [file.path for file in files if not file.owner_id and not was_read(file.path)]
 
 
-def _passed_over(path: Path, seen: Collection[tuple[str, str]]) -> list[list[_File]]:
-    """The files of students who sent only such as imp.docx. They must not count as having sent nothing."""
+def _without_a_warrior(path: Path, seen: Collection[tuple[str, str]]) -> list[list[_File]]:
+    """The files of students who sent no warrior, only imp.docx say. These are reported as broken."""
     by_owner: dict[tuple[str, str], list[_File]] = {}
     for name in map(posixpath.normpath, file_names(path)):
         file = _describe(name, "", {})

@@ -12,20 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hill.tournaments.model import Entry
-from hill.tournaments.plagiarism.alignment import (
-    ComparedLine,
-    LinePair,
-    align,
-    shape,
-    side_by_side,
-    working_lines,
-)
+from hill.tournaments.plagiarism import alignment
+from hill.tournaments.plagiarism.alignment import ComparedLine, LinePair, align
 from mars import Warrior
 from mars.instruction import signed
 
 MIN_SIMILARITY = 0.8
 MIN_BITS = 24.0  # about four uncommon lines; fewer are what anyone would write
-IMAGINED_WARRIORS = 100  # in a small class, a line that two students share is still a rare line
+PRIOR_WARRIORS = 100  # in a small class, a line that two students share is still a rare line
 NEAR_FIELD = 10  # smaller constants mostly point at neighbouring lines, and are no coincidence
 CANDIDATES_EACH = 5  # bounds the alignments in a class where everyone is alike
 SUSPECTS_EACH = 2
@@ -47,6 +41,8 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Specimen:
+    """A warrior prepared for comparison."""
+
     label: str
     is_known: bool
     warrior: Warrior
@@ -57,8 +53,8 @@ class Specimen:
 
     @staticmethod
     def of(label: str, is_known: bool, warrior: Warrior, starters: Sequence["Specimen"] = ()) -> "Specimen":
-        lines = working_lines(warrior)
-        shapes = [shape(warrior.code[line]) for line in lines]
+        lines = alignment.working_lines(warrior)
+        shapes = [alignment.shape(warrior.code[line]) for line in lines]
         given = {at for starter in starters for at, _ in align(shapes, starter.shapes)}
         return Specimen(label, is_known, warrior, lines, shapes, given)
 
@@ -72,7 +68,7 @@ def find_copies(
     known: Mapping[str, Warrior] | None = None,
     starters: Sequence[Warrior] = (),
 ) -> list[Suspect]:
-    """The likest pairs first. All warriors must be assembled under the same rules.
+    """The suspect pairs, most similar first. All warriors must be assembled under the same rules.
 
     Of several with identical code, each is paired with one of them, not with all.
     """
@@ -88,9 +84,9 @@ def find_copies(
     for first, *rest in groups.values():
         whole = [(at, at) for at in range(len(first.lines))]
         suspects += [_suspect(twin, first, whole, 1.0) for twin in rest if not twin.is_known]
-    samples = [group[0] for group in groups.values()]
-    suspects += _alike(samples)
-    return sorted(suspects, key=_likest_first)
+    specimens = [group[0] for group in groups.values()]
+    suspects += _alike(specimens)
+    return sorted(suspects, key=_most_similar_first)
 
 
 def find_copies_among(
@@ -106,45 +102,45 @@ def find_copies_among(
         given = [starter.warriors[name] for starter in starters if name in starter.warriors]
         suspects += find_copies(under(name, entries), under(name, known), given)
     pairs: dict[tuple[frozenset[str], bool], Suspect] = {}
-    for each in sorted(suspects, key=_likest_first):
+    for each in sorted(suspects, key=_most_similar_first):
         pairs.setdefault((frozenset((each.entrant, each.other)), each.other_is_known), each)
     return list(pairs.values())
 
 
-def _likest_first(suspect: Suspect) -> tuple[bool, float, str, str]:
+def _most_similar_first(suspect: Suspect) -> tuple[bool, float, str, str]:
     return not suspect.identical, -suspect.similarity, suspect.entrant, suspect.other
 
 
-def _alike(samples: list[Specimen]) -> list[Suspect]:
-    holders = Counter(each for sample in samples for each in set(sample.shapes))
-    bits = {each: math.log2((len(samples) + IMAGINED_WARRIORS) / count) for each, count in holders.items()}
-    totals = [sum(bits[each] for each in sample.own_shapes) for sample in samples]
+def _alike(specimens: list[Specimen]) -> list[Suspect]:
+    holders = Counter(each for specimen in specimens for each in set(specimen.shapes))
+    bits = {each: math.log2((len(specimens) + PRIOR_WARRIORS) / count) for each, count in holders.items()}
+    totals = [sum(bits[each] for each in specimen.own_shapes) for specimen in specimens]
     suspects: dict[frozenset[int], Suspect] = {}
-    for ours, candidates in _candidates(samples, bits, totals):
+    for ours, candidates in _candidates(specimens, bits, totals):
         found = []
         for theirs in candidates:
-            left, right = samples[ours], samples[theirs]
+            left, right = specimens[ours], specimens[theirs]
             matches = align(left.shapes, right.shapes)
             own = [(i, j) for i, j in matches if i not in left.from_starter and j not in right.from_starter]
             shared = sum(bits[left.shapes[i]] for i, _ in own)
             similarity = min(shared / min(totals[ours], totals[theirs]), 1.0)
-            # A few lines can be picked out of any long warrior, so each break in a run is paid for.
+            # A few lines can be picked out of any long warrior, so each break in a run counts against it.
             evidence = shared + _constant_bits(left, right, own) - _break_bits(left, right, matches)
             if similarity >= MIN_SIMILARITY and evidence >= MIN_BITS:
                 found.append((evidence, theirs, matches, similarity))
         for _, theirs, matches, similarity in sorted(found, reverse=True)[:SUSPECTS_EACH]:
-            suspect = _suspect(samples[ours], samples[theirs], matches, similarity)
+            suspect = _suspect(specimens[ours], specimens[theirs], matches, similarity)
             suspects.setdefault(frozenset((ours, theirs)), suspect)
     return list(suspects.values())
 
 
 def _candidates(
-    samples: list[Specimen], bits: dict[int, float], totals: list[float]
+    specimens: list[Specimen], bits: dict[int, float], totals: list[float]
 ) -> Iterator[tuple[int, list[int]]]:
     """For each entry, those that share enough shapes in any order. No alignment can find more."""
     holders: dict[tuple[int, int], list[int]] = {}
     bags = [
-        [(each, n) for each, count in Counter(s.own_shapes).items() for n in range(count)] for s in samples
+        [(each, n) for each, count in Counter(s.own_shapes).items() for n in range(count)] for s in specimens
     ]
     for index, bag in enumerate(bags):
         for token in bag:
@@ -152,9 +148,9 @@ def _candidates(
     index_of = {token: np.array(indexes) for token, indexes in holders.items()}
     sizes = np.array(totals)
     for index, bag in enumerate(bags):
-        if samples[index].is_known or not bag:
+        if specimens[index].is_known or not bag:
             continue
-        shared = np.zeros(len(samples))
+        shared = np.zeros(len(specimens))
         for token in bag:
             shared[index_of[token]] += bits[token[0]]
         shared[index] = 0
@@ -183,7 +179,8 @@ def _suspect(left: Specimen, right: Specimen, matches: list[LinePair], similarit
     lines = {(left.lines[i], right.lines[j]): i in left.from_starter for i, j in matches}
     identical = (left.warrior.code, left.warrior.start) == (right.warrior.code, right.warrior.start)
     paired = [(line, line) for line in range(len(left.warrior.code))] if identical else list(lines)
-    rows = side_by_side(left.warrior, right.warrior, paired, {pair for pair, given in lines.items() if given})
+    from_starter = {pair for pair, given in lines.items() if given}
+    rows = alignment.side_by_side(left.warrior, right.warrior, paired, from_starter)
     return Suspect(
         left.label, right.label, right.is_known, identical, similarity, left.warrior, right.warrior, rows
     )

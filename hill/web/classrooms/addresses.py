@@ -15,7 +15,7 @@ from hill.web.classrooms.request_context import server_key
 from hill.web.context import current_database
 
 
-def is_shut_in() -> bool:
+def is_local_only() -> bool:
     """Whether only this machine can reach the server. Behind a proxy, the request names another host."""
     settings = current_database().settings
     return _is_loopback(settings.host) and _is_loopback(urlsplit(_origin()).hostname or "")

@@ -1,4 +1,4 @@
-"""What a class's pages ask for by script. None of it changes anything, so the cookie alone will do."""
+"""The editor's checks and the replays of a class. They change nothing, so they need no CSRF token."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ blueprint = Blueprint("classes_api", __name__, url_prefix="/api/classes/<class_k
 
 @blueprint.post("/checks")
 def check(class_key: str) -> dict[str, Any]:
-    """With several rule sets, the answer of the first that finds errors."""
+    """Assemble the editor's text. With several rule sets, report the first that finds errors."""
     setup = visit(class_key).classroom.setup
     with gate("checks").turn():
         for rule_set in rule_sets_named(setup, request.args.get("rules")):

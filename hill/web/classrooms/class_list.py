@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, flash, request
 from werkzeug import Response
 
 from hill.classrooms import deadlines, joining, members, teams
@@ -14,9 +14,17 @@ from hill.errors import ConflictError, InvalidError
 from hill.spreadsheet import csv_bytes
 from hill.storage.models import Member
 from hill.tournaments.files.roster import MAX_ROSTER_BYTES, Student, read_roster
-from hill.web.classrooms.addresses import is_shut_in, personal_link
+from hill.web.classrooms.addresses import is_local_only, personal_link
 from hill.web.classrooms.downloads import download
-from hill.web.classrooms.request_context import action, as_staff, as_teacher, edit_by, go_to, in_plain_words
+from hill.web.classrooms.request_context import (
+    action,
+    as_invalid_input,
+    as_staff,
+    as_teacher,
+    edit_by,
+    go_to,
+    staff_page,
+)
 from hill.web.context import current_database
 
 blueprint = Blueprint("class_list", __name__, url_prefix="/classes/<class_key>")
@@ -26,7 +34,7 @@ ONE = "/students/<int:member_id>"
 
 @blueprint.url_value_preprocessor
 def _make_room_for_a_roster(endpoint: str | None, _values: object) -> None:
-    """This runs before the CSRF check reads the body."""
+    """Raise the size limit for an upload, before the CSRF check reads the body."""
     if endpoint == "class_list.upload":
         request.max_content_length = 2 * MAX_ROSTER_BYTES
 
@@ -36,14 +44,8 @@ def students(class_key: str) -> str:
     staff = as_staff(class_key)
     with current_database().read() as session:
         entrants = entrants_of(session, staff.classroom)
-    return render_template(
-        "classrooms/students.html",
-        staff=staff,
-        classroom=staff.classroom,
-        entrants=entrants,
-        is_shut_in=is_shut_in(),
-        settings=current_database().settings,
-    )
+    settings = current_database().settings
+    return staff_page("students", staff, entrants=entrants, is_local_only=is_local_only(), settings=settings)
 
 
 @blueprint.get("/links.csv")
@@ -61,7 +63,7 @@ def upload(class_key: str) -> Response:
     try:
         if not (file := request.files.get("roster")):
             raise InvalidError("Choose the roster's CSV file first.")
-        with in_plain_words():
+        with as_invalid_input():
             listed = read_roster(file.read(MAX_ROSTER_BYTES + 1))
         with edit_by(staff) as edit, teams.changing_teams(edit, _warn):
             summary = members.import_roster(edit, listed)
@@ -88,17 +90,9 @@ def student(class_key: str, member_id: int) -> str:
         member = members.find_member(session, classroom, member_id)
         entrant = next(each for each in entrants_of(session, classroom) if member in each.members)
         hand_ins, outcome = hand_ins_of(session, entrant.members), final_outcome(session, classroom)
-    return render_template(
-        "classrooms/student.html",
-        staff=staff,
-        classroom=classroom,
-        member=member,
-        entrant=entrant,
-        hand_ins=hand_ins,
-        counted=counted_among(classroom, hand_ins),
-        outcome=outcome,
-        link=personal_link(classroom, member),
-    )
+    entry = {"entrant": entrant, "hand_ins": hand_ins, "counted": counted_among(classroom, hand_ins)}
+    link = personal_link(classroom, member)
+    return staff_page("student", staff, member=member, outcome=outcome, link=link, **entry)
 
 
 @blueprint.post(f"{ONE}/extension")

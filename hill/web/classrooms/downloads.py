@@ -10,6 +10,6 @@ from hill.tournaments.files.roster import fold
 
 
 def download(classroom: Classroom, name: str, content: bytes) -> Response:
-    """The title goes in front of the name, since a teacher may have several classes."""
+    """Send a file whose name starts with the class's title, since a teacher may have several classes."""
     title = "-".join(filter(None, map(fold, classroom.title.split())))[:40] or "class"
     return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{title}-{name}")

@@ -1,4 +1,4 @@
-"""The ways into a class: the list of one's own, the join code and the personal link."""
+"""The list of one's classes, and the pages for joining one by its code or by a personal link."""
 
 from contextlib import suppress
 
@@ -14,10 +14,10 @@ from hill.storage.models.base import utc_now
 from hill.web.classrooms.request_context import (
     as_student,
     go_to,
-    let_in,
-    let_out,
     remembered_keys,
     server_key,
+    sign_in_student,
+    sign_out_student,
     visit,
 )
 from hill.web.context import current_database
@@ -26,7 +26,7 @@ from hill.web.login import browser_identity, current_account
 
 blueprint = Blueprint("doors", __name__)
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 class JoinForm(Form):
@@ -42,7 +42,7 @@ def index() -> str:
     account, attended = current_account(), []
     with current_database().read() as session:
         taught = classrooms_of(session, account) if account else []
-    for key in remembered_keys()[:MOST_LISTED]:
+    for key in remembered_keys()[:MAX_LISTED]:
         with suppress(NotFoundError):
             attended.append(as_student(key, admit_unapproved=True))
     return render_template("classrooms/index.html", taught=taught, attended=attended)
@@ -61,7 +61,7 @@ def join() -> Response:
         with form.catching():
             submitter, now = browser_identity().submitter, utc_now()
             classroom = joining.classroom_for_code(database, form.code.data, submitter, now)
-            return let_in(
+            return sign_in_student(
                 classroom, joining.join(database, classroom, form.student_id.data, form.name.data, now)
             )
     return form.render("classrooms/join.html")
@@ -69,7 +69,7 @@ def join() -> Response:
 
 @blueprint.route("/classes/<class_key>/link", methods=["GET", "POST"])
 def link(class_key: str) -> Response | str:
-    """Opening it changes nothing, since mail scanners open links too."""
+    """Join by a personal link. Only the POST joins, because mail scanners open links too."""
     with current_database().read() as session:
         classroom = find_classroom(session, class_key)
         member = joining.member_for(session, classroom, request.args.get("key", ""), server_key())
@@ -79,9 +79,9 @@ def link(class_key: str) -> Response | str:
         return render_template("classrooms/link.html", classroom=classroom, member=member)
     with editing(current_database(), classroom.id, SERVER, utc_now()) as edit:
         joining.arrive_by_link(edit, find_member(edit.session, classroom, member.id))
-    return let_in(classroom, member)
+    return sign_in_student(classroom, member)
 
 
 @blueprint.post("/classes/<class_key>/leave")
 def leave(class_key: str) -> Response:
-    return let_out(as_student(class_key, admit_unapproved=True)[0])
+    return sign_out_student(as_student(class_key, admit_unapproved=True)[0])

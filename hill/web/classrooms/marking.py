@@ -77,7 +77,7 @@ def set_rank_marks(edit: Edit) -> str:
 @blueprint.post("/marks/thresholds")
 @action(as_teacher, then="marking.marks")
 def set_threshold(edit: Edit) -> str:
-    """An opponent and a score name a threshold, so sending a form twice gives no marks twice."""
+    """Add, replace or remove the threshold with this opponent and score. A repeated form adds nothing."""
     marking, name = edit.classroom.setup.marking, (request.form.get("opponent", ""), _number("score"))
     thresholds = [each for each in marking.thresholds if (each.opponent, each.score) != name]
     if "remove" not in request.form:

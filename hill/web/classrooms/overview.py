@@ -1,6 +1,6 @@
-"""The staff's view of a tournament as it runs, and the steps that end it."""
+"""The staff's overview, the projector and the list of copies, and the actions that end a tournament."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, request
 
 from hill.classrooms import classrooms, deadlines, joining
 from hill.classrooms.entries import entrants_of
@@ -9,8 +9,8 @@ from hill.classrooms.results import final_outcome, final_progress, suspected_cop
 from hill.classrooms.roles import Edit, Staff
 from hill.classrooms.scoring import is_final_over, outcome_of, scoring_of
 from hill.web.api.limits import gate
-from hill.web.classrooms.addresses import class_url, is_shut_in
-from hill.web.classrooms.request_context import action, as_staff, as_teacher
+from hill.web.classrooms.addresses import class_url, is_local_only
+from hill.web.classrooms.request_context import action, as_staff, as_teacher, staff_page
 from hill.web.context import current_database
 
 # The offline report's macros draw brackets and pairs of code here too.
@@ -26,12 +26,12 @@ MOST_PAIRS_SHOWN = 200
 
 @blueprint.get("/overview")
 def overview(class_key: str) -> str:
-    return render_template("classrooms/overview.html", **_state(as_staff(class_key)))
+    return _page("overview", as_staff(class_key))
 
 
 @blueprint.get("/projector")
 def projector(class_key: str) -> str:
-    return render_template("classrooms/projector.html", **_state(as_staff(class_key)))
+    return _page("projector", as_staff(class_key))
 
 
 @blueprint.get("/copies")
@@ -40,14 +40,8 @@ def copies(class_key: str) -> str:
     with gate("exports").turn(), current_database().read() as session:
         entrants = entrants_of(session, staff.classroom)
         suspects = suspected_copies(session, staff.classroom, entrants)
-    return render_template(
-        "classrooms/copies.html",
-        staff=staff,
-        classroom=staff.classroom,
-        suspects=suspects,
-        most_shown=MOST_PAIRS_SHOWN,
-        entrants={entrant.label: entrant for entrant in entrants},
-    )
+    by_label = {entrant.label: entrant for entrant in entrants}
+    return staff_page("copies", staff, suspects=suspects, most_shown=MOST_PAIRS_SHOWN, entrants=by_label)
 
 
 @blueprint.post("/code")
@@ -75,18 +69,16 @@ def rescore(edit: Edit) -> str:
 @action(as_teacher, then="overview.overview")
 def release(edit: Edit, what: str) -> str:
     released = "withdraw" not in request.form
-    (classrooms.release_results if what == "results" else classrooms.release_sources)(edit, released)
+    classrooms.release(edit, what, released)
     return f"The {what} are {'released' if released else 'withdrawn'}."
 
 
-def _state(staff: Staff) -> dict[str, object]:
+def _page(name: str, staff: Staff) -> str:
     classroom = staff.classroom
     with current_database().read() as session:
         entrants, final = entrants_of(session, classroom), scoring_of(session, classroom, FINAL)
         shows_ladder = classroom.has_ladder and not classroom.closed_at
-        return {
-            "staff": staff,
-            "classroom": classroom,
+        values = {
             "entrants": entrants,
             "members": [member for entrant in entrants for member in entrant.members],
             "outcome": final_outcome(session, classroom),
@@ -94,6 +86,7 @@ def _state(staff: Staff) -> dict[str, object]:
             "progress": final_progress(session, classroom),
             "ladder": outcome_of(scoring_of(session, classroom, LADDER)) if shows_ladder else None,
             "join_url": class_url("doors.join"),
-            "is_shut_in": is_shut_in(),
+            "is_local_only": is_local_only(),
             "settings": current_database().settings,
         }
+    return staff_page(name, staff, **values)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import wraps
 from typing import Any
 
-from flask import current_app, flash, redirect, request, url_for
+from flask import current_app, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 import mars
@@ -41,7 +41,7 @@ class Visit:
 
     @property
     def sees_matches(self) -> bool:
-        """A replay or a bundle shows both."""
+        """Replays and the bundle reveal both results and code."""
         return self.sees_results and self.sees_sources
 
 
@@ -81,8 +81,8 @@ def as_student(class_key: str, *, admit_unapproved: bool = False) -> tuple[Class
 
 
 @contextmanager
-def in_plain_words() -> Iterator[None]:
-    """The offline tools raise their own errors, worded to follow "Error: "."""
+def as_invalid_input() -> Iterator[None]:
+    """Turn the errors of hill.tournaments and mars into an InvalidError with a whole sentence."""
     try:
         yield
     except (TournamentError, mars.RulesError) as error:
@@ -93,7 +93,7 @@ def in_plain_words() -> Iterator[None]:
 @contextmanager
 def edit_by(staff: Staff) -> Iterator[Edit]:
     with (
-        in_plain_words(),
+        as_invalid_input(),
         editing(current_database(), staff.classroom.id, staff.account.name, utc_now()) as edit,
     ):
         yield edit
@@ -126,11 +126,15 @@ def go_to(endpoint: str, classroom: Classroom, **arguments: Any) -> Response:
     return redirect(url_for(endpoint, class_key=classroom.key, **arguments), 303)
 
 
+def staff_page(name: str, staff: Staff, **values: object) -> str:
+    return render_template(f"classrooms/{name}.html", staff=staff, classroom=staff.classroom, **values)
+
+
 def server_key() -> str:
     return str(current_app.secret_key)
 
 
-def let_in(classroom: Classroom, member: Member) -> Response:
+def sign_in_student(classroom: Classroom, member: Member) -> Response:
     response = go_to("desk.desk", classroom)
     response.set_cookie(
         _cookie(classroom),
@@ -143,14 +147,14 @@ def let_in(classroom: Classroom, member: Member) -> Response:
     return response
 
 
-def let_out(classroom: Classroom) -> Response:
+def sign_out_student(classroom: Classroom) -> Response:
     response = redirect(url_for("doors.index"), 303)
     response.delete_cookie(_cookie(classroom))
     return response
 
 
 def remembered_keys() -> list[str]:
-    """Of the classes that this browser has been let into."""
+    """The keys of the classes that this browser has joined."""
     return [name.removeprefix("class-") for name in request.cookies if name.startswith("class-")]
 
 

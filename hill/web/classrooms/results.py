@@ -1,4 +1,4 @@
-"""What staff and students both look at, each as far as it is released to them."""
+"""The ladder, results, sources, audit trail and downloads. Students see what has been released."""
 
 from flask import Blueprint, render_template, request
 from sqlalchemy.orm import Session
@@ -42,7 +42,7 @@ def ranking(class_key: str) -> str:
 
 @blueprint.get("/sources")
 def sources(class_key: str) -> str:
-    """Under pseudonyms only the assembled code, since comments and labels may name the student."""
+    """Everyone's warriors. Under pseudonyms only assembled code, as comments may name the student."""
     found = visit(class_key)
     require(found.sees_sources)
     classroom, texts = found.classroom, []
@@ -110,7 +110,7 @@ def asked_match(found: Visit) -> results.FinalMatch:
 
 
 def _render(page: str, session: Session, found: Visit, **values: object) -> str:
-    """Only staff are told who stands behind each label."""
+    """Render a page of results. Only staff see which students each label stands for."""
     entrants = labelled(found.classroom, members_of(session, found.classroom))
     member_id = found.member and found.member.id
     own = next((each.label for each in entrants if member_id in [mate.id for mate in each.members]), None)

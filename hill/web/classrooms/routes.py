@@ -4,7 +4,7 @@ from flask import Flask, Response
 
 from hill.classrooms.deadlines import published_seed
 from hill.classrooms.entries import is_on_time
-from hill.classrooms.times import spell, to_local
+from hill.classrooms.times import time_text, to_local
 from hill.rules.scoring import score_of
 from hill.rules.seeds import commitment
 from hill.storage.models.base import utc_now
@@ -24,7 +24,9 @@ for _blueprint in BLUEPRINTS:
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.filters.update(spell=spell, to_local=to_local, commitment=commitment, tally_score=score_of)
+    app.jinja_env.filters.update(
+        time_text=time_text, to_local=to_local, commitment=commitment, tally_score=score_of
+    )
     app.jinja_env.tests["late_for"] = lambda hand_in, classroom: not is_on_time(classroom, hand_in)
     app.jinja_env.globals.update(utc_now=utc_now, published_seed=published_seed)
     for blueprint in BLUEPRINTS:

@@ -24,7 +24,7 @@ from hill.errors import InvalidError, NotFoundError
 from hill.storage.models import Classroom
 from hill.storage.models.base import utc_now
 from hill.tournaments.model import RuleSet, Setup
-from hill.web.classrooms.request_context import action, as_teacher, edit_by, go_to, in_plain_words
+from hill.web.classrooms.request_context import action, as_invalid_input, as_teacher, edit_by, go_to
 from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import login_required, signed_in_account
@@ -72,7 +72,7 @@ class PlanForm(Form):
         # The field holds whole minutes, and an untouched one must not move the deadline.
         if present and deadline == present.deadline.replace(second=0, microsecond=0):
             deadline = present.deadline
-        with in_plain_words():
+        with as_invalid_input():
             rule_sets = tuple(RuleSet.named(name, self.rounds.data) for name in self.rules.data)
             heats = self.heat_size.data or Setup.heat_size, self.heats_each.data or Setup.heats_each
             setup = Setup(rule_sets, self.format.data, *heats)

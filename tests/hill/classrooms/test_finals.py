@@ -94,11 +94,11 @@ def test_an_extension_past_the_seeds_release_draws_a_new_seed(database):
     lesson.score()
     assert (lesson.grades()["003"]["status"], lesson.classroom.seed) == ("ranked", first.seed)
 
-    lesson.do(classrooms.release_results, True)
-    lesson.do(classrooms.release_sources, True)
+    lesson.do(classrooms.release, "results", True)
+    lesson.do(classrooms.release, "sources", True)
     with pytest.raises(ConflictError, match="Withdraw the sources"):
         lesson.do_to("003", deadlines.extend, lesson.now + 60 * SECOND)
-    lesson.do(classrooms.release_sources, False)
+    lesson.do(classrooms.release, "sources", False)
     lesson.do_to("003", deadlines.extend, lesson.now + 60 * SECOND)
     reopened = lesson.classroom
     assert reopened.seed != first.seed

@@ -52,9 +52,9 @@ class World:
         if stage != "open":
             lesson.finish()
         if stage in ("results", "both"):
-            lesson.do(classrooms.release_results, True)
+            lesson.do(classrooms.release, "results", True)
         if stage in ("sources", "both"):
-            lesson.do(classrooms.release_sources, True)
+            lesson.do(classrooms.release, "sources", True)
 
         ours = defaultdict(list)
         fill_values(ours, lesson, receipts, runs)

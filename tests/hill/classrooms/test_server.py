@@ -21,8 +21,8 @@ from tests.support.routes import PASSWORD, make_account
 # Holds every entry until its deadline has passed, as a very long queue would.
 SLOW_QUEUE = """
 import time
-from hill.classes import entries
-from hill.models.base import utc_now
+from hill.classrooms import entries
+from hill.storage.models.base import utc_now
 hand_in = entries.hand_in
 def held(database, classroom, *rest):
     time.sleep(max((classroom.deadline - utc_now()).total_seconds(), 0))
