@@ -1,5 +1,6 @@
 """Create, change, release and delete a class's tournament. Start at create()."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from hill.accounts.accounts import find_account
 from hill.classrooms import handouts
 from hill.classrooms.code import Assembled
 from hill.classrooms.deadlines import check_in_future, commit_to_seed, move_deadline
-from hill.classrooms.entries import last_hand_in_id
+from hill.classrooms.entries import entrants_of, last_hand_in_id
 from hill.classrooms.jobs import FINAL, LADDER, PRACTICE, drop_jobs
 from hill.classrooms.joining import new_code
 from hill.classrooms.limits import check_may_create, check_setup, one_line
@@ -23,11 +24,13 @@ from hill.classrooms.times import time_text
 from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.rules.seeds import new_seed
 from hill.storage.database import Database
-from hill.storage.models import Account, Assistant, Classroom, Handout, Member, Practice, Scoring
+from hill.storage.models import Account, Assistant, Classroom, HandIn, Handout, Member, Practice, Scoring
 from hill.tournaments.model import Marking, RuleSet, Setup
 
 MAX_INSTRUCTION_CHARACTERS = 10_000
 MAX_ASSISTANTS = 50
+ROWS_AT_ONCE = 2000
+PAUSE_SECONDS = 0.1  # SQLite's waiting writers look this often, and would miss a shorter gap
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,20 @@ def set_assistant(edit: Edit, account_name: str, assists: bool) -> None:
             raise ConflictError(f"A tournament has {MAX_ASSISTANTS} assistants at most.")
         edit.session.add(Assistant(classroom_id=edit.classroom.id, account_id=account.id))
     edit.note(f"{'Added' if assists else 'Removed'} the assistant {account.name}.")
+
+
+def erase_drafts(database: Database, classroom: Classroom) -> None:
+    """Before erase(), delete the practice runs and the hand-ins that do not count, a few at a time."""
+    with database.read() as session:
+        counted = {each.id for entrant in entrants_of(session, classroom) for each in entrant.hand_ins}
+    for model, kept in ((Practice, set()), (HandIn, counted)):
+        with database.read() as session:
+            ours = select(model.id).join(Member).where(Member.classroom_id == classroom.id)
+            ids = sorted(set(session.scalars(ours)) - kept)
+        for start in range(0, len(ids), ROWS_AT_ONCE):
+            with database.write() as session:
+                session.execute(delete(model).where(model.id.in_(ids[start : start + ROWS_AT_ONCE])))
+            time.sleep(PAUSE_SECONDS)
 
 
 def erase(edit: Edit) -> None:

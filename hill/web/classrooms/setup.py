@@ -140,6 +140,7 @@ def delete(class_key: str) -> Response:
     if request.form.get("title", "").strip() != staff.classroom.title:
         flash("Nothing was deleted. Type the title exactly to confirm.", "error")
         return go_to("setup.settings", staff.classroom)
+    classrooms.erase_drafts(current_database(), staff.classroom)
     with edit_by(staff) as edit:
         classrooms.erase(edit)
     current_database().scrub()

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from hill.classrooms import classrooms, deadlines, results, scoring, stored_results
 from hill.classrooms.scoring import GRACE, LADDER_PAUSE, keep_score
 from hill.storage.database import Database
-from hill.storage.models import Match, ResultBlock
+from hill.storage.models import HandIn, Match, Practice, ResultBlock
 from hill.tournaments import local
 from hill.tournaments.judging import judge
 from tests.support.classrooms import entered, queued_matches
@@ -84,3 +84,18 @@ def test_a_deleted_classs_results_go_a_few_blocks_at_a_time(database):
         stored_results.sweep_blocks(database, lesson.now)
     assert stored(database) == 12
     assert_as_offline(kept)
+
+
+def test_an_interrupted_deletion_leaves_what_counts_and_other_classes_alone(database, monkeypatch):
+    monkeypatch.setattr(classrooms, "ROWS_AT_ONCE", 1)
+    lesson = entered(database, 2)
+    for each in (lesson, entered(database, 2, teacher=lesson.teacher)):
+        each.practise("001", bomber(5))
+        for number in (6, 7):
+            each.hand_in("001", bomber(number))
+    lesson.finish()
+    before = lesson.grades()
+    classrooms.erase_drafts(database, lesson.classroom)
+    with database.read() as session:
+        assert [session.scalar(select(func.count(each.id))) for each in (Practice, HandIn)] == [1, 2 + 4]
+    assert lesson.grades() == before
