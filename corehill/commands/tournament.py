@@ -1,4 +1,4 @@
-"""`corehill tournament`: rank a folder of warriors without a server."""
+"""`corehill tournament`: Rank a folder of warriors without a server."""
 
 import io
 import os

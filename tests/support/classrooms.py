@@ -139,7 +139,7 @@ def fill_values(values, lesson, receipts, runs):
 
 
 def hosted_class(database, scene):
-    """A part of tests/scene.py. Even with everything released, it is all secret from outsiders."""
+    """A part of tests/support/scene.py. Even with everything released, it is all secret from outsiders."""
     roster = [Student("private-id", "Private Student"), Student("2", "Private Classmate")]
     lesson = open_class(database, roster, scene.owner, title="Private class")
     receipts = [lesson.hand_in(each.id, bomber(90 + n, "; private-entry")) for n, each in enumerate(roster)]

@@ -24,3 +24,19 @@ class Usage(Base):
     key: Mapped[str] = mapped_column(primary_key=True)
     spent: Mapped[int]
     resets_at: Mapped[datetime]
+
+
+class WorkerReport(Base):
+    """What a worker process last said about itself. It is only shown: the queue relies on leases."""
+
+    __tablename__ = "worker_report"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    version: Mapped[str]
+    cores: Mapped[int]
+    matches_fought: Mapped[int]
+    started_at: Mapped[datetime]
+    reported_at: Mapped[datetime]
+    worked_at: Mapped[datetime | None]
+    """When a fight last made progress."""
+    has_stopped: Mapped[bool]
