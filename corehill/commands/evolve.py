@@ -1,4 +1,4 @@
-"""`corehill evolve`: breed a warrior."""
+"""`corehill evolve`: Breed a warrior."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""`corehill evolver`: the daemon that breeds for a server's hills."""
+"""`corehill evolver`: The daemon that breeds for a server's hills."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""`corehill optimize`: tune the marked constants of a warrior."""
+"""`corehill optimize`: Tune the marked constants of a warrior."""
 
 from pathlib import Path
 from typing import BinaryIO

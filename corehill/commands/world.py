@@ -1,4 +1,4 @@
-"""`corehill world`: run a living world."""
+"""`corehill world`: Run a living world."""
 
 from pathlib import Path
 from typing import Any
