@@ -39,10 +39,6 @@ class Campaign:
         self._screened: object = None
 
     @property
-    def why_waiting(self) -> str | None:
-        return self.trouble or (self.hill.why_closed if self.hill else "The hill has not been read yet.")
-
-    @property
     def pending(self) -> Attempt | None:
         return next((attempt for attempt in self.ledger.attempts[-1:] if attempt.is_pending), None)
 

@@ -98,7 +98,7 @@ class Daemon:
         try:
             campaign.next_visit = self._visit(campaign) + time.monotonic()
         except Exception as error:
-            if isinstance(error, ClientError) and (error.is_passing or _is_unauthorized(error)):
+            if isinstance(error, ClientError) and _calls_for_back_off(error):
                 raise
             if isinstance(error, ClientError):
                 logger.info("%s", printable(f"{campaign.key}: {error}"))
@@ -135,7 +135,7 @@ class Daemon:
             if self._host and self._world_timer.is_due():
                 self._host.report(self._client)
         except RefusedError as error:
-            if error.is_passing or _is_unauthorized(error):
+            if _calls_for_back_off(error):
                 raise
             self._reports = error.status != HTTPStatus.FORBIDDEN
             logger.warning("The report was refused: %s", printable(str(error)))
@@ -173,5 +173,5 @@ def _turn_order(campaign: Campaign) -> tuple[float, int]:
     return (campaign.ledger.bred_at, campaign.hill.terms.rules.max_cycles) if campaign.hill else (-1, 0)
 
 
-def _is_unauthorized(error: ClientError) -> bool:
-    return isinstance(error, RefusedError) and error.status == HTTPStatus.UNAUTHORIZED
+def _calls_for_back_off(error: ClientError) -> bool:
+    return error.is_passing or (isinstance(error, RefusedError) and error.status == HTTPStatus.UNAUTHORIZED)

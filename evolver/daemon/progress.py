@@ -46,7 +46,8 @@ def progress_of(campaign: Campaign, now: float) -> Json:
 
 
 def _status(campaign: Campaign, now: float) -> tuple[str, str]:
-    if reason := campaign.why_waiting:
+    why_closed = campaign.hill.why_closed if campaign.hill else "The hill has not been read yet."
+    if reason := campaign.trouble or why_closed:
         return "waiting", reason
     if campaign.is_resting(now):
         return "resting", "It gets one turn an hour, until a new warrior on the hill wakes it."

@@ -97,11 +97,9 @@ def move_line(genome: Genome, pool: GenePool, rng: Random) -> Genome:
     order = list(range(len(genome.code)))
     index = below(len(order), rng)
     order.insert(max(0, index + _small_step(rng)), order.pop(index))
-    return rearrange(genome, order, pool.core_size) if rng.random() < 0.5 else _reordered(genome, order)
-
-
-def _reordered(genome: Genome, order: Sequence[int]) -> Genome:
-    return Genome(tuple([genome.code[index] for index in order]), genome.start)
+    if rng.random() < 0.5:
+        return rearrange(genome, order, pool.core_size)
+    return Genome(tuple([genome.code[old] for old in order]), genome.start)
 
 
 def rearrange(genome: Genome, order: Sequence[int | Line], core_size: int) -> Genome:

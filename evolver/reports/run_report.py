@@ -17,7 +17,7 @@ def figures(state: RunState) -> dict[str, str]:
         "Generations": f"{state.generation:,}",
         "Children": f"{state.children:,}",
         "Rounds fought": f"{state.work.rounds:,}",
-        "Time in the simulator": f"{state.kernel_share:.0%}",
+        "Time in the simulator": f"{state.work.kernel_seconds / (state.seconds or 1):.0%}",
     }
 
 

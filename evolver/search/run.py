@@ -108,10 +108,9 @@ class Run:
         """Make the nominee the champion if it scores more on the run's largest sample."""
         state, context = self.state, self.context
         rounds = context.confirmation_rounds
-        to_beat = state.champion.individual.score if state.champion else -1.0
-        if context.rescored([nominee], rounds // 4)[0].score + PRECHECK_MARGIN > to_beat:
+        if context.rescored([nominee], rounds // 4)[0].score + PRECHECK_MARGIN > context.champion_score:
             [nominee] = context.rescored([nominee], rounds)
-            if nominee.score > to_beat:
+            if nominee.score > context.champion_score:
                 family = state.lineage.family([nominee.id], FAMILY_SIZE)
                 state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), family)
         state.confirmed_ids = [*state.confirmed_ids[-50:], nominee.id]

@@ -59,10 +59,6 @@ class RunState:
     lineage: Lineage = field(default_factory=Lineage)
     random_words: tuple[int, ...] = ()
 
-    @property
-    def kernel_share(self) -> float:
-        return self.work.kernel_seconds / self.seconds if self.seconds else 0.0
-
 
 _FORMAT = TypeAdapter(RunState)
 

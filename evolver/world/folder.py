@@ -23,7 +23,6 @@ CURVE_POINTS = 400
 class WorldFolder:
     def __init__(self, folder: Path, world: World) -> None:
         self.folder, self.world = folder, world
-        self.champions = world.state.champions
         with (folder / CENSUS).open("ab") as file:
             if file.tell() < world.state.census_bytes:
                 raise WorldError(f"{folder / CENSUS} has lost rows since the world was saved. Put it back")
@@ -67,7 +66,7 @@ class WorldFolder:
     def _write_files(self) -> None:
         world = self.world
         save_world(world, self.folder / SAVED)
-        self.champions = pick_champions(world)
-        for rank, champion in enumerate(self.champions, 1):
+        champions = pick_champions(world)
+        for rank, champion in enumerate(champions, 1):
             write_whole(self.folder / f"champion-{rank}.red", champion_source(world, champion).encode())
-        write_whole(self.folder / REPORT, report_html(world, self.champions).encode())
+        write_whole(self.folder / REPORT, report_html(world, champions).encode())

@@ -146,7 +146,8 @@ class Islands:
             return [Child(genome, "assimilated") for genome in context.assimilated]
         if context.templates:
             island.origin = "template"
-            template = context.templates[self._next_template()]
+            template = context.templates[max(self.template_claims, key=self.template_claims.__getitem__)]
+            self.template_claims[template.name] -= RETRY_PENALTY
             return [Child(template.genome, template.name, (), Tuning(template.name, template.written))]
         island.origin = "random"
         return [Child(context.pool.genome(rng), "random") for _ in range(scale.brood)]
@@ -155,11 +156,6 @@ class Islands:
         genomes = [template.genome for template in context.templates.values()]
         points = context.arena.score(genomes, context.fixed_sample(scale.levels[0]))
         self.template_claims = dict(zip(context.templates, points, strict=True))
-
-    def _next_template(self) -> str:
-        name = max(self.template_claims, key=self.template_claims.__getitem__)
-        self.template_claims[name] -= RETRY_PENALTY
-        return name
 
     def _breed(self, members: Sequence[Individual], context: SearchContext) -> list[Child]:
         rng = context.rng
