@@ -16,6 +16,10 @@ from hill.storage.models import OutgoingMail
 MAX_LINE_BYTES = 998
 # At the usual width the library would turn a long id or link into encoded words, which no client follows.
 POLICY = policy.default.clone(max_line_length=MAX_LINE_BYTES, cte_type="7bit")
+PURPOSES = {
+    LinkAction.CONFIRM: "To hear how your warriors fare",
+    LinkAction.UNSUBSCRIBE: "To stop these follow-ups",
+}
 
 
 def invitation(session: Session, recipient: str) -> tuple[LinkAction, str] | None:
@@ -50,12 +54,7 @@ def compose(
         link = f"{settings.base_url}/mail/{action}/{token}"
         # Readers forward and post their results, and a link in them would let others act on it.
         if mail.is_follow_up or (action is LinkAction.CONFIRM and not mail.challenge):
-            purpose = (
-                "To hear how your warriors fare"
-                if action is LinkAction.CONFIRM
-                else "To stop these follow-ups"
-            )
-            text += f"\n\n{purpose}, open\n{link}\nor send the line\n;{action} {token}"
+            text += f"\n\n{PURPOSES[action]}, open\n{link}\nor send the line\n;{action} {token}"
         if mail.is_follow_up and action is LinkAction.UNSUBSCRIBE:
             message["List-Unsubscribe"] = f"<{link}>"
             message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"

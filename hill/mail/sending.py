@@ -6,7 +6,7 @@ import smtplib
 import ssl
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from email.message import EmailMessage
 from pathlib import Path
@@ -118,13 +118,12 @@ def _open_sender(settings: Settings) -> Iterator[Send]:
         return
     address, trust = (settings.relay_host, settings.relay_port), ssl.create_default_context()
     name = settings.mail_address.partition("@")[2]
-    with ExitStack() as stack:
-        relay = (
-            smtplib.SMTP_SSL(*address, name, timeout=RELAY_TIMEOUT_SECONDS, context=trust)
-            if settings.relay_tls == "tls"
-            else smtplib.SMTP(*address, name, timeout=RELAY_TIMEOUT_SECONDS)
-        )
-        stack.callback(relay.close)
+    relay = (
+        smtplib.SMTP_SSL(*address, name, timeout=RELAY_TIMEOUT_SECONDS, context=trust)
+        if settings.relay_tls == "tls"
+        else smtplib.SMTP(*address, name, timeout=RELAY_TIMEOUT_SECONDS)
+    )
+    with closing(relay):
         if settings.relay_tls == "starttls":
             relay.starttls(context=trust)
         if settings.relay_user:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from apiflask import APIFlask, HTTPError
-from flask import Request, Response, jsonify, make_response, render_template, request
+from flask import Request, Response, make_response, render_template, request
 from pydantic import ConfigDict, Field
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
@@ -97,7 +97,7 @@ def refusal(
         message=message, errors=list(errors) or [Problem(message=message)], warnings=list(warnings)
     )
     if request.path.startswith(("/api/", "/healthz")):
-        return make_response(jsonify(body.model_dump()), status)
+        return make_response(body.model_dump(), status)
     return make_response(render_template("error.html", status=status, refusal=body), status)
 
 

@@ -4,14 +4,13 @@ from secrets import compare_digest
 from typing import Literal
 
 from apiflask import APIBlueprint
-from flask import Response, request
+from flask import Response, current_app, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
 from hill.monitoring.status import queue_status
 from hill.storage.models.base import utc_now
 from hill.web.context import current_database, require_operator
-from hill.web.observing import current_registry
 
 blueprint = APIBlueprint("health", __name__, tag="Server")
 
@@ -45,7 +44,7 @@ def metrics() -> Response:
     given = (request.authorization and request.authorization.token) or ""
     if not (token and compare_digest(given.encode(), token.encode())):
         require_operator()
-    return Response(generate_latest(current_registry()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(current_app.extensions["metrics"]), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 def _health() -> Health:

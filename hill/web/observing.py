@@ -4,7 +4,7 @@ import logging
 import time
 from typing import Any
 
-from flask import Flask, Response, current_app, g, request
+from flask import Flask, Response, g, request
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 
 from hill.monitoring.metrics import ServerCollector
@@ -16,7 +16,7 @@ POLLED = {"/healthz", "/healthz/queue", "/metrics"}
 
 
 def init_app(app: Flask, database: Database) -> None:
-    registry = app.extensions["metrics"] = CollectorRegistry()
+    registry = app.extensions["metrics"] = CollectorRegistry()  # health.metrics() serves it
     registry.register(ServerCollector(database))
     ProcessCollector(registry=registry)
     answers = Counter("corehill_http_requests", "Requests answered.", ["route", "status"], registry=registry)
@@ -40,11 +40,6 @@ def init_app(app: Flask, database: Database) -> None:
         log.error("A request failed", exc_info=exc_info, extra={"fields": {"route": _route()}})
 
     app.log_exception = log_exception  # type: ignore[method-assign]  # Flask's own names the path
-
-
-def current_registry() -> CollectorRegistry:
-    registry: CollectorRegistry = current_app.extensions["metrics"]
-    return registry
 
 
 def _route() -> str:

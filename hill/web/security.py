@@ -62,7 +62,10 @@ def is_from_own_page() -> bool:
 def _add_headers(response: Response) -> Response:
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
-    if response.mimetype == "text/html":
+    if request.path.startswith(API_PREFIX):
+        # The API's answers depend on who asks, and may hold private source or a secret.
+        response.headers.setdefault("Cache-Control", "no-store")
+    elif response.mimetype == "text/html":
         # The back button of a shared computer must not bring back an account's pages.
         is_personal = response.status_code < 500 and current_user.is_authenticated
         response.headers.setdefault("Cache-Control", "no-store" if is_personal else "private, no-cache")

@@ -18,8 +18,9 @@ from hill.rules.assembling import assemble_for, source_text
 from hill.rules.directives import without_passwords
 from hill.rules.terms import Terms
 from hill.web.api.docs import answers_with
+from hill.web.api.limits import rationed
 from hill.web.api.paging import Asked
-from hill.web.api.replays import recording, replay_turn
+from hill.web.api.replays import recording
 from hill.web.context import api_identity, current_database
 
 blueprint = APIBlueprint("matches_api", __name__, url_prefix="/api", tag="Matches")
@@ -76,7 +77,7 @@ def replay(match_id: int, query: ReplayQuery) -> Response:
     database, identity = current_database(), api_identity()
     with database.read() as session:
         fought, job, _, warriors = find_match(session, match_id, identity, query.challenge)
-    with replay_turn(identity):
+    with rationed("replays", database.settings.replays_per_hour, identity):
         fighters = code_of(database, identity, warriors)
         return recording(fighters, job.rules, job.rounds, query.round, fought.position, job.permute)
 
@@ -86,10 +87,10 @@ def replay(match_id: int, query: ReplayQuery) -> Response:
 @blueprint.doc(responses=RECORDING)
 def playground(bout: Bout) -> Response:
     """One round between any two warriors, pasted or stored. Nothing is kept."""
-    identity = api_identity()
-    with current_database().read() as session:
+    database, identity = current_database(), api_identity()
+    with database.read() as session:
         terms = replace(find_hill(session, bout.hill).terms, melee=False)
-    with replay_turn(identity):
+    with rationed("replays", database.settings.replays_per_hour, identity):
         sides = ("first", bout.first, bout.first_id), ("second", bout.second, bout.second_id)
         warriors = []
         for side, text, warrior_id in sides:

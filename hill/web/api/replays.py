@@ -1,25 +1,16 @@
-"""Record a round for whoever asks, within bounds of time and memory. Start at replay_turn()."""
+"""Record a round for whoever asks, within bounds of time and memory. Start at recording()."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 
 from flask import Response
 
 import mars
-from hill.accounts.ownership import Identity
 from hill.errors import InvalidError
 from hill.reports.replay import MEDIA_TYPE, record_round
 from hill.rules.terms import check_range
-from hill.web.api.limits import rationed
-from hill.web.context import current_database
 
 MAX_RECORDED_TURNS = 1_000_000  # 72 MB while it is packed, and a whole round on every classic hill
 MAX_PLAYED_TURNS = 10**9  # reaches the last round on every classic hill, even with P-space
-
-
-def replay_turn(identity: Identity) -> AbstractContextManager[None]:
-    """Wait for a turn to make a replay. Check passwords, assemble and call recording() inside it."""
-    return rationed("replays", current_database().settings.replays_per_hour, identity)
 
 
 def recording(
@@ -30,7 +21,10 @@ def recording(
     position: int | None,
     permute: bool,
 ) -> Response:
-    """Answer with the replay of round `number`, counted from 1. It reveals all the warriors' code."""
+    """Answer with the replay of round `number`, counted from 1. It reveals all the warriors' code.
+
+    Check passwords, assemble and call this within a turn at the "replays" gate.
+    """
     check_range("round", number, 1, rounds)
     rounds_played = number if any(warrior.uses_pspace for warrior in warriors) else 1
     if rounds_played * rules.max_cycles * len(warriors) > MAX_PLAYED_TURNS:
