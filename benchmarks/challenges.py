@@ -17,7 +17,7 @@ from sqlalchemy.orm import Session
 
 import mars
 from benchmarks.archive import options_parser, warriors_of
-from corehill.waiting import see_through
+from corehill.finishing_challenges import finish_challenges
 from hill.koth import judge
 from hill.koth.hills import create_hill
 from hill.koth.submit import Channel, Submission, submit
@@ -101,7 +101,7 @@ def full_hill(key: str, terms: Terms, sources: list[str]) -> Iterator[Database]:
             with database.write() as session:
                 create_hill(session, key, terms)
             receipts = [submit(database, Submission(each, key, channel=Channel.IMPORT)) for each in sources]
-            see_through(database, [receipt.challenge for receipt in receipts])
+            finish_challenges(database, [receipt.challenge for receipt in receipts])
             yield database
 
 

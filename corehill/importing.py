@@ -7,7 +7,7 @@ import click
 from sqlalchemy import select
 
 import mars
-from corehill.waiting import see_through
+from corehill.finishing_challenges import finish_challenges
 from hill.errors import BadWarriorError, InvalidError, TwinError
 from hill.koth.classics import open_classic_hills
 from hill.koth.hills import find_hill
@@ -45,7 +45,9 @@ def import_files(database: Database, key: str, paths: Sequence[Path], publish: b
     with database.read() as session:  # what an interrupted import left waiting now counts as twins
         waiting = select(Challenge).where(Challenge.hill_id == hill.id, Challenge.status.in_(UNFINISHED))
         left_over = session.scalars(waiting.where(Challenge.warrior_id.in_(twins))).all()
-    ended = see_through(database, [*(challenge for _, challenge in accepted), *left_over])[: len(accepted)]
+    ended = finish_challenges(database, [*(challenge for _, challenge in accepted), *left_over])[
+        : len(accepted)
+    ]
     for (name, _), challenge in zip(accepted, ended, strict=True):
         click.echo(mars.printable(f"{name}: {_outcome(challenge)}"))
     failed = sum(challenge.status is Status.FAILED for challenge in ended)

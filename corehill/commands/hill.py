@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
+from corehill.finishing_challenges import finish_challenges
 from corehill.hill_options import apply_options, hill_options
 from corehill.importing import import_files
 from corehill.options import data_option, open_database
-from corehill.waiting import see_through
 from hill.errors import UnconfirmedError
 from hill.koth.admin import TermsOutcome, change_details, change_terms, erase_texts, remove_warrior
 from hill.koth.hills import create_hill, find_hill, list_hills
@@ -91,7 +91,7 @@ def change(key: str, rules: str | None, yes: bool, data: Path | None, **options:
             outcome = save(fight_again=True)
         for warrior in outcome.dropped:
             click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")
-        see_through(database, outcome.challenges)
+        finish_challenges(database, outcome.challenges)
     click.echo(f"Changed {hill.key}.")
 
 
@@ -119,7 +119,7 @@ def remove(warrior_id: int, data: Path | None) -> None:
     with open_database(data=data, create=False) as database:
         with database.write() as session:
             removal = remove_warrior(session, warrior_id)
-        (removal,) = see_through(database, [removal])
+        (removal,) = finish_challenges(database, [removal])
     if removal.error:
         raise click.ClickException(removal.error)
     click.echo(f"Removed warrior {warrior_id}.")

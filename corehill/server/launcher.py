@@ -22,7 +22,7 @@ from hill.settings import Settings
 from hill.storage.database import Database
 from hill.web.api.limits import GATED_THREADS
 from hill.web.app import create_app
-from hill.web.arrival import StampingChannel
+from hill.web.request_time import StampingChannel
 from worker.connecting import connect_broker
 from worker.dispatcher import dispatching
 from worker.embedded import working

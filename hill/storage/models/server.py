@@ -1,4 +1,4 @@
-"""The tables of server-wide values and of quotas."""
+"""The tables of server-wide values, quotas and workers."""
 
 from datetime import datetime
 

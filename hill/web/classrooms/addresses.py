@@ -27,7 +27,7 @@ def class_url(endpoint: str, **arguments: Any) -> str:
 
 def personal_link(classroom: Classroom, member: Member) -> str:
     # In the query string, which the server's log leaves out.
-    return class_url("doors.link", class_key=classroom.key, key=token_of(member, server_key()))
+    return class_url("join.link", class_key=classroom.key, key=token_of(member, server_key()))
 
 
 def _origin() -> str:

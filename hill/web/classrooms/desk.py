@@ -15,11 +15,11 @@ from hill.classrooms.roles import editing
 from hill.errors import ForbiddenError
 from hill.storage.models import Classroom, Member, Use
 from hill.storage.models.base import utc_now
-from hill.web.arrival import arrival_time
 from hill.web.classrooms.addresses import personal_link
 from hill.web.classrooms.request_context import as_student, go_to, require, visit
 from hill.web.context import current_database
 from hill.web.forms import Form
+from hill.web.request_time import arrival_time
 
 blueprint = Blueprint("desk", __name__, url_prefix="/classes/<class_key>")
 

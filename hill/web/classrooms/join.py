@@ -24,7 +24,7 @@ from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import browser_identity, current_account
 
-blueprint = Blueprint("doors", __name__)
+blueprint = Blueprint("join", __name__)
 
 MAX_LISTED = 20
 

@@ -85,7 +85,7 @@ def _page(name: str, staff: Staff) -> str:
             "failure": final.error if is_final_over(classroom, final) else None,
             "progress": final_progress(session, classroom),
             "ladder": outcome_of(scoring_of(session, classroom, LADDER)) if shows_ladder else None,
-            "join_url": class_url("doors.join"),
+            "join_url": class_url("join.join"),
             "is_local_only": is_local_only(),
             "settings": current_database().settings,
         }

@@ -148,7 +148,7 @@ def sign_in_student(classroom: Classroom, member: Member) -> Response:
 
 
 def sign_out_student(classroom: Classroom) -> Response:
-    response = redirect(url_for("doors.index"), 303)
+    response = redirect(url_for("join.index"), 303)
     response.delete_cookie(_cookie(classroom))
     return response
 

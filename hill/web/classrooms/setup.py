@@ -145,7 +145,7 @@ def delete(class_key: str) -> Response:
         classrooms.erase(edit)
     current_database().scrub()
     flash("Deleted, with every student, entry and result.", "success")
-    return redirect(url_for("doors.index"), 303)
+    return redirect(url_for("join.index"), 303)
 
 
 def _create(form: PlanForm, model: Classroom | None) -> Response:

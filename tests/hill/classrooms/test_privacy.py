@@ -77,7 +77,7 @@ class World:
         answers = {}
 
         def is_wanted(rule):
-            return rule.endpoint != "doors.leave" and (whole_site or "class_key" in rule.arguments)
+            return rule.endpoint != "join.leave" and (whole_site or "class_key" in rule.arguments)
 
         for method, url, response in walk(self.browser(role), self.values, methods, only=is_wanted):
             assert response.status_code < 500, (role, method, url)

@@ -15,7 +15,7 @@ from worker.loop import Worker
 POLL_SECONDS = 0.1
 
 
-def see_through(database: Database, challenges: Sequence[Challenge]) -> list[Challenge]:
+def finish_challenges(database: Database, challenges: Sequence[Challenge]) -> list[Challenge]:
     """Work on the queue until these have ended, and return them as they then are."""
     if not challenges:
         return []
