@@ -1,5 +1,7 @@
 """The errors with which the server refuses a request. Pages, the API, mail and commands all show them."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 
 import mars
@@ -34,11 +36,24 @@ class TwinError(ConflictError):
 
 
 class UnconfirmedError(ConflictError):
-    """New terms would make a hill's residents fight again, and nobody has agreed to that."""
+    """An action would destroy something, and nobody has agreed to that yet. See require_agreement()."""
 
-    def __init__(self, population: int) -> None:
-        super().__init__("That changes the matches, so every warrior loses its age. Add `fight_again`.")
-        self.population = population
+    def __init__(self, losses: Sequence[str]) -> None:
+        super().__init__("Nothing has been changed, because this needs your confirmation.")
+        self.losses = list(losses)
+        self.agreement = hashlib.sha256(json.dumps(self.losses).encode()).hexdigest()[:16]
+        """Sent back with the same request, this agrees to exactly these losses."""
+
+
+Agreement = str | bool | None
+"""An UnconfirmedError's `agreement`. True agrees to any loss, as `--yes` does."""
+
+
+def require_agreement(losses: Sequence[str], agreed: Agreement) -> None:
+    """Call this under the lock, before destroying anything, with a sentence for each thing that is lost."""
+    error = UnconfirmedError(losses)
+    if losses and agreed not in (True, error.agreement):
+        raise error
 
 
 class InvalidError(HillError):

@@ -54,6 +54,8 @@ class Settings(BaseSettings):
     """Editor checks by one account or address. An editor asks at each pause in the typing."""
     replays_per_hour: PositiveInt = 10_000
     """Replays and playground rounds for one account or address."""
+    private_tries_per_day: PositiveInt = 200
+    """A submitter's trials and challenges that show results against others' private warriors."""
     waiting_per_submitter: PositiveInt = 500
     waiting_in_all: PositiveInt = 5000
     guest_tournaments: int = Field(default=50, ge=0)
@@ -94,6 +96,14 @@ class Settings(BaseSettings):
     relay_user: str | None = None
     """Unset: no login."""
     relay_password: str = Field(default="", repr=False)
+    oauth_token_url: HttpUrl | None = None
+    """Set: the mailbox and the relay are logged in to with OAuth 2, in place of their passwords."""
+    oauth_client_id: str = ""
+    oauth_client_secret: str = Field(default="", repr=False)
+    oauth_refresh_token: str = Field(default="", repr=False)
+    oauth_scope: str = ""
+    mail_provider: str | None = None
+    """The name with which the operator's own provider signs its Authentication-Results headers."""
 
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] | None = None

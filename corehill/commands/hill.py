@@ -85,9 +85,7 @@ def change(key: str, rules: str | None, yes: bool, data: Path | None, **options:
         try:
             outcome = save(fight_again=yes)
         except UnconfirmedError as error:  # the lock is free again, so the question holds up nobody
-            click.confirm(
-                f"All {error.population} warriors will fight again, and lose their ages. Go on?", abort=True
-            )
+            click.confirm("\n".join([*error.losses, "Go on?"]), abort=True)
             outcome = save(fight_again=True)
         for warrior in outcome.dropped:
             click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")

@@ -67,7 +67,7 @@ def change_terms(session: Session, hill_id: int, terms: Terms, *, fight_again: b
     """
     hill = lock_hill(session, hill_id)
     if hill.population and not fight_again and not terms.fights_like(hill.terms):
-        raise UnconfirmedError(hill.population)
+        raise UnconfirmedError([f"All {hill.population} warriors will fight again, and lose their ages."])
     old_terms, hill.terms = hill.terms, terms
     if terms == old_terms:
         return TermsOutcome()

@@ -10,7 +10,14 @@ from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 
 import mars
-from hill.errors import BadWarriorError, HillError, InvalidError, StorageError, TryLaterError
+from hill.errors import (
+    BadWarriorError,
+    HillError,
+    InvalidError,
+    StorageError,
+    TryLaterError,
+    UnconfirmedError,
+)
 from hill.reports.base import Documented
 from hill.storage.database import explain_outage
 
@@ -62,6 +69,16 @@ def init_app(app: APIFlask) -> None:
     def refused_by_assembler(error: BadWarriorError) -> Response:
         errors, warnings = map(Problem.of, error.errors), map(Problem.of, error.warnings)
         return refusal(error.status, str(error), errors=errors, warnings=warnings)
+
+    @app.errorhandler(UnconfirmedError)
+    def ask_to_confirm(error: UnconfirmedError) -> Response:
+        if request.path.startswith("/api/"):
+            losses = [Problem(message=loss) for loss in error.losses]
+            return refusal(
+                error.status, f"{error} To go on, send it again with `confirm` true.", errors=losses
+            )
+        page = render_template("confirm.html", error=error)
+        return make_response(page, error.status, {"Cache-Control": "no-store"})
 
     @app.errorhandler(HillError)
     def refused_by_hill(error: HillError) -> Response:

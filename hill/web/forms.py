@@ -1,12 +1,15 @@
 """What every page with a form shares. Start at Form."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
 
 from flask import Response, make_response, render_template, request
 from flask_wtf import FlaskForm
 
-from hill.errors import HillError, TryLaterError
+from hill.errors import ConflictError, HillError, TryLaterError, UnconfirmedError
 
 
 class Form(FlaskForm):  # type: ignore[misc]
@@ -18,6 +21,8 @@ class Form(FlaskForm):  # type: ignore[misc]
     def catching(self) -> Iterator[None]:
         try:
             yield
+        except UnconfirmedError:
+            raise  # it gets a page of its own
         except HillError as error:
             self.refusal = error
 
@@ -27,6 +32,57 @@ class Form(FlaskForm):  # type: ignore[misc]
         if isinstance(self.refusal, TryLaterError):
             response.retry_after = self.refusal.retry_after_seconds
         return response
+
+
+class SettingsForm(Form):
+    """A form that is built with stored values as its `data`, and that never undoes a newer save.
+
+    A field that the visitor left alone keeps what is stored now. One that both have changed is refused once.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        fields = [field for field in self if field.name != "csrf_token"]
+        self.shown = json.dumps({field.name: _text_of(field.object_data) for field in fields})
+        """The stored values, which travel with the form so that its save can tell what was typed."""
+        try:
+            shown_then = dict(json.loads(request.form.get("shown", "{}")))
+        except (ValueError, TypeError, RecursionError):
+            shown_then = {}
+        disputed = []
+        for field in fields:
+            stored, typed = _text_of(field.object_data), _text_of(field.data)
+            then = shown_then.get(field.name, stored)
+            if then != stored and typed == then:
+                field.data, field.raw_data = (
+                    field.object_data,
+                    None,
+                )  # so that _value() spells the stored value
+                field.raw_data = [field._value()] if hasattr(field, "_value") else [stored]
+            elif then != stored != typed:
+                disputed.append(f"{field.label.text} is now {stored or 'empty'}")
+        if disputed:
+            self.refusal = ConflictError(
+                f"Nothing was saved, because this was changed after you opened the page: {'; '.join(disputed)}. "
+                "To replace that with yours, save again."
+            )
+
+    def validate(self, *arguments: Any, **options: Any) -> bool:
+        return bool(super().validate(*arguments, **options)) and self.refusal is None
+
+
+def _text_of(value: object) -> str:
+    """A field's value in a form that survives a trip through the browser."""
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M}"
+    if isinstance(value, list):
+        return ", ".join(sorted(value))
+    return "" if value is None else str(value).replace("\r\n", "\n")
+
+
+def posted_agreement() -> str | None:
+    """What the visitor agreed to lose, on the page that an UnconfirmedError showed."""
+    return request.form.get("agreement")
 
 
 def next_url(default: str) -> str:

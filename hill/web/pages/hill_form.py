@@ -9,10 +9,10 @@ from wtforms.validators import InputRequired, Optional
 from hill.rules.hill_settings import DETAILS, SETTINGS, Setting, apply_changes
 from hill.rules.terms import Terms
 from hill.storage.models import Hill
-from hill.web.forms import Form
+from hill.web.forms import SettingsForm
 
 
-class HillForm(Form):
+class HillForm(SettingsForm):
     """It also has a field for each of SETTINGS."""
 
     key = StringField("Key", description="In its address, and after ;redcode- in mail.")
