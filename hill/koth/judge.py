@@ -141,11 +141,10 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     ids = [contender.id for contender in (*residents, challenger) if contender]
     ranker = terms.kind.ranker(ids, [*scorecards.values(), scorecard], matches)
     verdict = decide(terms, residents, challenger, ranker, has_killed=bool(killed))
-    outcome: dict[str, Any] = {"rank": verdict.rank, "score": verdict.score, "entered": verdict.entered}
+    verdict = replace(verdict, departures=killed | verdict.departures)
     if challenge.kind is not Kind.TRIAL:
-        verdict = replace(verdict, departures=killed | verdict.departures)
-        outcome["departures"] = verdict.departures
         _apply_verdict(session, hill, challenge, verdict, scorecard, now)
+    outcome = {name: getattr(verdict, name) for name in ("rank", "score", "entered", "departures")}
     conclude(session, challenge, Status.DONE, now, **outcome)
     return True
 

@@ -70,7 +70,7 @@ class Challenge(Base):
     entered: Mapped[bool] = mapped_column(default=False)
     """For a trial: whether it would have."""
     departures: Mapped[dict[int, State]] = mapped_column(JsonOf(dict[int, State]), default=dict)
-    """The residents that left, and why."""
+    """The residents that left, and why. For a trial: those that would have."""
 
     hill: Mapped[Hill] = relationship()
     warrior: Mapped[Warrior | None] = relationship()
