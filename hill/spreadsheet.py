@@ -12,17 +12,20 @@ FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*+\"*+[=+\-@\uff1
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
+class OwnText(str):
+    """A cell that holds nothing that a user wrote, such as pMARS's options. It is written as it is."""
+
+
 def safe_cell(cell: Cell) -> Cell:
-    """Text that would run as a formula gets an apostrophe before it. Numbers stay numbers."""
-    if not isinstance(cell, str):
+    """Users' text that would run as a formula gets an apostrophe before it. Numbers stay numbers."""
+    if not isinstance(cell, str) or isinstance(cell, OwnText):
         return cell
     return FORMULA_START.sub("'", CONTROL_CHARACTERS.sub(" ", cell))
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    """UTF-8. Excel needs a byte order mark to read accents, so there is one unless all is ASCII."""
-    text = csv_text([header, *rows])
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+    """UTF-8, always with a byte order mark, which Excel needs to read accents."""
+    return csv_text([header, *rows]).encode("utf-8-sig", errors="replace")
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:

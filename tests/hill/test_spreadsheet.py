@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from hill.spreadsheet import csv_bytes
+from hill.spreadsheet import OwnText, csv_bytes
 
 
 def read_back(cell):
@@ -30,6 +30,10 @@ def test_control_characters_hide_no_formula():
     assert read_back("\x00=1") == "' =1"
 
 
-def test_only_accents_bring_a_byte_order_mark():
-    assert csv_bytes(["name"], [["Imp"]]) == b"name\r\nImp\r\n"
-    assert csv_bytes(["name"], [["Zoë"]]).startswith(b"\xef\xbb\xbf")
+def test_our_own_text_is_not_guarded():
+    assert read_back(OwnText("-s 80 -c 800")) == "-s 80 -c 800"
+
+
+@pytest.mark.parametrize("name", ["Imp", "Zoë"])
+def test_the_byte_order_mark_does_not_depend_on_the_data(name):
+    assert csv_bytes(["name"], [[name]]) == f"\ufeffname\r\n{name}\r\n".encode()
