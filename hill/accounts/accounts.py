@@ -1,17 +1,20 @@
 """Accounts, their API tokens, and the one-time link that makes the first operator."""
 
 import re
+from collections.abc import Iterable
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from hill.accounts import guessing
 from hill.accounts.passwords import checker, hash_password, hash_secret, new_secret
-from hill.accounts.quotas import WRONG_PASSWORDS, Quota, check_unspent, spend
+from hill.accounts.quotas import Quota, spend
 from hill.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from hill.storage.database import Database, checked_id, rows_changed, upsert
-from hill.storage.models import Account, ApiToken, ServerValue
+from hill.storage.models import Account, ApiToken, ResetLink, ServerValue
 from hill.storage.models.base import utc_now
 from hill.storage.server_values import set_server_value
+from hill.storage.site_url import site_url
 
 # ASCII only, so that nobody can take a verified name that merely looks like another's.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ._'-]{1,39}")
@@ -22,6 +25,7 @@ NEW_ACCOUNTS = Quota("new accounts", 300)  # from one address, which a whole cla
 TOKEN_PREFIX = "corehill_"  # lets secret scanners recognise one
 SETUP_TOKEN, COOKIE_KEY = "setup token", "cookie key"
 EVOLVER_NAME = "Corehill evolver"
+WRONG_LOGIN = "The name or the password is wrong."
 
 
 def register(
@@ -35,7 +39,7 @@ def register(
         )
     if fold_name(name) == fold_name(EVOLVER_NAME):
         raise ConflictError(f"The name {name!r} is kept for the server's evolver.")
-    values = {"name": name, "folded_name": fold_name(name), "password_hash": _hash_new(password)}
+    values = {"name": name, "folded_name": fold_name(name), "password_hash": hash_new_password(password)}
     with database.write() as session:
         spend(session, NEW_ACCOUNTS, submitter, utc_now())
         if setup_token is not None:
@@ -49,14 +53,21 @@ def register(
         return account
 
 
-def sign_in(database: Database, name: str, password: str, submitter: str) -> Account:
+def sign_in(
+    database: Database, name: str, password: str, guesser: str, browser_marks: Iterable[str] = ()
+) -> Account:
+    """Check a password. A browser that has signed in to the account before is its own guesser."""
     with database.read() as session:
-        check_unspent(session, WRONG_PASSWORDS, submitter, utc_now())
         account = session.scalar(select(Account).where(Account.folded_name == fold_name(name)))
-    if account is None or not checker(password)(account.password_hash):
-        with database.write() as session:
-            spend(session, WRONG_PASSWORDS, submitter, utc_now())
-        raise ForbiddenError("The name or the password is wrong.")
+    if account is None:
+        raise ForbiddenError(WRONG_LOGIN)
+    if mark := guessing.own_mark(account, browser_marks):
+        guesser = f"browser {hash_secret(mark)}"
+    target = f"account {account.id}"
+    guessing.check_may_guess(database, guesser, target)
+    if not checker(password)(account.password_hash):
+        guessing.count_wrong_guess(database, guesser, target)
+        raise ForbiddenError(WRONG_LOGIN)
     if account.is_suspended:
         raise ForbiddenError("An operator has suspended this account.")
     return account
@@ -64,11 +75,23 @@ def sign_in(database: Database, name: str, password: str, submitter: str) -> Acc
 
 def set_password(database: Database, account_id: int, password: str) -> Account:
     """Change a password, and sign the account out everywhere. The caller checks the right to do it."""
-    password_hash = _hash_new(password)
+    password_hash = hash_new_password(password)
     with database.write() as session:
         account = session.get_one(Account, account_id)
-        account.password_hash, account.login_id = password_hash, new_secret()
+        store_password(session, account, password_hash)
         return account
+
+
+def store_password(session: Session, account: Account, password_hash: str) -> None:
+    """Replace the password, which ends every sign-in and any reset link."""
+    account.password_hash, account.login_id = password_hash, new_secret()
+    session.execute(delete(ResetLink).where(ResetLink.account_id == account.id))
+
+
+def account_by_id(session: Session, account_id: int) -> Account:
+    if account := session.get(Account, checked_id(account_id, "account")):
+        return account
+    raise NotFoundError("There is no such account.")
 
 
 def find_account(session: Session, name: str) -> Account:
@@ -85,9 +108,7 @@ def search_accounts(session: Session, name_part: str, offset: int, limit: int) -
 
 def set_suspended(session: Session, account_id: int, is_suspended: bool) -> Account:
     """A suspended account can neither sign in nor use its tokens. Its warriors stay."""
-    account = session.get(Account, checked_id(account_id, "account"))
-    if account is None:
-        raise NotFoundError("There is no such account.")
+    account = account_by_id(session, account_id)
     if account.is_operator:
         raise ConflictError("An operator cannot be suspended.")
     account.is_suspended = is_suspended
@@ -141,7 +162,7 @@ def setup_link(database: Database, *, another: bool = False) -> str | None:
     with database.write() as session:
         if has_operator(session) and not another:
             return None
-        return f"{database.settings.base_url}/setup?token={issue_setup_token(session)}"
+        return f"{site_url(session, database.settings)}/setup?token={issue_setup_token(session)}"
 
 
 def is_setup_token(session: Session, token: str) -> bool:
@@ -161,7 +182,7 @@ def fold_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _hash_new(password: str) -> str:
+def hash_new_password(password: str) -> str:
     if len(password) not in PASSWORD_CHARACTERS:
         raise InvalidError(
             f"A password has {PASSWORD_CHARACTERS[0]} to {PASSWORD_CHARACTERS[-1]} characters."

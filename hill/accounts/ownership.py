@@ -8,13 +8,13 @@ from ipaddress import IPv6Address, IPv6Network
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
+from hill.accounts import guessing
 from hill.accounts.passwords import checker
-from hill.accounts.quotas import WRONG_PASSWORDS, check_unspent, spend
 from hill.errors import ForbiddenError, NotFoundError
 from hill.rules.states import State
 from hill.storage.database import Database, checked_id
 from hill.storage.models import Warrior
-from hill.storage.models.base import storable, utc_now
+from hill.storage.models.base import storable
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Identity:
     mail_address: str | None = field(default=None, repr=False)
     network_address: str | None = field(default=None, repr=False)
     proofs: frozenset[str] = field(default=frozenset(), repr=False)
-    """From a signed cookie: proof_of() each warrior that this browser sent or gave the password of."""
+    """proof_of() each warrior that is known to be the sender's, such as from a browser's signed cookie."""
 
     @property
     def mailbox(self) -> str | None:
@@ -36,8 +36,11 @@ class Identity:
     @property
     def submitter(self) -> str:
         """The key under which quotas, caps and turns in the queue count this sender."""
-        if self.account_id:
-            return f"account {self.account_id}"
+        return f"account {self.account_id}" if self.account_id else self.address_key
+
+    @property
+    def address_key(self) -> str:
+        """The key of the sender's address. Guesses count under it, because accounts are free to make."""
         address = storable(self.mailbox or _network_of(self.network_address or ""))
         return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
 
@@ -82,20 +85,36 @@ def find_warrior(session: Session, warrior_id: int, identity: Identity | None = 
 def owned_by(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> list[Warrior]:
     """Those of the warriors that the identity owns. Passwords are slow to check: call it outside a write."""
     owned = [each for each in warriors if identity.holds(each)]
-    # Strangers pick the same password, so mail must also come from the same address.
-    candidates = [
-        each for each in warriors if each not in owned and identity.mailbox in (None, each.mail_address)
-    ]
-    if not identity.password or not candidates:
+    others = [each for each in warriors if each not in owned]
+    if not identity.password:
         return owned
-    with database.read() as session:
-        check_unspent(session, WRONG_PASSWORDS, identity.submitter, utc_now())
+    if identity.mailbox:
+        # One password has one hash at an address, so a proof already covers all that it would open.
+        return owned or _opened_by_mail(database, identity, identity.password, others)
     matches = checker(identity.password)
-    proven = [each for each in candidates if matches(each.password_hash)]
-    if len(proven) < (1 if identity.mailbox else len(candidates)):
-        with database.write() as session:
-            spend(session, WRONG_PASSWORDS, identity.submitter, utc_now())
-    return owned + proven
+    for warrior in others:
+        target = f"warrior {proof_of(warrior)}"  # not its id: warriors may share a password hash
+        guessing.check_may_guess(database, identity.address_key, target)
+        if matches(warrior.password_hash):
+            owned.append(warrior)
+        else:
+            guessing.count_wrong_guess(database, identity.address_key, target)
+    return owned
+
+
+def _opened_by_mail(
+    database: Database, identity: Identity, password: str, warriors: Sequence[Warrior]
+) -> list[Warrior]:
+    # Strangers pick the same password, so mail must also come from the same address.
+    candidates = [each for each in warriors if each.mail_address == identity.mailbox]
+    if not candidates:
+        return []
+    guessing.check_may_guess_by_mail(database, identity.address_key)
+    matches = checker(password)
+    opened = [each for each in candidates if matches(each.password_hash)]
+    if not opened:
+        guessing.count_wrong_guess_by_mail(database, identity.address_key)
+    return opened
 
 
 def require_owner(database: Database, identity: Identity, warriors: Sequence[Warrior]) -> None:

@@ -1,7 +1,7 @@
 """The tables, in a module for each area. Importing a module here puts it under migration."""
 # ruff: noqa: F401
 
-from hill.storage.models.accounts import Account, ApiToken
+from hill.storage.models.accounts import Account, ApiToken, ResetLink, SignOut
 from hill.storage.models.base import Base
 from hill.storage.models.challenges import Challenge, Kind, Status
 from hill.storage.models.classrooms import (

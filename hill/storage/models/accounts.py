@@ -1,4 +1,4 @@
-"""The tables of accounts and their API tokens."""
+"""The tables of accounts, their API tokens and reset links, and browsers that have signed out."""
 
 from datetime import datetime
 
@@ -32,3 +32,22 @@ class ApiToken(Base):
     label: Mapped[str]
     token_hash: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class ResetLink(Base):
+    """A link that replaces an account's password once."""
+
+    __tablename__ = "reset_link"
+
+    account_id: Mapped[int] = mapped_column(ForeignKey("account.id", ondelete="CASCADE"), primary_key=True)
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[datetime]
+
+
+class SignOut(Base):
+    """A browser that has signed out. Any cookie that it held until then is refused."""
+
+    __tablename__ = "sign_out"
+
+    browser_hash: Mapped[str] = mapped_column(primary_key=True)
+    signed_out_at: Mapped[datetime] = mapped_column(index=True)

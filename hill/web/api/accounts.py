@@ -5,13 +5,13 @@ from typing import Any
 
 from apiflask import APIBlueprint
 
-from hill.accounts import accounts
+from hill.accounts import accounts, resets
 from hill.reports.base import Documented
 from hill.reports.history import warriors_of
-from hill.storage.models import Account
+from hill.storage.models.base import utc_now
 from hill.web.api.hills import Careers
 from hill.web.api.paging import Asked, Paged, Paging
-from hill.web.context import api_identity, current_database, require_account
+from hill.web.context import api_identity, current_database, require_account, require_operator
 
 blueprint = APIBlueprint("accounts_api", __name__, url_prefix="/api", tag="Accounts")
 
@@ -41,6 +41,12 @@ class NewToken(Documented):
     """It is shown this once."""
 
 
+class NewResetLink(Documented):
+    url: str
+    """It is shown this once, and works once."""
+    valid_hours: int
+
+
 class Token(Documented):
     id: int
     label: str
@@ -61,12 +67,24 @@ def register(given: Credentials) -> Holder:
     )
 
 
+@blueprint.post("/accounts/<int:account_id>/reset-link")
+@blueprint.output(NewResetLink, status_code=201)
+def issue_reset_link(account_id: int) -> NewResetLink:
+    """Get a link with which an account's holder replaces a lost password. For operators only."""
+    require_operator()
+    database = current_database()
+    with database.write() as session:
+        account = accounts.account_by_id(session, account_id)
+        url = resets.issue_reset_link(session, database.settings, account, utc_now())
+    return NewResetLink(url=url, valid_hours=resets.RESET_HOURS)
+
+
 @blueprint.post("/tokens")
 @blueprint.input(TokenRequest, arg_name="given")
 @blueprint.output(NewToken, status_code=201)
 def issue_token(given: TokenRequest) -> NewToken:
     """Get an API token. This takes the password, so that a stolen token cannot make another."""
-    account = _sign_in(given.name, given.password)
+    account = accounts.sign_in(current_database(), given.name, given.password, api_identity().address_key)
     with current_database().write() as session:
         return NewToken(token=accounts.issue_token(session, account.id, given.label))
 
@@ -83,7 +101,8 @@ def me() -> Holder:
 @blueprint.output({}, status_code=204)
 def change_password(given: PasswordChange) -> None:
     """Change your password. This signs every browser out. Tokens last until they are revoked."""
-    account = _sign_in(require_account().name, given.old_password)
+    name, guesser = require_account().name, api_identity().submitter
+    account = accounts.sign_in(current_database(), name, given.old_password, guesser)
     accounts.set_password(current_database(), account.id, given.new_password)
 
 
@@ -114,7 +133,3 @@ def revoke_token(token_id: int) -> None:
     account = require_account()
     with current_database().write() as session:
         accounts.revoke_token(session, account.id, token_id)
-
-
-def _sign_in(name: str, password: str) -> Account:
-    return accounts.sign_in(current_database(), name, password, api_identity().submitter)

@@ -8,6 +8,7 @@ from hill.mail import outbox
 from hill.mail.subscribers import LinkAction, apply_action, subscriber_for
 from hill.monitoring.redaction import redact
 from hill.storage.models.base import utc_now
+from hill.storage.site_url import record_site_url
 from hill.web.context import current_database
 from hill.web.login import operator_required
 
@@ -19,6 +20,13 @@ def _needs_no_csrf_token(state: BlueprintSetupState) -> None:
     """Exempt the links from CSRF. Their token is the proof, and a one-click POST (RFC 8058) has no other."""
     for view in (confirm, unsubscribe):
         state.app.extensions["csrf"].exempt(view)
+
+
+@blueprint.record
+def _tell_other_processes_where_links_lead(state: BlueprintSetupState) -> None:
+    database = state.app.extensions["database"]
+    with database.write() as session:
+        record_site_url(session, database.settings)
 
 
 @blueprint.route("/mail/confirm/<token>", methods=["GET", "POST"])

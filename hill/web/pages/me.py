@@ -1,15 +1,16 @@
 """An account's own pages: its warriors, its API tokens and its password."""
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
 from hill.accounts import accounts
+from hill.accounts.adopting import adopt, adoptable
 from hill.reports.history import warriors_of
 from hill.web.context import current_database
 from hill.web.forms import Form
-from hill.web.login import browser_identity, login_required, signed_in_account, start_session
+from hill.web.login import browser_identity, login_required, remembered_ids, signed_in_account, start_session
 from hill.web.pages.accounts import PASSWORD_HINT
 from hill.web.pages.paging import requested_page
 
@@ -31,7 +32,23 @@ def warriors() -> str:
     page = requested_page()
     with current_database().read() as session:
         own = warriors_of(session, signed_in_account().id, **page.rows)
-    return render_template("me/warriors.html", warriors=own, page=page.holding(len(own)))
+        offered = adoptable(session, browser_identity(), remembered_ids())
+    return render_template("me/warriors.html", warriors=own, offered=offered, page=page.holding(len(own)))
+
+
+@blueprint.post("/adopt")
+@login_required
+def adopt_warriors() -> ResponseReturnValue:
+    """Add the ticked warriors. None is added unasked, because the browser may be shared."""
+    ticked = remembered_ids().intersection(request.form.getlist("warrior", int))
+    identity = browser_identity()
+    with current_database().write() as session:
+        added = adopt(session, identity, ticked)
+    if added:
+        flash(f"Warriors added to your account: {len(added)}.", "success")
+    else:
+        flash("Nothing was added. Tick the warriors that are yours.", "warning")
+    return redirect(url_for(".warriors"), 303)
 
 
 @blueprint.route("/tokens", methods=["GET", "POST"])

@@ -1,6 +1,6 @@
 import pytest
 
-from hill.accounts import accounts, ownership
+from hill.accounts import accounts, guessing
 from hill.accounts.ownership import Identity, find_warrior, require_code, source_for
 from hill.accounts.quotas import Quota
 from hill.errors import (
@@ -180,12 +180,17 @@ def test_a_trials_warrior_cannot_be_looked_up(database):
         find_warrior(session, receipt.warrior.id)
 
 
-def test_guessing_passwords_is_limited(database, monkeypatch):
-    monkeypatch.setattr(ownership, "WRONG_PASSWORDS", Quota("wrong passwords", 2))
-    (receipt,) = fill(database, [imp()])
-    for guess, error in [("a", ForbiddenError), ("b", ForbiddenError), (receipt.secret, TryLaterError)]:
-        with pytest.raises(error):
-            kill_warrior(database, Identity(password=guess), receipt.warrior.id)
+def test_guessing_is_limited_for_each_warrior_and_a_new_account_does_not_help(database, monkeypatch):
+    monkeypatch.setattr(guessing, "WRONG_PASSWORDS", Quota("wrong passwords", 2))
+    guessed, other = fill(database, [imp(1), imp(2)])
+    for guess in "abcde":
+        with pytest.raises(ForbiddenError):
+            kill_warrior(database, Identity(password=guess), guessed.warrior.id)
+    for account_id in (None, 7):
+        with pytest.raises(TryLaterError):
+            kill_warrior(database, Identity(account_id, guessed.secret), guessed.warrior.id)
+    kill_warrior(database, Identity(password=other.secret), other.warrior.id)
+    kill_warrior(database, Identity(password=guessed.secret, network_address="home"), guessed.warrior.id)
 
 
 def test_a_folder_of_a_hundred_from_one_address_is_accepted(database):
