@@ -1,7 +1,10 @@
 """A Redcode instruction, and its form: one number for its opcode, modifier and two modes."""
 
 from enum import IntEnum
-from typing import NamedTuple, Self
+from functools import cache
+from typing import NamedTuple, Self, TypeVar
+
+from mars.checks import whole_number
 
 # The members are in pMARS's order, because its -f checksum adds up their numbers.
 
@@ -80,9 +83,26 @@ def signed(field: int, core_size: int) -> int:
     return field - core_size if field > core_size // 2 else field
 
 
-class Instruction(NamedTuple):
-    """The contents of one cell. The fields `a` and `b` are from 0 to the core size - 1."""
+_Part = TypeVar("_Part", Opcode, Modifier, Mode)
 
+
+def _member(kind: type[_Part], value: object, name: str) -> _Part:
+    """The member itself, or the one with that number."""
+    if isinstance(value, kind):
+        return value
+    wanted = f"a mars.{kind.__name__}, such as {kind.__name__}.{kind(0).name}"
+    if isinstance(value, Opcode | Modifier | Mode):
+        raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}.{value.name}")
+    return kind(whole_number(value, name, wanted))
+
+
+@cache
+def _parts_of_form(form: int) -> tuple[Opcode, Modifier, Mode, Mode]:
+    opcode, modifier, a_mode, b_mode = split_form(whole_number(form, "form"))
+    return Opcode(opcode), Modifier(modifier), Mode(a_mode), Mode(b_mode)
+
+
+class _InstructionParts(NamedTuple):
     opcode: Opcode
     modifier: Modifier
     a_mode: Mode
@@ -90,10 +110,29 @@ class Instruction(NamedTuple):
     b_mode: Mode
     b: int
 
+
+class Instruction(_InstructionParts):
+    """The contents of one cell. The fields `a` and `b` are from 0 to the core size - 1."""
+
+    __slots__ = ()
+
+    def __new__(cls, opcode: Opcode, modifier: Modifier, a_mode: Mode, a: int, b_mode: Mode, b: int) -> Self:
+        parts = (
+            _member(Opcode, opcode, "opcode"),
+            _member(Modifier, modifier, "modifier"),
+            _member(Mode, a_mode, "a_mode"),
+            whole_number(a, "a"),
+            _member(Mode, b_mode, "b_mode"),
+            whole_number(b, "b"),
+        )
+        return tuple.__new__(cls, parts)
+
     @classmethod
     def from_form(cls, form: int, a: int, b: int) -> Self:
-        opcode, modifier, a_mode, b_mode = split_form(form)
-        return cls(Opcode(opcode), Modifier(modifier), Mode(a_mode), a, Mode(b_mode), b)
+        opcode, modifier, a_mode, b_mode = _parts_of_form(form)
+        return tuple.__new__(
+            cls, (opcode, modifier, a_mode, whole_number(a, "a"), b_mode, whole_number(b, "b"))
+        )
 
     @property
     def form(self) -> int:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from mars.checks import whole_number
+
 Dialect = Literal["94", "94nop", "88"]
 
 MAX_CORE_SIZE = 65_535  # the simulator keeps an address in 16 bits
@@ -32,6 +34,7 @@ class Rules:
     """What the assembler takes: "94nop" is "94" without LDP, STP and PIN, and "88" is `pmars -8`."""
 
     def __post_init__(self) -> None:
+        self._check_types()
         self._check("core_size", 1, MAX_CORE_SIZE)
         self._check("max_cycles", 1, MAX_CYCLES)
         self._check("max_processes", 1, MAX_PROCESSES)
@@ -49,7 +52,18 @@ class Rules:
             if self.core_size % getattr(self, limit):
                 raise RulesError(f"{limit} {getattr(self, limit)} must divide core_size {self.core_size}")
         if self.dialect not in get_args(Dialect):
-            raise RulesError(f"unknown dialect {self.dialect!r}. Choose from {', '.join(get_args(Dialect))}")
+            choices = ", ".join(map(repr, get_args(Dialect)))
+            raise RulesError(f"unknown dialect {self.dialect!r}. Choose from {choices}")
+
+    def _check_types(self) -> None:
+        if isinstance(self.core_size, str) and self.core_size.lower() in NAMED_RULES:
+            raise RulesError(f"core_size must be a whole number. Write Rules.named({self.core_size!r})")
+        for setting, value in vars(self).items():
+            if type(value) is not int and setting != "dialect":
+                try:
+                    object.__setattr__(self, setting, whole_number(value, setting))
+                except TypeError as error:
+                    raise RulesError(str(error)) from None
 
     def _default(self, setting: str, value: int) -> None:
         if getattr(self, setting) == 0:
@@ -57,13 +71,13 @@ class Rules:
 
     def _check(self, setting: str, lowest: int, highest: int) -> None:
         value = getattr(self, setting)
-        if not isinstance(value, int) or not lowest <= value <= highest:
+        if not lowest <= value <= highest:
             raise RulesError(f"{setting} must be a whole number from {lowest} to {highest}, not {value!r}")
 
     @staticmethod
     def named(name: str) -> "Rules":
         try:
-            return NAMED_RULES[name.lower()]
+            return NAMED_RULES[str(name).lower()]
         except KeyError:
             raise RulesError(f"unknown rules {name!r}. Choose from {', '.join(NAMED_RULES)}") from None
 

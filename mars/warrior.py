@@ -1,10 +1,11 @@
 """An assembled warrior: its code, its start and its description."""
 
-import hashlib
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from mars.checks import require, whole_number
 from mars.diagnostic import Diagnostic
 from mars.instruction import Instruction, Opcode
 
@@ -25,6 +26,27 @@ class Warrior:
     date: str = ""
     version: str = ""
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)
+    # The source map, which a warrior that was built by hand lacks.
+    source_lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    """For each instruction, the line that it was written on, counted from 1."""
+    labels: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    """The index of the instruction that each label names."""
+    breaks: frozenset[int] = field(default=frozenset(), compare=False, repr=False)
+    """The indexes of the instructions that follow a `;break`."""
+
+    def __post_init__(self) -> None:
+        if type(self.code) is not tuple:
+            require(self.code, tuple | list, "code", "a tuple of Instruction. For Redcode, use assemble()")
+            object.__setattr__(self, "code", tuple(self.code))
+        if set(map(type, self.code)) != {Instruction}:
+            for index, instruction in enumerate(self.code):
+                require(instruction, Instruction, f"code[{index}]", "an Instruction")
+        for name in ("core_size", "start") if self.pin is None else ("core_size", "start", "pin"):
+            if type(value := getattr(self, name)) is not int:
+                object.__setattr__(self, name, whole_number(value, name))
+        for name in ("name", "author", "strategy", "url", "date", "version"):
+            if type(value := getattr(self, name)) is not str:
+                require(value, str, name, "a str")
 
     @property
     def uses_pspace(self) -> bool:
@@ -38,6 +60,8 @@ class Warrior:
     @property
     def digest(self) -> str:
         """A hash of the code and the start, to find duplicates. It ignores names, comments and PIN."""
+        import hashlib  # slow to import, and the `mars` command never asks for a digest
+
         size = self.core_size
         cells = ";".join(f"{cell.form},{cell.a % size},{cell.b % size}" for cell in self.code)
         return hashlib.sha256(f"{self.start}:{cells}".encode()).hexdigest()
