@@ -1,6 +1,7 @@
 """Assemble the whole archive in one process, against one `pmars -r 0` for each file. Start at main()."""
 
 import argparse
+import resource
 import shutil
 import subprocess
 import time
@@ -8,19 +9,27 @@ from pathlib import Path
 
 import mars
 from benchmarks.archive import DEFAULT_ARCHIVE
+from mars.assembler.arithmetic import plain_value
 from mars.rules import NAMED_RULES
 
 
+def processor_seconds() -> float:
+    """Of this process and its children, so that a busy machine does not count. Starting pMARS does."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def time_ours(files: list[Path], rules: mars.Rules) -> tuple[float, list[str]]:
-    started = time.perf_counter()
+    plain_value.cache_clear()  # no hill gains from the one before it
+    started = processor_seconds()
     warriors = [mars.assemble(file.read_bytes(), rules) for file in files]
-    return time.perf_counter() - started, [warrior.load_file() for warrior in warriors]
+    return processor_seconds() - started, [warrior.load_file() for warrior in warriors]
 
 
 def run_pmars(command: list[str], files: list[Path]) -> tuple[float, list[str]]:
-    started = time.perf_counter()
+    started = processor_seconds()
     runs = [subprocess.run([*command, file], capture_output=True, check=False) for file in files]
-    return time.perf_counter() - started, [run.stdout.decode("latin-1") for run in runs]
+    return processor_seconds() - started, [run.stdout.decode("latin-1") for run in runs]
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import re
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the first that fits wins, and the last fits any bytes
 
 # Control characters other than tab and line feed, what reorders or breaks a line, and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def decode(data: bytes) -> str:
@@ -21,4 +21,6 @@ def decode(data: bytes) -> str:
 
 def printable(text: str) -> str:
     """The text with a question mark for each character that could command a terminal."""
-    return _UNPRINTABLE.sub("?", text)
+    if text.replace("\n", "").isprintable():  # saves compiling the pattern, which outlasts a short match
+        return text
+    return re.sub(_UNPRINTABLE, "?", text)

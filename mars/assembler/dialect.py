@@ -1,4 +1,4 @@
-"""Refuse what the '88 and 94nop dialects do not allow. Start at check_operation() and check_88()."""
+"""Refuse what the '88 and 94nop dialects do not allow. Start at REFUSED_OPERATIONS and check_88()."""
 
 from mars.assembler.log import LineError
 from mars.instruction import Mode, Opcode
@@ -19,14 +19,15 @@ _MODES_88 = {
     **dict.fromkeys((Opcode.JMP, Opcode.JMZ, Opcode.JMN, Opcode.DJN, Opcode.SPL), (_NOT_IMMEDIATE, _ALL_88)),
 }
 
-
-def check_operation(operation: str, dialect: Dialect) -> None:
-    if dialect == "94nop" and operation in _P_SPACE:
-        raise LineError(
-            f"{operation} needs P-space, which these rules leave out. Remove it, or choose the '94' rules"
-        )
-    if dialect == "88" and operation in _NOT_IN_88:
-        raise LineError(f"ICWS'88 has no {operation}. {_NOT_IN_88[operation]}")
+REFUSED_OPERATIONS: dict[Dialect, dict[str, str]] = {
+    "94": {},
+    "94nop": {
+        name: f"{name} needs P-space, which these rules leave out. Remove it, or choose the '94' rules"
+        for name in _P_SPACE
+    },
+    "88": {name: f"ICWS'88 has no {name}. {remedy}" for name, remedy in _NOT_IN_88.items()},
+}
+"""The operations that each dialect lacks, with the error for each."""
 
 
 def check_88(opcode: Opcode, has_modifier: bool, a_mode: Mode, b_mode: Mode) -> None:

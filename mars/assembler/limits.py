@@ -11,6 +11,11 @@ MAX_OPERAND_DEPTH = 200  # EQUs that name other EQUs; takes two Python frames a 
 MAX_PARENTHESES = 250
 MAX_DIAGNOSTICS = 20  # of errors, and again of warnings
 
-# Each line and EQU that is expanded counts its length plus VISIT_COST towards MAX_WORK.
-VISIT_COST = 12
-MAX_WORK = 1_000_000
+# Work is counted in units that each take about the same time, so that MAX_WORK is reached within a second.
+MAX_WORK = 7_000_000
+LINE_COST = 15  # of running a line or an EQU
+ERROR_COST = 100  # of finding a line to be wrong
+NAME_COST = 5  # of replacing a name
+CHARACTER_COST = 6  # of each character in an expression that is read for the first time
+STEP_COST = 2  # of each operation in an expression that was read before
+CHARACTERS_COPIED_PER_UNIT = 8

@@ -10,7 +10,6 @@ from mars.assembler.syntax import Line
 from mars.diagnostic import AssemblyError, Diagnostic
 from mars.text import printable
 
-_NUMBERS = re.compile("[-0-9]+")
 _Found = dict[tuple[int | None, str], Diagnostic]
 
 
@@ -61,12 +60,18 @@ class DiagnosticLog:
         return tuple(_in_order(self._warnings))
 
 
+def diagnostic(line: Line | None, message: str) -> Diagnostic:
+    if line is None:
+        return Diagnostic(None, "", message)
+    return Diagnostic(line.number, _shorten(line.text.strip(), 200), message)
+
+
 def _record(found: _Found, line: Line | None, message: str) -> None:
     number = line.number if line else None
     # A FOR repeats a mistake with other numbers or another hint, so the key leaves those out.
-    key = (number, _NUMBERS.sub("", message.partition(". ")[0]))
+    key = (number, re.sub("[-0-9]+", "", message.partition(". ")[0]))
     if key not in found:
-        found[key] = Diagnostic(number, _shorten(line.text.strip(), 200) if line else "", message)
+        found[key] = diagnostic(line, message)
 
 
 def _in_order(found: _Found) -> list[Diagnostic]:

@@ -21,6 +21,19 @@ class Line(NamedTuple):
     text: str
 
 
+class Statement:
+    """An instruction, ORG, END or PIN. Its operands may still name what is defined further down."""
+
+    __slots__ = ("copies", "line", "operands", "operation")
+
+    def __init__(self, operation: str, operands: str, line: Line) -> None:
+        self.operation = operation
+        self.operands = operands
+        self.line = line
+        self.copies = 0
+        """How many more of it follow."""
+
+
 def leading_keyword(text: str) -> str | None:
     """A line's first keyword, if only labels come before it. pMARS reads no more of a skipped line."""
     position = 0
