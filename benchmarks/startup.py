@@ -1,4 +1,4 @@
-"""Whole processes against `python -c "import numba"`."""
+"""Whole processes against `python -c pass` and `python -c "import numba"`."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import mars
 from benchmarks.archive import options_parser
 
 SCRIPTS = Path(sys.executable).parent
@@ -23,19 +24,23 @@ def seconds(command: list[str | Path], repeats: int = REPEATS, **environment: st
 
 
 def main() -> None:
-    pair = sorted((options_parser(__doc__).parse_args().archive / "94nop").glob("*.red"))[:2]
+    archive = options_parser(__doc__).parse_args().archive
+    pair, nano_pair = (sorted((archive / hill).glob("*.red"))[:2] for hill in ("94nop", "nano"))
+    nano = ["-bP", *mars.Rules.named("nano").pmars_options(), *nano_pair]
     fight: list[str | Path] = [SCRIPTS / "mars", "-r", "1", *pair]
+    python = seconds([sys.executable, "-c", "pass"])
     peer = seconds([sys.executable, "-c", "import numba"])
     with tempfile.TemporaryDirectory() as empty:
         rows = {
+            "One nano match by `mars`": seconds([SCRIPTS / "mars", *nano]),
             "A warm `mars -r 1`": seconds(fight),
             "`mars -A`": seconds([SCRIPTS / "mars", "-A", pair[0]]),
             "`corehill --help`": seconds([SCRIPTS / "corehill", "--help"]),
             "The first `mars -r 1` on a machine": seconds(fight, repeats=1, MARS_CACHE_DIR=empty),
         }
-    print("| Process | Seconds | Times `import numba` |\n| --- | --- | --- |")
+    print("| Process | Seconds | Times `pass` | Times `import numba` |\n| --- | --- | --- | --- |")
     for label, taken in rows.items():
-        print(f"| {label} | {taken:.2f} | {taken / peer:.2f} |")
+        print(f"| {label} | {taken:.3f} | {taken / python:.1f} | {taken / peer:.2f} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Turn a match's tallies into points, using a score formula like pMARS's -=. Start at scores()."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mars.assembler.expression import Calculator
 from mars.assembler.limits import MAX_EXPRESSION_CHARACTERS
@@ -17,6 +18,11 @@ def survivor_points(warriors: int, formula: str = DEFAULT_FORMULA) -> list[int]:
     """A survivor's points for a round with 1, 2, ... survivors. In the formula, that number is S."""
     if len(formula) > MAX_EXPRESSION_CHARACTERS:
         raise FormulaError(f"the score formula is longer than {MAX_EXPRESSION_CHARACTERS} characters")
+    return list(_survivor_points(warriors, formula))
+
+
+@lru_cache(maxsize=64)  # evaluating takes as long as a short match
+def _survivor_points(warriors: int, formula: str) -> list[int]:
     try:
         return [
             Calculator(DiagnosticLog(), {"w": warriors, "s": survivors}).evaluate(formula)

@@ -1,7 +1,6 @@
 """Read the files that the command line names. Standard input can hold both options and warriors."""
 
 import sys
-from pathlib import Path
 
 from mars.assembler.limits import MAX_SOURCE_BYTES
 from mars.assembler.source import split_programs
@@ -16,7 +15,8 @@ class InputError(Exception):
 
 
 class Inputs:
-    def __init__(self) -> None:
+    def __init__(self, has_standard_input: bool = True) -> None:
+        self._has_standard_input = has_standard_input
         self._unread: str | None = None
         self._programs: list[str] | None = None
 
@@ -24,10 +24,14 @@ class Inputs:
         """A whole file, or what is left of standard input."""
         if name != STANDARD_INPUT:
             try:
-                with Path(name).open("rb") as file:
+                with open(name, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
                     return _decode_within(file.read(MAX_SOURCE_BYTES + 1), MAX_SOURCE_BYTES, name)
             except OSError as error:
                 raise InputError(f"cannot read {name}: {error.strerror}") from None
+            except ValueError:
+                raise InputError(f"cannot read {name}: no file can have that name") from None
+        if not self._has_standard_input:
+            raise InputError("standard input cannot be read here. Name a file in place of -")
         if self._unread is None:
             limit = MAX_WARRIORS * MAX_SOURCE_BYTES
             self._unread = _decode_within(sys.stdin.buffer.read(limit + 1), limit, "standard input")

@@ -5,7 +5,7 @@ argparse cannot do it: a repeated flag cancels itself, `2-` counts warriors, and
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mars.command.inputs import STANDARD_INPUT, InputError, Inputs
 from mars.engine.jobs import MAX_ROUNDS
@@ -29,6 +29,7 @@ The FILE - reads a warrior from standard input, and 3- reads three.
   -R N  read limit [core]               -o    order results by score
   -W N  write limit [core]              -= F  score formula [{DEFAULT_FORMULA}]
   -@ FILE  more options from a file     -h    this help
+  --batch  answer a command line on each line of standard input
 
 Example: mars -b -r 200 dwarf.red imp.red
 """
@@ -48,15 +49,19 @@ _FLAGS = "fP8AbkohV"
 _NUMBERS = "".join(_SETTINGS) + "rFv"
 _MAX_FILE_DEPTH = 10
 
-_FILE_WORD = re.compile(r';[^\r\n]*|"([^"]*)"?|(\S+)')
+_NO_DEBUGGER = (
+    "-e starts pMARS's debugger, which mars lacks. Use `corehill debug FILE...` to step through a round "
+    "in a browser, or `corehill trace FILE...` to print one"
+)
+
+_FILE_WORD = r';[^\r\n]*|"([^"]*)"?|(\S+)'
 
 
 class UsageError(Exception):
     """A command line that cannot be followed."""
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     files: list[str]
     rules: Rules
     rounds: int
@@ -72,29 +77,39 @@ class Options:
 
 def parse_options(arguments: list[str], inputs: Inputs) -> Options | None:
     """The checked options, or None if the user asked for help."""
-    reader = _Reader(inputs)
+    reader = OptionReader(inputs)
     try:
         reader.read(iter(arguments), depth=0)
         return None if "h" in reader.flags else reader.options()
     except RulesError as error:
-        raise UsageError(_with_option_letters(str(error))) from None
+        raise UsageError(with_option_letters(str(error))) from None
     except (FormulaError, InputError) as error:
         raise UsageError(str(error)) from None
 
 
-def _with_option_letters(message: str) -> str:
+def with_option_letters(message: str) -> str:
     for letter, setting in _SETTINGS.items():
         message = message.replace(setting, f"-{letter}")
     return message
 
 
-@dataclass
-class _Reader:
-    inputs: Inputs
-    files: list[str] = field(default_factory=list)
-    flags: set[str] = field(default_factory=set)
-    numbers: dict[str, int] = field(default_factory=dict)
-    formula: str = DEFAULT_FORMULA
+def split_words(text: str) -> list[str]:
+    """Split as in an option file, where `;` starts a comment and `"` quotes a name."""
+    if ";" not in text and '"' not in text:
+        return text.split()
+    return [match[match.lastindex] for match in re.finditer(_FILE_WORD, text) if match.lastindex]
+
+
+class OptionReader:
+    """Collects what a command line and its option files say."""
+
+    def __init__(self, inputs: Inputs | None) -> None:
+        self.inputs = inputs
+        """None where the words may name no option file."""
+        self.files: list[str] = []
+        self.flags: set[str] = set()
+        self.numbers: dict[str, int] = {}
+        self.formula = DEFAULT_FORMULA
 
     def read(self, words: Iterator[str], depth: int) -> None:
         for word in words:
@@ -104,7 +119,7 @@ class _Reader:
                 self.flags.add("h")
             elif word.startswith("-") and word != STANDARD_INPUT:
                 self._read_group(word, words, depth)
-            elif count := re.fullmatch("([1-9][0-9]?)-", word):
+            elif word.endswith("-") and (count := re.fullmatch("([1-9][0-9]?)-", word)):
                 self.files += [STANDARD_INPUT] * int(count[1])
             else:
                 self.files.append(word)
@@ -118,6 +133,8 @@ class _Reader:
             elif letter in _NUMBERS + "=@":
                 self._take_value(letter, group[index:] or next(words, None), depth)
                 return
+            elif letter == "e":
+                raise UsageError(_NO_DEBUGGER)
             else:
                 raise UsageError(f"unknown option {group if letter == '-' else '-' + letter}")
 
@@ -130,7 +147,7 @@ class _Reader:
             if depth == _MAX_FILE_DEPTH:
                 raise UsageError(f"-@ files nest deeper than {_MAX_FILE_DEPTH}. Does {value} name itself?")
             self.read(self._file_words(value), depth + 1)
-        elif not re.fullmatch("[0-9]{1,19}", value):
+        elif not (value.isascii() and value.isdigit() and len(value) < 20):
             raise UsageError(f"-{letter} needs a whole number, not {value!r}")
         elif letter in _SETTINGS and int(value) == 0:
             raise UsageError(f"-{letter} must be 1 or more")
@@ -138,25 +155,34 @@ class _Reader:
             self.numbers[letter] = int(value)
 
     def _file_words(self, name: str) -> Iterator[str]:
+        if self.inputs is None:
+            raise UsageError("-@ cannot name another file here. Write that file's options in its place")
         text = self.inputs.text(name)
-        for match in _FILE_WORD.finditer(text):
+        for match in re.finditer(_FILE_WORD, text):
             if match[0] == "$" and name == STANDARD_INPUT:
                 self.inputs.put_back(text[match.end() :])
             if match.lastindex:
                 yield match[match.lastindex]
 
-    def options(self) -> Options:
-        if not self.files:
-            raise UsageError("name at least one warrior file")
+    def rules(self) -> Rules:
         settings = {
             name: self.numbers[letter] for letter, name in _SETTINGS.items() if letter in self.numbers
         }
-        rules = Rules(**settings, dialect="88" if "8" in self.flags else "94")
-        rules.check_room(len(self.files))
-        permute, position = "P" in self.flags, self.numbers.get("F")
-        rounds = self.numbers.get("r", rules.placements if permute else 1)
-        if rounds > MAX_ROUNDS:
+        return Rules(**settings, dialect="88" if "8" in self.flags else "94")
+
+    def rounds(self, rules: Rules) -> int | None:
+        """None unless -r or -P gives their number."""
+        rounds = self.numbers.get("r", rules.placements if "P" in self.flags else None)
+        if rounds is not None and rounds > MAX_ROUNDS:
             raise UsageError(f"-r must be {MAX_ROUNDS} or less")
+        return rounds
+
+    def options(self) -> Options:
+        if not self.files:
+            raise UsageError("name at least one warrior file")
+        rules = self.rules()
+        rules.check_room(len(self.files))
+        permute, position, rounds = "P" in self.flags, self.numbers.get("F"), self.rounds(rules)
         if permute and len(self.files) != 2:
             raise UsageError(f"-P takes exactly two warriors, not {len(self.files)}")
         if position is not None:
@@ -167,7 +193,7 @@ class _Reader:
         return Options(
             self.files,
             rules,
-            rounds,
+            1 if rounds is None else rounds,
             position,
             self.formula,
             fixed_series="f" in self.flags,

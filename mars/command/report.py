@@ -9,7 +9,7 @@ from mars.diagnostic import Diagnostic
 from mars.score import scores
 from mars.warrior import MARGIN, Warrior
 
-_MODIFIER = re.compile(r"\.[ABFXI][AB ]")
+_MODIFIER = r"\.[ABFXI][AB ]"
 
 
 def listing(warrior: Warrior, source: Source, options: Options) -> str:
@@ -18,7 +18,7 @@ def listing(warrior: Warrior, source: Source, options: Options) -> str:
     lines = warrior.load_file().splitlines(keepends=True)
     origin, code, ending = lines[0], lines[1 : len(warrior.code) + 1], lines[len(warrior.code) + 1 :]
     if is_88:
-        code = [_MODIFIER.sub("   ", line) for line in code]
+        code = [re.sub(_MODIFIER, "   ", line) for line in code]
         code += [f"{MARGIN}END      START\n"] * has_start
     if options.assemble_only:
         return "".join([origin, *code, *ending])
@@ -59,9 +59,27 @@ def _row(numbers: Iterable[int]) -> str:
     return " ".join(map(str, numbers)) + "\n"
 
 
-def diagnostics(file: str, kind: str, found: Iterable[Diagnostic]) -> str:
-    """Errors or warnings, each starting with `file:line:` so that editors can jump to it."""
+def warnings(file: str, found: Iterable[Diagnostic]) -> str:
     return "".join(
-        f"{file}: {kind}: {message}\n" if line is None else f"{file}:{line}: {kind}: {message}\n    {text}\n"
-        for line, text, message in found
+        _headline(file, "warning", each) + ("" if each.line is None else f"    {each.text}\n")
+        for each in found
     )
+
+
+def errors(file: str, found: Iterable[Diagnostic]) -> str:
+    """Each error's second line begins as pMARS's errors do, because scripts look for that."""
+    return "".join(
+        _headline(file, "error", each)
+        + (
+            "Error: the warrior is refused\n"
+            if each.line is None
+            else f"Error in line {each.line}: '{each.text}'\n"
+        )
+        for each in found
+    )
+
+
+def _headline(file: str, kind: str, found: Diagnostic) -> str:
+    """It starts with `file:line:` so that editors can jump to it."""
+    place = file if found.line is None else f"{file}:{found.line}"
+    return f"{place}: {kind}: {found.message}\n"

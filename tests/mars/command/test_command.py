@@ -1,6 +1,7 @@
 """The `mars` command. The expected outputs are what pMARS 0.9.5 printed for the same command lines."""
 
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -111,6 +112,7 @@ def test_options_and_warriors_can_come_from_files_and_standard_input(run):
     [
         ("", 2, "Usage"),
         ("-z imp", 2, "unknown option -z"),
+        ("-be imp", 2, "Use `corehill debug FILE...`"),
         ("imp -r", 2, "-r needs a value"),
         ("-r many imp", 2, "whole number"),
         ("-s 0 imp", 2, "-s must be 1 or more"),
@@ -132,6 +134,43 @@ def test_a_mistake_fails_with_its_reason(run, command, status, words):
     found_status, output, complaint = run(command, WARRIORS["imp"])
     assert (found_status, output) == (status, "")
     assert words in complaint
+
+
+def test_an_error_has_a_line_that_begins_as_pmars_s_does(run):
+    status, _, complaint = run("-", (Path(__file__).parents[1] / "cases/unknown-label.red").read_text())
+    assert status == 3
+    assert "Error in line 2: 'jmp nowhere'" in complaint.splitlines()
+    assert run("-", ";name Empty")[2].splitlines()[-1].startswith("Error")
+
+
+def test_a_batch_answers_every_line_as_the_command_would(run):
+    lines = "".join(f"{command}\r\n" for command in OUTPUTS)
+    assert run("--batch", "\ufeff" + lines) == (
+        0,
+        "".join(f"{output}exit 0\n" for output in OUTPUTS.values()),
+        "",
+    )
+
+
+def test_a_mistake_in_a_batch_ends_only_its_own_line(run):
+    Path("my imp").write_text(WARRIORS["imp"])
+    lines = ["-z", "", "absent", "-8 duck", "-", "nul\0", "x" * 600_000, '"my imp" ; a comment']
+    status, output, _ = run("--batch -bk -r 3", "\n".join(lines))
+    assert status == 0
+    assert output.splitlines() == [*(f"exit {status}" for status in (2, 2, 3, 3, 3, 3, 2)), "0 3 0", "exit 0"]
+
+
+def test_a_batch_answers_at_once_and_reads_a_changed_file_again(tmp_path):
+    command = [sys.executable, "-c", "import mars.cli; mars.cli.main()", "--batch", "-A"]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as batch:
+        for opcode in ("JMP", "SPL"):
+            (tmp_path / "child.red").write_text(f"{opcode} 0")
+            print(f'"{tmp_path / "child.red"}"', file=batch.stdin, flush=True)
+            answer = [batch.stdout.readline() for _ in range(4)]
+            assert opcode in answer[1]
+            assert answer[3] == "exit 0\n"
 
 
 def test_control_characters_never_leave(run):
