@@ -1,8 +1,15 @@
-"""The simulator against exhaust-ma on one core, and against itself on two threads."""
+"""The simulator against exhaust-ma on one core, against itself on two threads, and against pMARS.
+
+Every round is played, so the simulator gains nothing from placements that repeat.
+"""
 
 import random
+import shutil
 import statistics
+import subprocess
+import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +33,7 @@ class Work(NamedTuple):
     warriors: int = 2
     pspace: bool = False
     call_each: bool = False
-    """One mars.fight() for each match, whose Python then counts against us."""
+    """One mars.fight() for each match, whose Python then counts against us. No placement may repeat."""
 
 
 HEADLINE = [
@@ -44,6 +51,8 @@ OTHERS = [
     Work("94x", "94x", 200, 4),
     Work("Melee of 10", "94nop", 20, 50, warriors=10, call_each=True),
 ]
+LIMIT = 2000
+LIMITED = Work(f"94nop with -R {LIMIT} -W {LIMIT}", "94nop", 40, 100)
 
 
 def draw_matches(work: Work, archive: Path, rng: random.Random) -> exhaust.Matches:
@@ -64,7 +73,7 @@ def fight_all(
     else:
         roster = Roster.of([warrior for match in matches for warrior in match], rules)
         began = time.perf_counter()
-        rows = fight_pairs(roster, np.arange(len(roster)).reshape(-1, 2), *setting)[:, :3]
+        rows = fight_pairs(roster, np.arange(len(roster)).reshape(-1, 2), *setting, play_repeats=True)[:, :3]
     return time.perf_counter() - began, rows
 
 
@@ -88,9 +97,32 @@ def measure(work: Work, archive: Path, rng: random.Random) -> float:
     return float(peer / one)
 
 
+def measure_limits(pmars: str, archive: Path, rng: random.Random) -> None:
+    """Print our speed under read and write limits, which exhaust-ma lacks, as a multiple of pMARS's."""
+    rules = replace(mars.Rules.named(LIMITED.hill), read_limit=LIMIT, write_limit=LIMIT)
+    peer = own = 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("a.red", "b.red")]
+        for match in draw_matches(LIMITED, archive, rng):
+            for file, warrior in zip(files, match, strict=True):
+                file.write_text(warrior.load_file())
+            position = rng.randrange(1000, 7000)
+            options = rules.match_options(LIMITED.rounds, position, permute=False).split()
+            began = time.perf_counter()
+            printed = subprocess.run([pmars, "-bk", *options, *files], capture_output=True, check=True).stdout
+            between = time.perf_counter()
+            roster = Roster.of(match, rules)
+            [row] = fight_pairs(roster, [(0, 1)], LIMITED.rounds, position, threads=1, play_repeats=True)
+            peer, own = peer + between - began, own + time.perf_counter() - between
+            if row[:2].tolist() != [int(count) for count in printed.split()[:2]]:
+                raise SystemExit(f"pMARS scores {match[0].name} against {match[1].name} otherwise")
+    print(f"\n{LIMITED.label}, {LIMITED.matches} matches on one core: {peer / own:.2f} times pMARS")
+
+
 def main() -> None:
     parser = options_parser(__doc__)
     parser.add_argument("--seed", type=int, default=2027, help="draws the pairings and placements")
+    parser.add_argument("--pmars", default=shutil.which("pmars"), help="a pMARS built with -DRWLIMIT")
     options = parser.parse_args()
     rng = random.Random(options.seed)
     mars.warm_up()
@@ -100,6 +132,10 @@ def main() -> None:
     print(f"| Geometric mean of these | | | {statistics.geometric_mean(ratios):.2f} | |")
     for work in OTHERS:
         measure(work, options.archive, rng)
+    if options.pmars:
+        measure_limits(options.pmars, options.archive, rng)
+    else:
+        print("\nRead and write limits were not measured. Give --pmars.")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,35 @@
 """Fight one match, which is what pMARS calls a battle. Start at fight()."""
 
-import os
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from mars.arguments import check_warriors, check_whole_numbers
 from mars.engine import jobs
-from mars.engine.seeds import MAX_POSITION, check_position, seed_for_code, seed_for_position
+from mars.engine.layout import RECORD_HEAD
+from mars.engine.seeds import check_position, seed_for_code, seed_for_position, varying_position
 from mars.rules import Rules, RulesError
 from mars.warrior import Warrior
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    positions: list[int]
+    """Where each warrior's first instruction was loaded."""
+    survivors: list[int]
+    """The indexes of the warriors alive at the end, in rising order."""
+    cycles: int
+    """The cycle in which the round ended, counting from 1. In a cycle, each living warrior has one turn."""
+    first: int
+    """The warrior that had the first turn."""
 
 
 @dataclass(frozen=True)
 class Result:
     tallies: list[list[int]]
     """For each warrior, the rounds survived with 1, 2, ... survivors, then the rounds lost."""
+    rounds: list[Round] | None = field(default=None, repr=False)
+    """With `details=True`, each round in the order that pMARS plays them."""
 
 
 def warm_up() -> None:
@@ -32,12 +47,16 @@ def fight(
     fixed_series: bool = False,
     progress: jobs.Progress | None = None,
     generic: bool = False,
+    *,
+    details: bool = False,
 ) -> Result:
     """Play a match as pMARS does: `position` is its -F, `permute` its -P and `fixed_series` its -f.
 
     `progress` gets the rounds played so far, about ten times a second, and stops the match if it raises.
     `generic` turns off every speed-up, so that tests can check that they change no result.
     """
+    check_warriors(warriors, rules)
+    check_whole_numbers(rounds=rounds, position=position, threads=threads)
     if fixed_series and position is not None:
         raise RulesError("give a position or ask for the fixed series, not both")
     if rounds is None:
@@ -45,16 +64,27 @@ def fight(
     seed = seed_for_code(warriors) if fixed_series else choose_seed(position, rules, permute)
     tables = match_tables(warriors, rules, seed)
     job = jobs.plan(tables, rules, len(warriors), rounds, permute)
-    job.generic |= generic
+    if generic:
+        job.generic = job.in_order = True
+    records = jobs.keep_records(job) if details else None
     counts = jobs.run(job, threads, progress, pspace_owners(warriors)).tallies
     columns = len(warriors) + 1
-    return Result([counts[start : start + columns].tolist() for start in range(0, len(counts), columns)])
+    tallies = [counts[start : start + columns].tolist() for start in range(0, len(counts), columns)]
+    return Result(tallies, None if records is None else read_rounds(records, len(warriors)))
+
+
+def read_rounds(records: "array[int]", warriors: int) -> list[Round]:
+    rounds = []
+    for start in range(0, len(records), RECORD_HEAD + warriors):
+        cycles, survivor_bits, first, *positions = records[start : start + RECORD_HEAD + warriors]
+        survivors = [warrior for warrior in range(warriors) if survivor_bits >> warrior & 1]
+        rounds.append(Round(positions, survivors, cycles, first))
+    return rounds
 
 
 def choose_seed(position: int | None, rules: Rules, permute: bool) -> int:
     if position is None:
-        offset = int.from_bytes(os.urandom(8)) % (MAX_POSITION - rules.min_distance)
-        position = rules.min_distance + 1 + offset
+        position = varying_position(None, rules)
     check_position(position, rules)
     return int(seed_for_position(position, rules, permute))
 

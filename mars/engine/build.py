@@ -65,10 +65,21 @@ def object_code() -> bytes:
 
 
 def exit_when_input_closes() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    """Watch the pipe on standard input from a thread, after moving it to another descriptor.
+
+    On Windows, loading a library hangs while a thread waits on standard input (numpy issue 24290),
+    and numba loads libraries as it compiles.
+    """
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait_and_exit() -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
+    threading.Thread(target=wait_and_exit, daemon=True).start()
 
 
 if __name__ == "__main__":
-    threading.Thread(target=exit_when_input_closes, daemon=True).start()
+    exit_when_input_closes()
     sys.stdout.buffer.write(object_code())

@@ -8,14 +8,16 @@ from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
-from mars.engine.layout import Arena, Fault, Job, queue_words
-from mars.engine.threads import share_out, usable_cores
+from mars.engine.cores import usable_cores
+from mars.engine.layout import HISTORY_WORDS, RECORD_HEAD, Arena, Fault, Job, queue_words
+from mars.engine.threads import share_out
 from mars.rules import Rules, RulesError
 
 Progress = Callable[[int], object]
 Table = Any  # a writable, contiguous buffer of int64: an array.array or a numpy array
 
 MAX_ROUNDS = 2**31 - 1  # as in pMARS
+MAX_RECORD_WORDS = 25_000_000  # 200 MB: five million rounds of duels
 SLICE_TURNS = 20_000_000  # under 0.1 s, after which Python can report progress or stop
 FIRST_SLICE_TURNS = 30_000  # about as long as another thread takes to join in
 TURNS_FOR_A_THREAD = 150_000  # a smaller share is not worth waking a thread for
@@ -83,13 +85,26 @@ def plan(tables: Tables, rules: Rules, warriors: int, rounds: int, permute: bool
 @functools.lru_cache(maxsize=64)  # copying one is quicker than filling it in
 def empty_job(rules: Rules) -> Job:
     settings = {setting: value for setting, value in vars(rules).items() if setting != "dialect"}
-    return Job(**settings, generic=rules.has_limits)
+    return Job(**settings, has_limits=rules.has_limits)
+
+
+def keep_records(job: Job) -> "array[int]":
+    """Have the job record how each round ends. Returns the table that run() then fills."""
+    rounds, columns = job.matches * job.rounds, RECORD_HEAD + job.warriors
+    if rounds * columns > MAX_RECORD_WORDS:
+        raise RulesError(f"details can be kept of {MAX_RECORD_WORDS // columns} rounds, not of {rounds}")
+    records = array("q", [0]) * int(rounds * columns)
+    job.records, job.in_order = address(records), True
+    job.kept_alive.append(records)
+    return records
 
 
 def run(
     job: Job, threads: int | None, progress: Progress | None = None, pspace_owners: Sequence[int] = (0, 1)
 ) -> JobResult:
     """Play a job from plan(). `pspace_owners` says, for each warrior, whose P-space it uses."""
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function of the rounds played, not {progress!r}")
     if threads is not None and threads < 1:
         raise RulesError(f"threads must be at least 1, not {threads}")
     all_rounds = job.matches * job.rounds
@@ -126,6 +141,10 @@ def run(
 def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
     """An arena that is large enough for the job. Old ones are reused: new memory is slow to get."""
     words = 2 * queue_words(job.warriors, job.max_processes) + job.warriors * job.pspace_size
+    if job.has_limits:
+        words += 2 * job.core_size
+    if job.trace or job.watched_rounds:
+        words += (job.core_size + 2) * HISTORY_WORDS  # it is cleared in blocks, which may pass its end
     needed = ctypes.sizeof(Arena) + 4 * words
     spares = vars(_spare).setdefault("arenas", [])
     arena = spares.pop() if spares else Arena()

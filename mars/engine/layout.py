@@ -7,7 +7,23 @@ from mars.rules import MAX_CORE_SIZE, MAX_LENGTH, MAX_WARRIORS
 
 CELLS = MAX_CORE_SIZE + 1
 QUEUE_SPAN = 1 << 18  # turns between two repackings of the queues: more than a classic round has
-TRACE_COLUMNS = 18  # see mars.trace.TURN
+TRACE_COLUMNS = 24  # see mars.trace.TURN
+RECORD_HEAD = 3  # a round's record: its cycles, a bit for each survivor, who started; then the positions
+
+# A cell's *history*, which only traced and watched rounds keep. An *origin* names the instruction of a
+# warrior that a cell is a copy of, as warrior * MAX_LENGTH + the instruction's index.
+# A *write* is a turn's index, its cycle, the origin of the instruction that ran, and the effect.
+NONE = -1
+WRITE_WORDS = 4
+ORIGIN = 0
+WATCHED_ORIGIN = 1  # the last of the watched warrior's instructions to stand here
+PLACED = 2  # the write that last replaced the whole cell
+HIT = PLACED + WRITE_WORDS  # the write by which an opponent damaged the watched warrior's instruction
+HISTORY_WORDS = HIT + WRITE_WORDS
+DECREMENT, INCREMENT, FIELD_CHANGE = -2, -3, -4  # any other effect is the form that was written
+# A watched round's *report*: the history of the first damaged cell that the watched warrior used,
+# and then that of the cell on which its last process died.
+REPORT_WORDS = 2 * HISTORY_WORDS
 
 
 class Fault(IntEnum):
@@ -36,7 +52,10 @@ class Job(Structure):
             "pspace_size",
             "read_limit",
             "write_limit",
+            "has_limits",
             "generic",  # whether to decode each instruction as it runs
+            "in_order",  # whether to play every round, in pMARS's order
+            "play_repeats",  # whether to play a placement again, though its result is known
             "permute",
             "matches",
             "warriors",  # in each match
@@ -52,8 +71,15 @@ class Job(Structure):
             "seeds",  # [matches]
             "tallies",  # [matches, warriors, warriors + 1]
             "turns",  # [matches]
-            # With a trace, only the last round counts.
-            "trace",  # address of int32 [core_size, 3], then [trace_capacity, TRACE_COLUMNS]; or 0
+            "records",  # [matches, rounds, RECORD_HEAD + warriors]; or 0
+            # With watched rounds, the tallies may leave out the others.
+            "watched_rounds",  # [rounds]: the round's row of the reports, or NONE; or 0
+            "reports",  # [rows, REPORT_WORDS], filled with NONE
+            "watched_warrior",
+            # With a trace, only the last round counts. These are addresses of int32 tables.
+            "trace",  # [trace_capacity, TRACE_COLUMNS]; or 0
+            "trace_core",  # [core_size, (form, a, b)]
+            "trace_pspace",  # [warriors, pspace_size]
             "trace_capacity",
             # Written by the kernel.
             "trace_length",
@@ -66,7 +92,7 @@ class Job(Structure):
 
 
 class Arena(Structure):
-    """One thread's core and working state. Its queues and P-spaces follow it in memory."""
+    """One thread's core and working state. Queues, P-spaces, fold tables and a history follow it."""
 
     _fields_ = [
         # Fields would fit 16 bits, but processors read back a 32-bit word much sooner after writing it.
@@ -77,6 +103,8 @@ class Arena(Structure):
         ("handlers", c_int64),  # the address of their table, or 0 where they cannot be chained
         ("route_base", c_int64),  # the address that routes count from
         ("core_size", c_int64),
+        ("has_limits", c_int64),
+        ("fold_tables", c_int64 * 2),  # for reading and writing: the middle of each, in 16-bit words
         ("empty_stamp", c_int64),
         ("match", c_int64),  # the match that is loaded, or -1
         ("round", c_int64),  # the next round that place() gives
@@ -95,7 +123,16 @@ class Arena(Structure):
         ("deadly_cell", c_int64),  # where a DAT, DIV or MOD was last seen
         ("pspace_start", c_int64),
         ("pspace_size", c_int64),
+        ("last_stored", c_int64),  # the word that STP last wrote
         ("turns", c_int64),
+        ("played_placement", c_int64),  # of the last round played in this match, or NONE
+        ("round_turns", c_int64),  # how long that round lasted
+        ("cycles", c_int64),  # the cycles begun. Counted only for records
+        ("whole_cycles", c_int64),
+        ("turns_into_cycle", c_int64),
+        ("history_start", c_int64),
+        ("turn", c_int64),  # the index of the turn. Counted only with a history
+        ("report", c_int64),  # the address of this round's report, or 0
         ("side_spans", c_int64 * 2),  # the two spans when a duel's handlers stopped
         # By seat: the living warriors in the order of their turns.
         ("seated", c_int64 * MAX_WARRIORS),
@@ -106,6 +143,7 @@ class Arena(Structure):
         ("positions", c_int64 * MAX_WARRIORS),
         ("pspace_owners", c_int64 * MAX_WARRIORS),  # the first warrior with the same PIN
         ("survived", c_int64 * MAX_WARRIORS),
+        ("turns_taken", c_int64 * MAX_WARRIORS),  # counted only with a history
         ("tallies", c_int64 * (MAX_WARRIORS * (MAX_WARRIORS + 1))),
         # By warrior and line: the code as if it were loaded at address 0.
         ("code_stamps", c_int64 * (MAX_WARRIORS * MAX_LENGTH)),
@@ -120,3 +158,11 @@ class Arena(Structure):
 def queue_words(warriors: int, max_processes: int) -> int:
     """The 32-bit words in each of an arena's two queue buffers."""
     return QUEUE_SPAN + warriors * (max_processes + 3)
+
+
+def split_origin(origin: int) -> tuple[int, int] | None:
+    """The warrior and the index of the instruction that a cell is a copy of, or None for empty core.
+
+    A cell keeps its origin while its fields change. Only MOV.I gives it another.
+    """
+    return None if origin == NONE else divmod(int(origin), MAX_LENGTH)

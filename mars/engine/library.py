@@ -30,11 +30,17 @@ def processor() -> tuple[str, str]:
         return "generic", ""
 
 
-def target_machine() -> Any:
+def target_machine(triple: str | None = None) -> Any:
+    """LLVM's description of this processor, under this operating system unless `triple` names another."""
+    triple = triple or llvm.get_process_triple()
+    if "windows" in triple:
+        # LLVM aborts at random on the ADDR32NB relocations of Windows's own format (llvm-project issue
+        # 55386). llvmlite asks for ELF by itself only with its default code model.
+        triple += "-elf"
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     name, features = processor()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
+    target = llvm.Target.from_triple(triple)
     return target.create_target_machine(name, features, opt=2, jit=True, reloc="pic", codemodel="small")
 
 
@@ -74,7 +80,8 @@ def compile_kernel() -> bytes:
 
 @functools.cache
 def load() -> tuple[Callable[[int, int, int], int], Any]:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    # llvmlite's own memory manager keeps the sections together, as the code's 32-bit offsets need.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
     engine.add_object_file(llvm.ObjectFileRef.from_data(cached(cache_key(), compile_kernel)))
     engine.finalize_object()
     signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)

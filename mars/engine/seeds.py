@@ -1,5 +1,6 @@
 """Derive the seed from which pMARS draws a match's positions."""
 
+import os
 from collections.abc import Sequence
 from ctypes import c_int32
 from typing import Any
@@ -22,6 +23,20 @@ def check_position(position: int, rules: Rules) -> None:
             f"the position must be from {rules.min_distance} (the minimum distance) "
             f"to {MAX_POSITION}, not {position}"
         )
+
+
+def varying_position(position: int | None, rules: Rules) -> int:
+    """A position from which the placements vary between rounds: `position` if it is one, or a random one.
+
+    From the minimum distance, pMARS's generator has the seed 0 and never leaves it. That position is
+    replaced by the largest that gives the same first round. A small one would repeat it in the second.
+    """
+    if position is None:
+        return rules.min_distance + 1 + int.from_bytes(os.urandom(8)) % (MAX_POSITION - rules.min_distance)
+    check_position(position, rules)
+    if position > rules.min_distance:
+        return position
+    return MAX_POSITION - (MAX_POSITION - position) % max(rules.placements // 2, 1)
 
 
 def seed_for_position(position: Any, rules: Rules, permute: bool) -> Any:

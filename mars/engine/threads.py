@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 
+from mars.engine.cores import usable_cores
+
 REPORT_SECONDS = 0.1
 
 
@@ -30,10 +32,6 @@ Inbox = SimpleQueue[tuple[Task, DoneEvent]]
 _idle: list[Inbox] = []
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)  # a child has none of its parent's threads
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def share_out(own: Task, others: Sequence[Task], report: Task) -> None:

@@ -232,3 +232,24 @@ def test_progress_counts_up_and_can_stop_a_match():
 def test_what_the_kernel_cannot_play_is_refused(warriors, setting, complaint):
     with pytest.raises(mars.RulesError, match=complaint):
         mars.fight(warriors, NANO, **setting)
+
+
+def test_the_handlers_for_limits_agree_with_the_generic_path():
+    rng = random.Random(5)
+    for form in hot_forms()[:120] * 4:
+        count, limits = rng.choice([2, 2, 3]), [rng.choice([1, 2, 3, 5, 6, 15, 30]) for _ in "rw"]
+        rules = mars.Rules(30, 40, 5, 4, read_limit=limits[0], write_limit=limits[1])
+        warriors = [random_warrior(rng, rules) for _ in range(count)]
+        first = Instruction.from_form(form, rng.randrange(30), rng.randrange(30))
+        warriors[0] = mars.Warrior((first, *warriors[0].code[1:]), 30)
+        setting = {"rounds": 16, "position": rng.randrange(10, 10**9), "details": True}
+        assert mars.fight(warriors, rules, **setting) == mars.fight(warriors, rules, **setting, generic=True)
+
+
+@pytest.mark.parametrize("limit", [1, 3, 257, 21_845, MAX_CORE_SIZE])
+def test_a_limit_folds_every_distance_in_the_largest_core(limit):
+    rules = mars.Rules(MAX_CORE_SIZE, 1, read_limit=limit, write_limit=limit if limit < MAX_CORE_SIZE else 5)
+    for distance in (0, 1, limit // 2, limit // 2 + 1, limit - 1, 43_690, MAX_CORE_SIZE - 1):
+        [turn] = trace_round([mars.assemble(f"jmp {distance}", rules)], rules).turns
+        folded = distance % limit
+        assert turn["queued"][0] == (folded if folded <= limit // 2 else folded - limit) % MAX_CORE_SIZE

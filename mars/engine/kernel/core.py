@@ -6,7 +6,7 @@ operand then needs no addition. Copying a field needs one instead, but the next 
 
 from typing import NamedTuple
 
-from numba import int64, uint16, uint32, uint64
+from numba import boolean, int64, uint16, uint32, uint64
 
 from mars.engine import layout
 from mars.engine.kernel.primitives import (
@@ -30,12 +30,17 @@ B = A + 1
 STAMPS = layout.Arena.stamps.offset // 4
 
 # A stamp holds a route for each set of handlers, and above them the form.
-HANDLER_SETS = 3
-SIDE_0, SIDE_1, MELEE = range(HANDLER_SETS)
+ROUTES = 3
+SIDE_0, SIDE_1, MELEE = range(ROUTES)
 ROUTE_BITS = 16
-FORM_SHIFT = HANDLER_SETS * ROUTE_BITS
+FORM_SHIFT = ROUTES * ROUTE_BITS
+# Under read or write limits, two further sets take the place of the duel's.
+LIMITED = ROUTES
+HANDLER_SETS = LIMITED + 2
 
 BOTH_FIELDS = 1 << 32 | 1
+
+READ_LIMIT, WRITE_LIMIT = range(2)
 
 
 class Machine(NamedTuple):
@@ -44,13 +49,12 @@ class Machine(NamedTuple):
     arena: Record
     words: Pointer
     size: int
-    read_limit: int  # 0 for none
-    write_limit: int
+    has_limits: bool  # a constant in handlers, so that those without limits do no folding
 
 
 @inlined  # returning a tuple would copy the records in it
-def machine_of(arena: Record, read_limit: int, write_limit: int) -> Machine:
-    return Machine(arena, pointer(arena, uint32), arena.core_size, int64(read_limit), int64(write_limit))
+def machine_of(arena: Record, has_limits: bool) -> Machine:
+    return Machine(arena, pointer(arena, uint32), arena.core_size, boolean(has_limits))
 
 
 @compiled
@@ -137,19 +141,33 @@ def set_size(arena: Record, size: int) -> None:
 
 
 @compiled
-def fold(machine: Machine, pc: int, address: int, limit: int) -> int:
+def set_limit(arena: Record, which: int, limit: int) -> None:
+    """Fill the table that fold() reads. The limit divides the core size."""
+    size = arena.core_size
+    for distance in range(size):
+        offset = divide(distance, limit)[1]
+        folded = offset if offset <= limit // 2 else offset + size - limit
+        for start in (-size, 0):
+            pointer(arena, uint16)[arena.fold_tables[which] + start + distance] = folded
+
+
+@compiled
+def fold(machine: Machine, pc: int, address: int, which: int) -> int:
     """Apply a read or write limit: bring an address to within half the limit of the executing cell."""
-    if limit == 0:
+    if not machine.has_limits:
         return address
-    offset = divide(subtract(machine, address, pc), limit)[1]
-    return add(machine, pc, offset if offset <= limit // 2 else offset + machine.size - limit)
+    arena = machine.arena
+    return add(machine, pc, int64(pointer(arena, uint16)[arena.fold_tables[which] - pc + address]))
 
 
 @compiled
 def pspace_word(machine: Machine, head: int, index: int) -> int:
     """Where a P-space cell lies, for the warrior whose turn is at `head` of the queues."""
     arena = machine.arena
-    warrior = arena.seated[seat_at(arena, head)]
-    cell = divide(index, arena.pspace_size)[1]
+    return warrior_pspace_word(arena, arena.seated[seat_at(arena, head)], divide(index, arena.pspace_size)[1])
+
+
+@compiled
+def warrior_pspace_word(arena: Record, warrior: int, cell: int) -> int:
     owner = warrior if cell == 0 else arena.pspace_owners[warrior]  # a PIN never shares the last result
     return int(arena.pspace_start + owner * arena.pspace_size + cell)

@@ -6,16 +6,16 @@ follows the placement series up to its first round, and adds what it plays to th
 
 from numba import int64, uint32
 
-from mars.engine.kernel.core import set_size
+from mars.engine.kernel.core import set_limit, set_size
 from mars.engine.kernel.dispatch import CAN_CHAIN
 from mars.engine.kernel.placement import place
 from mars.engine.kernel.primitives import Record, compiled, divide, fetch_and_add, pointer
 from mars.engine.kernel.queues import QUEUES, queue_words
-from mars.engine.kernel.rounds import play_round
+from mars.engine.kernel.rounds import play_round, repeat_round
 from mars.engine.kernel.semantics import split_form
 from mars.engine.kernel.stamps import stamp_of, use_handlers
 from mars.engine.kernel.turns import handler_table
-from mars.engine.layout import Fault, Job
+from mars.engine.layout import NONE, REPORT_WORDS, Fault, Job
 from mars.instruction import EMPTY_CELL, FORM_COUNT, Opcode
 from mars.rules import MAX_LENGTH
 
@@ -35,11 +35,30 @@ def play(job: Record, arena: Record, turn_budget: int) -> bool:
         first_round = arena.round
         while arena.round < arena.last_round and arena.turns < turn_budget:
             place(job, arena)
-            play_round(job, arena, job.trace != 0 and arena.round == job.rounds)
+            settle_round(job, arena)
             turn_budget -= job.core_size // 8 + 1  # for clearing the core, when rounds are very short
         turn_budget -= arena.turns
         add_results(job, arena, arena.round - first_round)
     return True
+
+
+@compiled
+def settle_round(job: Record, arena: Record) -> None:
+    """Play the round that was just placed, unless its result is known or not wanted."""
+    arena.report = 0
+    if job.watched_rounds:
+        row = pointer(job.watched_rounds, int64)[arena.round - 1]
+        if row != NONE:
+            arena.report = job.reports + 8 * REPORT_WORDS * row
+        elif not arena.uses_pspace:
+            return
+    elif job.warriors == 2 and not (arena.uses_pspace or job.in_order or job.play_repeats):
+        placement = 2 * arena.positions[1] + arena.first
+        if placement == arena.played_placement:
+            repeat_round(job, arena)
+            return
+        arena.played_placement = placement
+    play_round(job, arena, arena.report != 0 or (job.trace != 0 and arena.round == job.rounds))
 
 
 @compiled
@@ -61,15 +80,30 @@ def take_ticket(job: Record, arena: Record) -> bool:
 
 
 @compiled
-def load_match(job: Record, arena: Record, match: int) -> bool:
+def load_rules(job: Record, arena: Record) -> None:
+    """Prepare an arena for a job, and lay out the memory that follows it."""
     if arena.core_size != job.core_size:
         set_size(arena, job.core_size)
-        arena.empty_stamp = stamp_of(arena, EMPTY_FORM)
+    arena.has_limits, arena.pspace_size = job.has_limits, job.pspace_size
+    arena.empty_stamp = stamp_of(arena, EMPTY_FORM)
+    arena.pspace_start = QUEUES + 2 * queue_words(job.warriors, job.max_processes)
+    free_word = arena.pspace_start + job.warriors * job.pspace_size
+    if job.has_limits:
+        for which, limit in enumerate((job.read_limit, job.write_limit)):
+            arena.fold_tables[which] = 2 * free_word + job.core_size
+            set_limit(arena, which, limit)
+            free_word += job.core_size
+    arena.history_start = free_word
+
+
+@compiled
+def load_match(job: Record, arena: Record, match: int) -> bool:
+    if arena.match == NONE:
+        load_rules(job, arena)
     arena.match = match
     arena.round = arena.last_round = arena.unused_placements = arena.uses_pspace = 0
     arena.seed = pointer(job.seeds, int64)[match]
-    arena.pspace_start = QUEUES + 2 * queue_words(job.warriors, job.max_processes)
-    arena.pspace_size = job.pspace_size
+    arena.played_placement = NONE
     words = pointer(arena, uint32)
     for warrior in range(job.warriors):
         entrant = pointer(job.entrants, int64)[match * job.warriors + warrior]

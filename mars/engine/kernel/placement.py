@@ -38,13 +38,14 @@ def place(job: Record, arena: Record) -> None:
 def place_pair(job: Record, arena: Record) -> None:
     """Place two warriors. A placement is numbered 2 * (distance - min_distance) + the starting warrior.
 
-    Without P-space the order of rounds cannot change the totals. Sorted, they suit the branch predictor.
+    Without P-space the order of rounds cannot change the totals. Sorted, they suit the branch predictor,
+    and a placement's repeats follow one another.
     """
     placements = 2 * (job.core_size - 2 * job.min_distance + 1)
-    if arena.uses_pspace or job.trace or job.generic or job.rounds * MAX_PLACEMENTS_PER_ROUND < placements:
+    if arena.uses_pspace or job.in_order or job.rounds * MAX_PLACEMENTS_PER_ROUND < placements:
         placement = draw_placement(job, arena, placements, arena.round)
     elif job.permute and divide(job.rounds, placements)[1] == 0:
-        placement = divide(arena.round, placements)[1]
+        placement = divide(arena.round, divide(job.rounds, placements)[0])[0]
     else:
         placement = next_sorted_placement(job, arena, placements)
     arena.positions[1], arena.first = job.min_distance + placement // 2, placement % 2

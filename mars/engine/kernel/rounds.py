@@ -4,9 +4,10 @@ from numba import int64, uint64
 
 from mars.engine.kernel.core import A, B, Machine, add, clear, machine_of, put, put_stamp
 from mars.engine.kernel.dispatch import CAN_CHAIN
+from mars.engine.kernel.history import begin_history
 from mars.engine.kernel.primitives import Record, compiled
 from mars.engine.kernel.queues import SLOT, first_buffer, put_queued, repack_queues, seat_at
-from mars.engine.kernel.recording import record_core
+from mars.engine.kernel.recording import count_cycles, record_round, record_start
 from mars.engine.kernel.ties import nobody_can_die, turns_to_tie_check
 from mars.engine.kernel.turns import run_duel, run_generic, run_melee
 from mars.engine.layout import QUEUE_SPAN
@@ -15,10 +16,14 @@ from mars.rules import MAX_LENGTH
 
 @compiled
 def play_round(job: Record, arena: Record, recording: bool) -> None:
-    machine = machine_of(arena, 0, 0)
+    machine = machine_of(arena, False)
     load_warriors(job, machine)
     if recording:
-        record_core(job, machine)
+        begin_history(job, arena)
+        if job.trace:
+            record_start(job, machine)
+    turns_before = arena.turns
+    arena.whole_cycles = arena.turns_into_cycle = 0
     turns_left = job.warriors * job.max_cycles
     may_end_early = not (job.generic or recording or arena.uses_pspace)
     while turns_left > 0:
@@ -26,7 +31,8 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
         turns = turns_to_tie_check(job, arena, turns_left) if may_end_early else turns_left
         arena.stop = min(start + turns * SLOT, buffer_end)
         arena.full_span = arena.alive * job.max_processes * SLOT
-        if not CAN_CHAIN or job.generic or recording or job.warriors == 1 or arena.stop == start + SLOT:
+        has_handlers = CAN_CHAIN and (arena.alive == 2 or (arena.alive > 2 and not job.has_limits))
+        if not has_handlers or job.generic or recording or arena.stop == start + SLOT:
             run_generic(job, arena, recording)
         elif arena.alive == 2:
             run_duel(machine)
@@ -35,6 +41,8 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
         taken = (arena.head - start) // SLOT
         turns_left -= taken
         arena.turns += taken
+        if job.records:
+            count_cycles(arena, taken)
         if arena.died:
             arena.survived[arena.seated[seat_at(arena, arena.head - SLOT)]] = False
             if arena.alive <= 2:
@@ -45,10 +53,22 @@ def play_round(job: Record, arena: Record, recording: bool) -> None:
             repack_queues(job, arena, arena.alive - 1)
         elif may_end_early and nobody_can_die(machine, turns_left):
             arena.turns += turns_left
+            if job.records:
+                count_cycles(arena, turns_left)
             break
         elif arena.head == buffer_end:
             repack_queues(job, arena, arena.alive)
+    arena.round_turns = arena.turns - turns_before
     score_round(job, machine)
+    if job.records:
+        record_round(job, arena)
+
+
+@compiled
+def repeat_round(job: Record, arena: Record) -> None:
+    """Count the last round once more."""
+    arena.turns += arena.round_turns
+    score_round(job, machine_of(arena, False))
 
 
 @compiled

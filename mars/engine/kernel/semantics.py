@@ -6,6 +6,8 @@ from numba import int64
 
 from mars import instruction
 from mars.engine.kernel.core import (
+    READ_LIMIT,
+    WRITE_LIMIT,
     A,
     B,
     Machine,
@@ -55,8 +57,8 @@ def evaluate(machine: Machine, pc: int, mode: int, field: int) -> Operand:
     decrements = mode == Mode.A_PREDECREMENT or mode == Mode.B_PREDECREMENT
     increments = mode == Mode.A_POSTINCREMENT or mode == Mode.B_POSTINCREMENT
     if mode != Mode.IMMEDIATE:
-        read = fold(machine, pc, field, machine.read_limit)
-        write = fold(machine, pc, field, machine.write_limit)
+        read = fold(machine, pc, field, READ_LIMIT)
+        write = fold(machine, pc, field, WRITE_LIMIT)
     if mode > Mode.DIRECT:
         if decrements or increments:
             read = stepped = write
@@ -64,8 +66,8 @@ def evaluate(machine: Machine, pc: int, mode: int, field: int) -> Operand:
         if decrements:
             field = (machine.size if field == 0 else field) - 1  # the load below waits less than for wrap()
             put(machine, stepped, part, field)
-        write = fold(machine, pc, relocate(machine, field, read, write), machine.write_limit)
-        read = fold(machine, pc, field, machine.read_limit)
+        write = fold(machine, pc, relocate(machine, field, read, write), WRITE_LIMIT)
+        read = fold(machine, pc, field, READ_LIMIT)
     a, b = get(machine, read, A), get(machine, read, B)
     if increments:
         put(machine, stepped, part, wrap(machine, field + 1))
@@ -113,7 +115,8 @@ def apply(
     elif opcode == Opcode.LDP:
         put_value(machine, address, part, int64(machine.words[pspace_word(machine, head, value)]))
     elif opcode == Opcode.STP:
-        machine.words[pspace_word(machine, head, old_value)] = value
+        machine.arena.last_stored = pspace_word(machine, head, old_value)
+        machine.words[machine.arena.last_stored] = value
     return 0
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numba import int64, uint64
 
 from mars.engine.forms import ranks
-from mars.engine.kernel.core import FORM_SHIFT, HANDLER_SETS, ROUTE_BITS
+from mars.engine.kernel.core import FORM_SHIFT, HANDLER_SETS, LIMITED, MELEE, ROUTE_BITS, ROUTES
 from mars.engine.kernel.dispatch import HOT_FORMS, RANKED_ROUTES, ROUTE_BYTES
 from mars.engine.kernel.primitives import Record, compiled, pointer
 
@@ -24,6 +24,8 @@ def use_handlers(arena: Record, table: int) -> None:
 
 @compiled
 def handler_address(arena: Record, handler_set: int, form: int) -> int:
+    if arena.has_limits and handler_set != MELEE:
+        handler_set += LIMITED
     return int(pointer(arena.handlers, int64)[handler_set * HANDLERS_PER_SET + RANKS[uint64(form)]])
 
 
@@ -31,7 +33,7 @@ def handler_address(arena: Record, handler_set: int, form: int) -> int:
 def stamp_of(arena: Record, form: int) -> int:
     """Forms that run alike share their routes, but not their stamps, because SEQ.I tells them apart."""
     stamp, rank = form << FORM_SHIFT, int64(RANKS[uint64(form)])
-    for handler_set in range(HANDLER_SETS if arena.handlers else 0):
+    for handler_set in range(ROUTES if arena.handlers else 0):
         route = (handler_address(arena, handler_set, form) - arena.route_base) // ROUTE_BYTES
         stamp |= (rank if rank < RANKED_ROUTES else route) << handler_set * ROUTE_BITS
     return stamp

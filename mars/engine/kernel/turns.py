@@ -2,17 +2,19 @@
 
 from numba import int64
 
-from mars.engine.kernel.core import MELEE, SIDE_0, SIDE_1, Machine, get_form, get_route, machine_of
+from mars.engine.kernel.core import LIMITED, MELEE, SIDE_0, SIDE_1, Machine, get_form, get_route, machine_of
 from mars.engine.kernel.dispatch import ANY_FORM, HOT_FORMS, HandlerSet, call_handler, chain_handlers
+from mars.engine.kernel.history import awaits_first_hit, check_instruction
 from mars.engine.kernel.primitives import Record, compiled, opaque, rarely
 from mars.engine.kernel.queues import SLOT, put_queued, queued, seat_at
-from mars.engine.kernel.recording import record_turn
+from mars.engine.kernel.recording import follow_turn
 from mars.engine.kernel.semantics import Outcome, execute
 from mars.engine.kernel.stamps import handler_address
 
 State = tuple[int, ...]
 
 MELEE_HANDLERS = 150  # melees are rare, and a full set would make compiling take half as long again
+LIMITED_HANDLERS = 100  # limits are rare too
 
 
 @compiled
@@ -49,10 +51,11 @@ def seat_of_side_0(arena: Record) -> int:
 
 
 @compiled
-def duel_step(form: int, side: int, arena: Record, state: State) -> tuple[bool, int, State]:
+def duel_step(form: int, handler_set: int, arena: Record, state: State) -> tuple[bool, int, State]:
     """Play one turn of a duel. `head` is side 0's slot, and advances only after side 1's turn."""
     head, pc_0, pc_1, span_0, span_1 = state
-    machine, turn = machine_of(arena, 0, 0), head + side * SLOT
+    side = handler_set % LIMITED
+    machine, turn = machine_of(arena, handler_set >= LIMITED), head + side * SLOT
     if side == SIDE_0:
         died, route, span_0 = take_turn(form, machine, pc_0, pc_1, SIDE_1, turn, span_0, 2)
         pc_0 = queued(head + 2 * SLOT)
@@ -70,7 +73,7 @@ def duel_step(form: int, side: int, arena: Record, state: State) -> tuple[bool, 
 @compiled
 def melee_step(form: int, _set: int, arena: Record, state: State) -> tuple[bool, int, State]:
     pc, next_pc, head, seat, alive = state
-    machine = machine_of(arena, 0, 0)
+    machine = machine_of(arena, False)
     span = arena.spans[seat]
     died, route, arena.spans[seat] = take_turn(form, machine, pc, next_pc, MELEE, head, span, alive)
     done = died or rarely(head + SLOT == arena.stop)
@@ -85,6 +88,8 @@ handler_table = chain_handlers(
     HandlerSet(duel_step, len(HOT_FORMS), followed_by=SIDE_1),
     HandlerSet(duel_step, len(HOT_FORMS), followed_by=SIDE_0),
     HandlerSet(melee_step, MELEE_HANDLERS, followed_by=MELEE),
+    HandlerSet(duel_step, LIMITED_HANDLERS, followed_by=LIMITED + SIDE_1),
+    HandlerSet(duel_step, LIMITED_HANDLERS, followed_by=LIMITED + SIDE_0),
 )
 
 
@@ -119,20 +124,21 @@ def run_melee(machine: Machine) -> None:
 
 @compiled
 def run_generic(job: Record, arena: Record, recording: bool) -> None:
-    """Decodes each instruction as it runs, and so can serve limits, traces and a lone warrior."""
-    read_limit = job.read_limit if job.read_limit < job.core_size else 0
-    write_limit = job.write_limit if job.write_limit < job.core_size else 0
-    machine = machine_of(arena, read_limit, write_limit)
+    """Decodes each instruction as it runs, and so can serve traces, a lone warrior and limits in a melee."""
+    machine = machine_of(arena, job.has_limits)
     alive, head, seat = arena.alive, arena.head, seat_at(arena, arena.head)
     died = False
     while not died and head < arena.stop:
         pc, span = queued(head), arena.spans[seat]
         form = get_form(machine, pc)
+        if recording and awaits_first_hit(job, arena, arena.seated[seat]):
+            check_instruction(machine, pc, form)
         outcome = execute(form, machine, pc, head)
         arena.spans[seat], died = enqueue(machine, outcome, head, span, alive)
         if recording:
             processes = 1 + (arena.spans[seat] - span) // (alive * SLOT)
-            record_turn(job, machine, arena.seated[seat], pc, form, outcome, processes)
+            arena.died = died
+            follow_turn(job, machine, arena.seated[seat], pc, form, outcome, processes)
         head += SLOT
         seat = 0 if seat + 1 == alive else seat + 1
     arena.head, arena.died = head, died

@@ -1,0 +1,1 @@
+"""What players ask about a warrior: its style, its score against others, and why it loses."""
