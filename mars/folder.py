@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -20,10 +20,11 @@ MAX_FILES = 20_000
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
 
 # Windows hides extensions, so Notepad's imp.red is often imp.red.txt.
-_WARRIOR_NAME = re.compile(r"\.(red|rc)(\.txt)?$", re.IGNORECASE)
-_REDCODE_LINE = re.compile(r"(?:^|[\r\n])[ \t]*+;redcode\b", re.IGNORECASE)
+WARRIOR_NAME = re.compile(r"\.(red|rc)(\.txt)?$", re.IGNORECASE)
+REDCODE_LINE = re.compile(r"(?:^|[\r\n])[ \t]*+;redcode\b", re.IGNORECASE)
 _JUNK = re.compile(r"(^|/)(\.(?!\.?/)|~\$|__MACOSX(/|$)|Thumbs\.db$|desktop\.ini$)")
 _MAY_HOLD_A_WARRIOR = ("", ".txt")
+_UTF8_FLAG = 0x800
 
 _File = tuple[str, Callable[[], IO[bytes]]]
 
@@ -68,27 +69,24 @@ def read_folder(
 
 def read_files(path: str | os.PathLike[str] | IO[bytes], max_files: int) -> list[tuple[str, bytes | str]]:
     """Each warrior's name with its bytes, or with the reason why it cannot be read."""
-    with _listing(Path(path) if isinstance(path, str | os.PathLike) else path) as files:
+    with open_files(Path(path) if isinstance(path, str | os.PathLike) else path) as files:
         if isinstance(files, Path):
             with files.open("rb") as file:
                 return [(files.name, file.read(MAX_SOURCE_BYTES + 1))]
         return _read_all(files, max_files)
 
 
-def file_names(path: Path) -> list[str]:
-    """Every file in a folder or zip file, warrior or not, except those that operating systems leave there."""
-    with _listing(path) as files:
-        return [] if isinstance(files, Path) else sorted(name for name, _ in files if not _JUNK.search(name))
-
-
 @contextmanager
-def _listing(path: Path | IO[bytes]) -> Iterator[list[_File] | Path]:
-    """The files of a folder or zip file, or the path itself if it is neither."""
+def open_files(path: Path | IO[bytes]) -> Iterator[list[_File] | Path]:
+    """The files of a folder or zip file, except those that operating systems leave there.
+
+    Gives the path itself if it is neither.
+    """
     import zipfile  # slow to import, and the `mars` command never needs it
 
     try:
         if isinstance(path, Path) and path.is_dir():
-            yield list(_walk(path))
+            yield [file for file in _walk(path) if not _JUNK.search(file[0])]
         elif isinstance(path, Path) and path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
             yield path
         else:
@@ -97,11 +95,23 @@ def _listing(path: Path | IO[bytes]) -> Iterator[list[_File] | Path]:
                 # With other methods, Python unpacks any amount of data even for a short read.
                 if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
                     raise FolderError("the zip file uses an unusual compression. Pack it again with Deflate")
-                yield [(m.filename.replace("\\", "/"), partial(archive.open, m)) for m in members]
+                files = [(_zip_name(m.filename, m.flag_bits), partial(archive.open, m)) for m in members]
+                yield [file for file in files if not _JUNK.search(file[0])]
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise FolderError("this is not a readable zip file. Pack the warriors again") from error
     except OSError as error:
         raise FolderError(printable(f"cannot read {error.filename or path}: {error.strerror}")) from error
+
+
+def _zip_name(name: str, flags: int) -> str:
+    """Without the flag, `zip` and macOS write UTF-8, and Windows writes its DOS code page."""
+    if not flags & _UTF8_FLAG:
+        with suppress(UnicodeEncodeError):  # Python has found the real name in an extra field
+            written = name.encode("cp437")
+            name = written.decode("cp850")
+            with suppress(UnicodeDecodeError):
+                name = written.decode()
+    return name.replace("\\", "/")
 
 
 def _walk(folder: Path) -> Iterator[_File]:
@@ -120,8 +130,7 @@ def _open(file: Path) -> IO[bytes]:
 
 
 def _is_candidate(name: str) -> bool:
-    named_well = _WARRIOR_NAME.search(name) or PurePosixPath(name).suffix.lower() in _MAY_HOLD_A_WARRIOR
-    return bool(named_well) and not _JUNK.search(name)
+    return bool(WARRIOR_NAME.search(name)) or PurePosixPath(name).suffix.lower() in _MAY_HOLD_A_WARRIOR
 
 
 def _read_all(files: list[_File], max_files: int) -> list[tuple[str, bytes | str]]:
@@ -131,21 +140,22 @@ def _read_all(files: list[_File], max_files: int) -> list[tuple[str, bytes | str
     found: list[tuple[str, bytes | str]] = []
     total_bytes = 0
     for name, opener in sorted(files, key=lambda file: (file[0].casefold(), file[0])):
-        data = _read(opener)
+        data = read_start(opener, MAX_SOURCE_BYTES)
         if (total_bytes := total_bytes + len(data)) > MAX_TOTAL_BYTES:
             raise FolderError(f"the files hold over {MAX_TOTAL_BYTES // 2**20} MB. Keep only the warriors")
-        if _WARRIOR_NAME.search(name) or (isinstance(data, bytes) and _REDCODE_LINE.search(decode(data))):
+        if WARRIOR_NAME.search(name) or (isinstance(data, bytes) and REDCODE_LINE.search(decode(data))):
             found.append((name, data))
     return found
 
 
-def _read(opener: Callable[[], IO[bytes]]) -> bytes | str:
+def read_start(opener: Callable[[], IO[bytes]], limit: int) -> bytes | str:
+    """Enough of a file to see whether it is over the limit, or the reason why it cannot be read."""
     import zipfile
     import zlib
 
     try:
         with opener() as file:
-            return file.read(MAX_SOURCE_BYTES + 1)
+            return file.read(limit + 1)
     except OSError as error:
         return f"the file cannot be read: {error.strerror}"
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):

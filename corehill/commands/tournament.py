@@ -1,23 +1,22 @@
 """`corehill tournament`: Rank a folder of warriors without a server."""
 
 import io
-import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 import click
 
 import mars
-from corehill import tournament_display
+from corehill.tournaments import display
+from corehill.tournaments.files import check_outputs, plain_errors, read_limited, write
+from corehill.tournaments.grading import Grading
 from hill.rules import seeds
 from hill.tournaments.files import bundle as bundles
 from hill.tournaments.files import report, sheets
-from hill.tournaments.files.owners import find_owners, grade_lines
-from hill.tournaments.files.roster import MAX_ROSTER_BYTES, read_roster
-from hill.tournaments.files.submissions import Submission, read_submissions, unread_files
+from hill.tournaments.files.download import read_download
+from hill.tournaments.files.submissions import read_submissions, submissions_of
 from hill.tournaments.judging import judge
 from hill.tournaments.model import (
     Entry,
@@ -27,7 +26,6 @@ from hill.tournaments.model import (
     Setup,
     Threshold,
     Tournament,
-    TournamentError,
 )
 from hill.tournaments.plagiarism.copies import find_copies_among
 
@@ -75,7 +73,14 @@ def _rounds(_context: click.Context, _option: click.Parameter, text: str | None)
 @click.option("--class-html", type=OUTPUT, help="Write a report without code, errors or suspected copies.")
 @click.option("--bundle", type=OUTPUT, help="Write a file from which the result can be reproduced.")
 @click.option("--grades", type=OUTPUT, help="Write marks by student ID.")
-@click.option("--roster", type=INPUT_FILE, help="The class list as CSV, for --grades.")
+@click.option("--roster", type=INPUT_FILE, help="The class list, as CSV or .xlsx, for --grades.")
+@click.option("--mapping", type=INPUT_FILE, help="Says whose the files are that the roster cannot place.")
+@click.option(
+    "--gradebook",
+    type=OUTPUT,
+    help="Write the roster here with its marks, if it is from Moodle or Canvas.  [default: beside --grades]",
+)
+@click.option("--assignment", metavar="TITLE", help="The column of Canvas's gradebook that gets the marks.")
 @click.option(
     "--rank-marks",
     type=(float, float),
@@ -100,7 +105,8 @@ def _rounds(_context: click.Context, _option: click.Parameter, text: str | None)
 def run(
     folder: Path, rules: tuple[str, ...], rounds: int | Literal["all"] | None, seed: str, format_: Format,
     heat_size: int, heats: int, csv: Path, html: Path | None, class_html: Path | None, bundle: Path | None,
-    grades: Path | None, roster: Path | None, rank_marks: tuple[float, float],
+    grades: Path | None, roster: Path | None, mapping: Path | None, gradebook: Path | None,
+    assignment: str | None, rank_marks: tuple[float, float],
     thresholds: tuple[tuple[Path, float, float], ...], starters: tuple[Path, ...], known: tuple[Path, ...],
     title: str | None, threads: int | None,
 ) -> None:  # fmt: skip
@@ -109,38 +115,40 @@ def run(
     title = title or folder.resolve().name.removesuffix(".zip")
     if roster and not grades:
         raise click.UsageError("--roster is for the grades file. Add --grades FILE")
-    with _plain_errors():
-        inputs = [folder, roster, *starters, *known, *(path for path, _, _ in thresholds)]
-        _check_outputs([csv, html, class_html, bundle, grades], inputs)
+    if (mapping or gradebook or assignment) and not roster:
+        raise click.UsageError("--mapping, --gradebook and --assignment need --roster FILE")
+    with plain_errors():
+        inputs = [folder, roster, mapping, *starters, *known, *(path for path, _, _ in thresholds)]
+        outputs = [csv, html, class_html, bundle, grades]
+        check_outputs(outputs, inputs)
+        grading = Grading(grades, roster, mapping, gradebook, assignment)
+        check_outputs([grading.gradebook_path], [*inputs, *outputs])
         marking = Marking(*rank_marks, tuple(Threshold(path.stem, *rest) for path, *rest in thresholds))
         rule_sets = tuple(RuleSet.named(name.strip(), rounds) for name in ",".join(rules).split(","))
         setup = Setup(rule_sets, format_, heat_size, heats, marking)
-        students = read_roster(_read_limited(roster, MAX_ROSTER_BYTES)) if roster else []
+        display.print_rules(setup)
         opponents = _opponents([path for path, _, _ in thresholds], setup)
         given, published = _library(starters, setup), _library(known, setup)
-        submissions = read_submissions(folder, setup)
-        broken = _list_broken(folder, submissions)
-        owners = find_owners(submissions, students)
+        submissions = submissions_of(grading.hand_ins(read_download(folder), setup), setup)
+        if not submissions:
+            raise click.ClickException(f"{folder} holds no warriors. Their files should end in .red")
+        broken, warned = display.print_problems(submissions)
         entries = tuple(each.entry for each in submissions if each.entry.warriors)
         tournament = Tournament(setup, seed, entries, opponents)
 
-        results = tournament_display.play_with_progress(tournament, threads)
+        results = display.play_with_progress(tournament, threads)
         outcome = judge(tournament, results)
-        tournament_display.print_ranking(outcome)
+        display.print_ranking(outcome)
         files = {each.entry.entrant: ", ".join(each.files) for each in submissions}
-        _write(csv, sheets.ranking_csv(outcome, files))
-        if grades:
-            _write(grades, sheets.grades_csv(tournament, outcome, grade_lines(students, owners, outcome)))
-            for entrant in (entrant for entrant, found in owners.items() if roster and not found):
-                click.echo(f"Not on the roster: {files[entrant]}", err=True)
+        write(csv, sheets.ranking_csv(outcome, files))
         if bundle:
-            _write(bundle, bundles.export(tournament, results, outcome))
+            write(bundle, bundles.export(tournament, results, outcome))
         if class_html:
-            _write(class_html, report.render(title, tournament, results, outcome, None))
+            write(class_html, report.render(title, tournament, results, outcome, None))
         suspects = find_copies_among(entries, [*published, *opponents], given)
-        _write(
-            html, report.render(title, tournament, results, outcome, report.Private(files, broken, suspects))
-        )
+        private = report.Private(files, broken, suspects, warned)
+        write(html, report.render(title, tournament, results, outcome, private))
+        grading.write_grades(tournament, outcome, submissions)
         click.echo(
             f"Ranked: {len(entries):,}. Broken: {len(broken):,}. Pairs with similar code: {len(suspects):,}."
         )
@@ -156,19 +164,19 @@ def reproduce(
     bundle: Path, commitment: str | None, csv: Path | None, matches: Path | None, threads: int | None
 ) -> None:
     """Fight the tournament in BUNDLE again, and check that it ends as the bundle says."""
-    with _plain_errors():
-        _check_outputs([csv, matches], [bundle])
-        stored = bundles.read(_read_limited(bundle, bundles.MAX_BUNDLE_BYTES))
+    with plain_errors():
+        check_outputs([csv, matches], [bundle])
+        stored = bundles.read(read_limited(bundle, bundles.MAX_BUNDLE_BYTES))
         if commitment and commitment.strip().lower() != stored.commitment:
             raise click.ClickException("this bundle's seed is not the one whose hash was published")
         tournament = stored.tournament()
-        results = tournament_display.play_with_progress(tournament, threads)
+        results = display.play_with_progress(tournament, threads)
         outcome = judge(tournament, results)
-        tournament_display.print_ranking(outcome)
+        display.print_ranking(outcome)
         if csv:
-            _write(csv, sheets.ranking_csv(outcome))
+            write(csv, sheets.ranking_csv(outcome))
         if matches:
-            _write(matches, sheets.matches_csv(tournament, results))
+            write(matches, sheets.stream_matches_csv(tournament, results, outcome))
     if differences := stored.differences(results, outcome):
         raise click.ClickException(mars.printable("\n  ".join(["not reproduced:", *differences])))
     click.echo(
@@ -183,50 +191,6 @@ def new_seed() -> None:
     click.echo(
         f"Keep secret until the deadline:  {seed}\nPublish now (its SHA-256):       {seeds.commitment(seed)}"
     )
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except (TournamentError, mars.RulesError, mars.FolderError) as error:
-        raise click.ClickException(mars.printable(str(error))) from None
-    except OSError as error:
-        raise click.ClickException(f"cannot use {error.filename or 'a file'}: {error.strerror}") from None
-
-
-def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    """Check that every output can be written, before any time is spent fighting."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise click.UsageError(f"{path} is named twice, and would be overwritten")
-        taken.add(path.resolve())
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists() and not os.access(path.parent, os.W_OK):
-            raise click.ClickException(f"cannot write to {path.parent}")
-
-
-def _read_limited(path: Path, limit: int) -> bytes:
-    """Enough of a file for its reader to see whether it is over the limit."""
-    with path.open("rb") as file:
-        return file.read(limit + 1)
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.write_bytes(content)
-    click.echo(f"Wrote {click.format_filename(path)}")
-
-
-def _list_broken(folder: Path, submissions: Sequence[Submission]) -> list[tuple[str, str]]:
-    if not submissions:
-        raise click.ClickException(f"{folder} holds no warriors. Their files should end in .red")
-    broken = [(", ".join(each.files), "\n".join(each.errors)) for each in submissions if each.errors]
-    for file, error in broken:
-        click.echo(f"{file} does not assemble:\n  " + error.replace("\n", "\n  "))
-    if unread := unread_files(folder, submissions):
-        click.echo("Passed over, with neither a name in .red nor a ;redcode line:\n  " + "\n  ".join(unread))
-    return broken
 
 
 def _library(paths: Sequence[Path], setup: Setup) -> list[Entry]:

@@ -6,7 +6,10 @@ while stages := pending(tournament, results):
 outcome = judge(tournament, results)
 """
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -40,6 +43,26 @@ def planned(tournament: Tournament, results: Results) -> list[Stage]:
     if tournament.opponents:
         stages += [marks.plan(tournament, rule_set)[0] for rule_set in tournament.setup.rule_sets]
     return [stage for stage in stages if len(stage)]
+
+
+def played_in_parts(
+    tournament: Tournament, results: Results, outcome: Outcome
+) -> Iterator[tuple[Stage, Tallies]]:
+    """All matches with their tallies. A round robin comes in parts, because its plan alone can be large."""
+    fields = _fields(tournament)
+    stages: Iterable[Stage]
+    if tournament.setup.format == "melee":
+        stages = (melee.plan(field, tournament.setup) for field in fields)
+    else:
+        stages = chain.from_iterable(map(round_robin.plan_in_parts, fields))
+    if tournament.setup.format == "knockout":
+        stages = chain(stages, knockout.bracket(tournament, fields, outcome.overall, results)[1])
+    if tournament.opponents:
+        stages = chain(stages, (marks.plan(tournament, each)[0] for each in tournament.setup.rule_sets))
+    done: Counter[str] = Counter()
+    for stage in filter(len, stages):
+        yield stage, results[stage.key][done[stage.key] : done[stage.key] + len(stage)]
+        done[stage.key] += len(stage)
 
 
 def pending(tournament: Tournament, results: Results) -> list[Stage]:

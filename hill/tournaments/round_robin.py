@@ -1,21 +1,38 @@
 """Everyone meets everyone once. Start at plan()."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from hill.rules.fighting import Tallies
 from hill.rules.margins import Floats, score_covariance, score_variance
 from hill.rules.scoring import points_by_outcome
 from hill.tournaments.ranking import Scores
-from hill.tournaments.stages import Field, Stage
+from hill.tournaments.stages import Field, Indexes, Stage
 
 SCORE_OF_OUTCOME = 100 * np.array(points_by_outcome(2))
+MATCHES_IN_A_PART = 30_000
 
 
 def plan(field: Field) -> Stage:
     """Pair every two programs. A program meets itself only if several entrants sent it."""
-    meets = np.triu(np.ones((len(field.programs),) * 2, np.bool_), 1)
-    np.fill_diagonal(meets, field.copies > 1)
-    return field.stage("round-robin", np.argwhere(meets))
+    return _part(field, np.arange(len(field.programs)))
+
+
+def plan_in_parts(field: Field) -> Iterator[Stage]:
+    """The matches of plan(), in its order, about MATCHES_IN_A_PART at a time."""
+    count = len(field.programs)
+    step = max(MATCHES_IN_A_PART // max(count, 1), 1)
+    for start in range(0, count, step):
+        yield _part(field, np.arange(start, min(start + step, count)))
+
+
+def _part(field: Field, firsts: Indexes) -> Stage:
+    """The matches in which one of these consecutive programs has the first seat."""
+    lowest_opponent = firsts + (field.copies[firsts] == 1)
+    seats = np.argwhere(np.arange(len(field.programs)) >= lowest_opponent[:, None])
+    seats[:, 0] += firsts[:1]
+    return field.stage("round-robin", seats)
 
 
 def head_to_head(stage: Stage, tallies: Tallies) -> Floats:

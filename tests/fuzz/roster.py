@@ -6,7 +6,8 @@ from tests.fuzz.harness import fuzz
 
 with atheris.instrument_imports(include=["hill", "mars"]):
     import mars
-    from hill.tournaments.files.roster import RosterError, read_roster
+    from hill.tournaments.files.roster import read_roster
+    from hill.tournaments.files.tables import TableError
 
 SEEDS = [
     b'Student ID,Name,Team\n007,"Doe, Ann",red\n8,Bob,\n',
@@ -21,7 +22,7 @@ WORDS = ["\n", "\r", '"', ",", ";", "\t", "|", "'", '="', "\0", "\xa0", "id", "n
 def check(data):
     try:
         students = read_roster(data)
-    except RosterError as error:
+    except TableError as error:
         assert str(error) == mars.printable(str(error))
         return
     assert students, "an empty roster was taken"

@@ -1,6 +1,8 @@
 """Builders for tournament tests."""
 
+import io
 import random
+import zipfile
 
 import mars
 from hill.tournaments.judging import judge
@@ -41,3 +43,11 @@ def outcome(contest, threads=1):
 
 def scores(table):
     return {row.entrant: row.score for row in table}
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()

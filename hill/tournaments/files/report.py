@@ -34,6 +34,8 @@ class Private:
     broken: Sequence[tuple[str, str]]
     """Each file with its error."""
     suspects: Sequence[Suspect]
+    warned: Sequence[tuple[str, str]] = ()
+    """Each file that has code which did not fight, with the warning."""
 
 
 def render(

@@ -1,154 +1,130 @@
 """Read a class list as spreadsheets and course systems save it. Start at read_roster()."""
 
-import csv
-import io
 import re
-import unicodedata
 from dataclasses import dataclass
 
 import mars
-from hill.tournaments.model import MAX_ENTRANTS, TournamentError
+from hill.tournaments.files.columns import Columns, find_columns, header_score
+from hill.tournaments.files.names import fold
+from hill.tournaments.files.tables import MAX_TABLE_BYTES, SEPARATORS, Row, Table, TableError, read_table
+from hill.tournaments.model import MAX_ENTRANTS
 
-MAX_ROSTER_BYTES = 5 * 2**20
-MAX_TITLE_ROWS = 30
-MAX_CANDIDATE_COLUMNS = 10  # each costs a pass over all rows
-SEPARATORS = ",;\t|"
+__all__ = ["MAX_ROSTER_BYTES", "Student", "fold", "read_roster", "roster_table", "students_in"]
 
-# Headings as fold() leaves them. Within a role, an earlier group is preferred to a later one.
-HEADINGS = {
-    "id": (
-        "studentid studentnumber studentno idnumber sisuserid orgdefinedid "
-        "matriculationnumber matrikelnummer",
-        "id userid sid number",
-        "username login loginid sisloginid netid identifier",
-        "email emailaddress",
-    ),
-    "name": ("name fullname studentname student displayname",),
-    "first": ("firstname first givenname givennames forename vorname prenom",),
-    "last": ("lastname last surname familyname nachname nom",),
-    # Not "Group": that is often a lab section, whose members must not get each other's marks.
-    "team": ("team teamname",),
-}
+MAX_ROSTER_BYTES = MAX_TABLE_BYTES
+MAX_CELL_LENGTH = 300  # the longest email address has 254 characters
 UNCLOSED_QUOTE = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
-MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-
-NumberedRow = tuple[int, list[str]]
-
-
-class RosterError(TournamentError):
-    pass
+MANGLED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
 
 
 @dataclass(frozen=True)
 class Student:
+    """All that a roster says of one student. Student(**asdict(student)) survives a trip through JSON."""
+
     id: str
     name: str
     team: str = ""
+    """Team-mates share every entry."""
+    other_ids: tuple[str, ...] = ()
+    """Further IDs, usernames and addresses."""
+    groups: tuple[str, ...] = ()
+    """Members share only a file that is in the group's name."""
+    moodle_id: str = ""
+    """From a grading worksheet, such as "Participant 11". It holds for that one assignment."""
+    canvas_id: str = ""
 
+    def __post_init__(self) -> None:
+        for field in ("other_ids", "groups"):
+            object.__setattr__(self, field, tuple(getattr(self, field)))
 
-def fold(text: str) -> str:
-    """Letters and digits only, without case or accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    def __str__(self) -> str:
+        return self.name if self.id == self.name else f"{self.name} ({self.id})"
 
 
 def read_roster(data: bytes) -> list[Student]:
     """Students in the file's order. IDs stay text, so leading zeros are kept."""
-    if len(data) > MAX_ROSTER_BYTES:
-        raise RosterError(f"a roster has at most {MAX_ROSTER_BYTES // 2**20} MB")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise RosterError("this is a workbook. Save it as CSV and try again")
-    header, rows = _find_table(mars.decode(data))
-    columns = {role: _column(role, header, rows) for role in HEADINGS}
-    if columns["id"] is None:
-        raise RosterError("the roster has no students: its ID column is empty")
-    has_names = any(columns[role] is not None for role in ("name", "first", "last"))
-    students: dict[str, tuple[int, Student]] = {}
-    for line, cells in rows:
-        if any(cells[len(header) :]):
-            raise RosterError(
-                f"line {line} has more cells than the header. Put quotes around names with commas"
-            )
-        if student := _student(
-            line, {role: _cell(cells, column) for role, column in columns.items()}, has_names
-        ):
-            first_line, first = students.setdefault(student.id.casefold(), (line, student))
-            if first != student:
-                raise RosterError(f"lines {first_line} and {line} both have the ID {student.id!r}")
-    if not students:
-        raise RosterError("the roster has no students: no row has an ID")
-    if len(students) > MAX_ENTRANTS:
-        raise RosterError(f"a roster has at most {MAX_ENTRANTS:,} students, not {len(students):,}")
-    return [student for _, student in students.values()]
+    return list(dict.fromkeys(students_in(roster_table(data)).values()))
 
 
-def _find_table(text: str) -> tuple[list[str], list[NumberedRow]]:
-    """The header is the row, under any separator, with an ID heading and the most headings that we know."""
-    best: tuple[int, list[str], list[NumberedRow]] = (0, [], [])
-    for separator in SEPARATORS:
-        rows = _rows(text, separator)
-        for at, (_, cells) in enumerate(rows[:MAX_TITLE_ROWS]):
-            headings = set(map(fold, cells))
-            roles = [role for role, groups in HEADINGS.items() if headings & set(" ".join(groups).split())]
-            if "id" in roles and len(roles) > best[0]:
-                best = (len(roles), cells, [row for row in rows[at + 1 :] if row[1] != cells])
-    if not best[0]:
-        raise RosterError(
+def roster_table(data: bytes) -> Table:
+    if not (table := read_table(data, header_score)):
+        raise TableError(
             "the roster has no header row with an ID column. "
             "Head the columns 'Student ID', 'Name' (or 'First name' and 'Last name') and, for teams, 'Team'"
         )
-    return best[1], best[2]
+    return table
 
 
-def _rows(text: str, separator: str) -> list[NumberedRow]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error:
-        return []
-    return [row for row in rows if any(map(fold, row[1]))]
+def students_in(table: Table) -> dict[int, Student]:
+    """By line. Some rows are about no student, and a student may be listed twice."""
+    columns = find_columns(table)
+    if not columns.ids:
+        raise TableError("the roster has no students: its ID column is empty")
+    students: dict[int, Student] = {}
+    first_lines: dict[str, int] = {}
+    for row in table.rows:
+        if "".join(row.cells[len(table.header.cells) :]).strip():
+            raise TableError(
+                f"line {row.line} has more cells than the header. Put quotes around names with commas"
+            )
+        if student := _student(row, columns, fold(table.header[columns.group])):
+            students[row.line] = student
+            first_line = first_lines.setdefault(student.id.casefold(), row.line)
+            if students[first_line] != student:
+                raise TableError(f"lines {first_line} and {row.line} both have the ID {student.id!r}")
+            if len(first_lines) > MAX_ENTRANTS:
+                raise TableError(f"line {row.line}: a roster has at most {MAX_ENTRANTS:,} students")
+    if not students:
+        raise TableError("the roster has no students: no row has an ID")
+    return students
 
 
-def _column(role: str, header: list[str], rows: list[NumberedRow]) -> int | None:
-    """Find the column for a role. Empty ones, such as Moodle's 'ID number' often is, are skipped."""
-    for group in HEADINGS[role]:
-        named = [at for at, heading in enumerate(header) if fold(heading) in group.split()]
-        if len(named) > MAX_CANDIDATE_COLUMNS:
-            raise RosterError(f"{len(named)} columns could each be the {role} column. Keep one")
-        filled = [at for at in named if any(_cell(cells, at) for _, cells in rows)]
-        if len({tuple(_cell(cells, at) for _, cells in rows) for at in filled}) > 1:
-            rivals = " and ".join(repr(header[at]) for at in filled)
-            raise RosterError(f"the columns {rivals} could each be the {role} column. Rename or remove one")
-        if filled:
-            return filled[0]
-    return None
-
-
-def _cell(cells: list[str], column: int | None) -> str:
-    return cells[column] if column is not None and column < len(cells) else ""
-
-
-def _student(line: int, cells: dict[str, str], has_names: bool) -> Student | None:
-    if any(UNCLOSED_QUOTE.search(cell) for cell in cells.values()):
-        raise RosterError(f"a cell that ends on line {line} spans several lines. Is a closing quote missing?")
-    cells = {role: " ".join(mars.printable(cell.replace("\0", "")).split()) for role, cell in cells.items()}
-    if cells["first"]:  # beside a first name, 'Name' is the family name unless it already holds the first
-        family = cells["last"] or cells["name"]
-        name = (
-            family if not cells["last"] and cells["first"] in family.split() else f"{cells['first']} {family}"
+def _student(row: Row, columns: Columns, group_heading: str) -> Student | None:
+    name = _name(row, columns)
+    ids = [_id(row, column) for column in columns.ids]
+    if fold(name) == "pointspossible" or (fold(name) in CANVAS_TEST_STUDENT and not ids[0]):
+        return None  # Canvas adds these
+    if MANGLED_NUMBER.fullmatch(ids[0]):
+        raise TableError(
+            f"line {row.line}: a spreadsheet has rounded the ID to {ids[0]}. Format the column as text"
         )
-    else:
-        name = cells["name"] or cells["last"]
-    name = name.strip()
-    # ="007" and '007 are how exports keep a spreadsheet from dropping the zeros.
-    student_id = re.sub(r'^="(.*)"$|^\'(.*)$', r"\1\2", cells["id"]).strip()
-    if not student_id:
-        if not name or fold(name) in ("pointspossible", "studenttest", "teststudent"):  # Canvas adds these
-            return None
-        raise RosterError(f"line {line}: {name!r} has no ID. Add one, or remove the line")
-    if MANGLED_NUMBER.fullmatch(student_id):
-        raise RosterError(
-            f"line {line}: a spreadsheet has rounded the ID to {student_id}. Format the column as text"
-        )
+    canvas_id = _id(row, columns.canvas_id)
+    # Canvas's number is the last resort, because it may equal a classmate's real ID.
+    others = [each for column, each in zip(columns.ids, ids, strict=True) if column != columns.canvas_id]
+    known = list(dict.fromkeys(filter(None, [ids[0], *others]))) or [canvas_id or name]
+    if not known[0]:
+        return None
+    has_names = any(column is not None for column in (columns.name, columns.first, columns.last))
     if has_names and not name:
-        raise RosterError(f"line {line}: {student_id!r} has no name. Add one, or remove the line")
-    return Student(student_id, name or student_id, cells["team"])
+        raise TableError(f"line {row.line}: {known[0]!r} has no name. Add one, or remove the line")
+    group = _text(row, columns.group)
+    is_list = group_heading.endswith(("s", "gruppen"))
+    groups = tuple(filter(None, map(str.strip, re.split("[,;]", group) if is_list else [group])))
+    team, moodle_id = _text(row, columns.team), _text(row, columns.moodle_id)
+    return Student(known[0], name or known[0], team, tuple(known[1:]), groups, moodle_id, canvas_id)
+
+
+def _name(row: Row, columns: Columns) -> str:
+    whole, first, last = (_text(row, column) for column in (columns.name, columns.first, columns.last))
+    if not first:
+        return whole or last
+    # Beside a first name, 'Name' is the family name unless it already holds the first.
+    return whole if not last and first in whole.split() else f"{first} {last or whole}".strip()
+
+
+def _id(row: Row, column: int | None) -> str:
+    # ="007" and '007 are how exports keep a spreadsheet from dropping the zeros.
+    return re.sub(r'^="(.*)"$|^\'(.*)$', r"\1\2", _text(row, column)).strip()
+
+
+def _text(row: Row, column: int | None) -> str:
+    if not (cell := row[column]):
+        return ""
+    if UNCLOSED_QUOTE.search(cell[:MAX_CELL_LENGTH]):
+        raise TableError(
+            f"a cell that ends on line {row.line} spans several lines. Is a closing quote missing?"
+        )
+    if len(cell) > MAX_CELL_LENGTH:
+        raise TableError(f"line {row.line} has a name or ID of more than {MAX_CELL_LENGTH} characters")
+    return mars.printable(" ".join(cell.replace("\0", "").split()))

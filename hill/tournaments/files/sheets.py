@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from hill.spreadsheet import Cell, csv_bytes
+from hill.rules.fighting import Tallies
+from hill.spreadsheet import Cell, OwnText, csv_bytes, csv_text
 from hill.tournaments.files.roster import Student
-from hill.tournaments.judging import Outcome, planned
+from hill.tournaments.judging import Outcome, judge, played_in_parts
 from hill.tournaments.model import Tournament
-from hill.tournaments.stages import Results
+from hill.tournaments.stages import Results, Stage
+
+ROWS_IN_A_CHUNK = 1000
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,8 @@ class GradeLine:
     """The entry that counts for the student. Teammates share one."""
     status: str = ""
     """Such as "disqualified". By default "ranked" or "sent nothing"."""
+    warrior: str = ""
+    """The warrior's real name, if the tournament knows it by a pseudonym."""
 
 
 def ranking_csv(outcome: Outcome, files: Mapping[str, str] | None = None) -> bytes:
@@ -47,36 +53,42 @@ def grades_csv(tournament: Tournament, outcome: Outcome, lines: Iterable[GradeLi
         cells: list[Cell] = [line.student.id, line.student.name, line.student.team]
         if line.entrant in placings:
             row, mark = placings[line.entrant], outcome.marks[line.entrant]
-            cells += [round(mark.total, 2), line.status or "ranked", row.entrant, row.name, row.rank]
+            cells += [round(mark.total, 2), line.status or "ranked", row.entrant]
+            cells += [line.warrior or row.name, row.rank]
             figures = (row.score, mark.for_rank, mark.for_thresholds, *mark.against.values())
             cells += [round(figure, 2) for figure in figures]
         else:
-            cells += [0, line.status or "sent nothing", line.entrant]
+            cells += [0, line.status or "sent nothing", line.entrant, line.warrior]
         rows.append(cells + [None] * (len(header) - len(cells)))
     return csv_bytes(header, rows)
 
 
 def matches_csv(tournament: Tournament, results: Results) -> bytes:
+    return b"".join(stream_matches_csv(tournament, results, judge(tournament, results)))
+
+
+def stream_matches_csv(tournament: Tournament, results: Results, outcome: Outcome) -> Iterator[bytes]:
     """A row for each match, with pMARS's options. Entrants with identical code are joined by "="."""
     senders: dict[tuple[int, str], dict[str, None]] = {}
     for entry in tournament.entries + tournament.opponents:
         for warrior in entry.warriors.values():
             senders.setdefault((warrior.core_size, warrior.digest), {})[entry.entrant] = None
+    yield csv_bytes(["stage", "entrants", "tallies", "command"], [])
+    labels: dict[str, list[str]] = {}
+    for stage, tallies in played_in_parts(tournament, results, outcome):
+        if stage.key not in labels:
+            labels[stage.key] = [" = ".join(senders[each.core_size, each.digest]) for each in stage.warriors]
+        rows = _match_rows(stage, tallies, labels[stage.key])
+        while text := csv_text(islice(rows, ROWS_IN_A_CHUNK)):
+            yield text.encode(errors="replace")
 
-    def rows() -> Iterator[list[Cell]]:
-        for stage in planned(tournament, results):
-            labels = [" = ".join(senders[each.core_size, each.digest]) for each in stage.warriors]
-            options = (
-                f"pmars {' '.join(replace(stage.rules, dialect='94').pmars_options())} -r {stage.rounds}"
-            )
-            for seats, position, tallies in zip(
-                stage.seats, stage.positions, results[stage.key], strict=True
-            ):
-                yield [
-                    stage.key,
-                    " | ".join(labels[seat] for seat in seats.tolist()),
-                    " | ".join(" ".join(map(str, tally)) for tally in tallies.tolist()),
-                    f"{options} -F {position}{' -P' if stage.permute else ''}",
-                ]
 
-    return csv_bytes(["stage", "entrants", "tallies", "command"], rows())
+def _match_rows(stage: Stage, tallies: Tallies, labels: list[str]) -> Iterator[list[Cell]]:
+    options = f"pmars {' '.join(replace(stage.rules, dialect='94').pmars_options())} -r {stage.rounds}"
+    for seats, position, match in zip(stage.seats, stage.positions, tallies, strict=True):
+        yield [
+            stage.key,
+            " | ".join(labels[seat] for seat in seats.tolist()),
+            OwnText(" | ".join(" ".join(map(str, tally)) for tally in match.tolist())),
+            OwnText(f"{options} -F {position}{' -P' if stage.permute else ''}"),
+        ]

@@ -79,12 +79,12 @@ def test_a_student_who_sent_no_warrior_file_is_listed(folder):
 
 
 def test_a_misnamed_file_in_a_plain_folder_is_not_passed_over_silently():
-    submission({"a/w.txt": ";redcode\n" + IMP, "b/w.red": IMP, "c/w.txt": "mov 0, 1", "Thumbs.db": ""})
+    submission({"a/w.txt": ";redcode\n" + IMP, "b/w.red": IMP, "c/w.txt": "mvo 0, 1", "Thumbs.db": ""})
     assert ";redcode line:\n  c/w.txt\n" in run()
 
 
-def test_canvass_number_only_tells_namesakes_apart():
-    submission({"leeann_2_901_w.red": DUCK, "ekbo_1_902_w.red": DUD})
+def test_ids_that_prove_to_be_canvass_tell_namesakes_apart():
+    submission({"leeann_2_901_w.red": DUCK, "ekbo_3_902_w.red": DUD})
     Path("roster.csv").write_text("id,name\n1,Ann Lee\n2,Ann Lee\n3,Bo Ek\n")
     run("--roster roster.csv --grades grades.csv")
     assert [row["entrant"] for row in read("grades.csv")] == ["", "leeann", "ekbo"]
@@ -113,7 +113,11 @@ def test_grades_are_keyed_by_id_and_list_everyone():
     roster = "id;name;team\n001;Ann Lee;A\n002;Zoë Ng;\n003;Cy Oh;\n004;Bo Ek;\n005;=Di Wu;A\n"
     Path("roster.csv").write_text(roster, encoding="utf-16")
     Path("duck.red").write_text(DUCK)
-    run("--roster roster.csv --grades grades.csv --rank-marks 60 20 --threshold duck.red 100 40")
+    Path("map.csv").write_text("file,student\nguest_99_904_w.red,guest\n")
+    run(
+        "--roster roster.csv --mapping map.csv --grades grades.csv "
+        "--rank-marks 60 20 --threshold duck.red 100 40"
+    )
     assert [
         (row["student_id"], row["student"], float(row["mark"]), row["status"]) for row in read("grades.csv")
     ] == [

@@ -1,6 +1,14 @@
+import io
+import json
+import tracemalloc
+from dataclasses import asdict
+
+import openpyxl
 import pytest
 
-from hill.tournaments.files.roster import RosterError, Student, read_roster
+from hill.tournaments.files.roster import Student, read_roster
+from hill.tournaments.files.tables import TableError
+from tests.support.tournaments import zipped
 
 CLEAN = "Student ID,Name,Team\n007,Zoë Müller,Red\n012,Ann Lee,\n"
 STUDENTS = [Student("007", "Zoë Müller", "Red"), Student("012", "Ann Lee")]
@@ -28,7 +36,7 @@ def test_a_roster_reads_however_it_was_saved(encoding, separator, line_end):
     ],
 )
 def test_course_systems_name_their_columns_differently(text):
-    assert read_roster(text.encode()) == STUDENTS
+    assert [Student(each.id, each.name, each.team) for each in read_roster(text.encode())] == STUDENTS
 
 
 @pytest.mark.parametrize(
@@ -40,17 +48,16 @@ def test_course_systems_name_their_columns_differently(text):
         ("id,note\n',x\n", "no students"),
         ("id," * 11 + "\n1\n", "11 columns could each be the id"),
         ("id,name\n1,Ann\n1,Bo\n", "lines 2 and 3 both have the ID '1'"),
-        ("id,name\n1,Ann\n,Bo\n", "line 3: 'Bo' has no ID"),
         ("id,name\n1,Ann\nTotal: 1\n", "line 3: 'Total: 1' has no name"),
         ("id,name\n1,Lee, Ann\n", "line 2 has more cells"),
         ('id,name\n1,"Ann\n2,Bo\n', "closing quote"),
-        ("Student ID,Student number\n1,2\n", "'Student ID' and 'Student number'"),
+        ("Student ID,student id\n1,2\n", "line 1: the columns 'Student ID' and 'student id'"),
         ("id,name\n1.23E+11,Ann\n", "rounded the ID"),
         ("PK\x03\x04", "workbook"),
     ],
 )
 def test_an_unclear_roster_gets_a_message_with_the_cause(text, message):
-    with pytest.raises(RosterError, match=message):
+    with pytest.raises(TableError, match=message):
         read_roster(text.encode())
 
 
@@ -59,4 +66,49 @@ def test_spaces_inside_a_guarded_id_are_dropped():
 
 
 def test_a_lab_group_is_no_team():
-    assert read_roster(b"id,name,group\n1,Ann,Monday\n") == [Student("1", "Ann")]
+    assert read_roster(b"id,name,group\n1,Ann,Monday\n") == [Student("1", "Ann", groups=("Monday",))]
+
+
+def test_a_student_without_an_id_is_known_by_what_else_there_is():
+    roster = read_roster(b"Student ID,Name,Email\n1,Ann,a@x.test\n,Bo,b@x.test\n,Cy,\n")
+    assert [student.id for student in roster] == ["1", "b@x.test", "Cy"]
+    assert [Student(**json.loads(json.dumps(asdict(student)))) for student in roster] == roster
+
+
+def workbook(*rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.active["A3"].number_format = "000"
+    book.save(file)
+    return file.getvalue()
+
+
+def test_a_workbooks_numbers_are_read_as_it_shows_them():
+    data = workbook(
+        ["Class list"], ["Student ID", "Name", "Team"], [7, "Zoë Müller", "Red"], ["012", "Ann Lee"]
+    )
+    assert read_roster(data) == STUDENTS
+    assert read_roster(workbook(["id"], [20270001.0]))[0].id == "20270001"
+    with pytest.raises(TableError, match="line 2: a spreadsheet has rounded"):
+        read_roster(workbook(["id"], [12345678901234567890]))
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: b"1\n" * 2_600_000, "no header row"),
+        (lambda: b"id\n" + b"1\n" * 2_600_000, "line 15001: the file has more than"),
+        (lambda: b"id" + b",\n" * 2_600_000 + b"1", "more than 15,000 rows"),
+        (lambda: zipped({"xl/sharedStrings.xml": " " * 30_000_000}), "too large when unpacked"),
+    ],
+)
+def test_a_huge_roster_is_refused_without_being_read(make, message):
+    data = make()
+    tracemalloc.start()
+    try:
+        with pytest.raises(TableError, match=message):
+            read_roster(data)
+        assert tracemalloc.get_traced_memory()[1] < 150 * 2**20
+    finally:
+        tracemalloc.stop()

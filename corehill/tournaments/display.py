@@ -1,5 +1,8 @@
 """What `corehill tournament` shows in a terminal. Start at play_with_progress()."""
 
+from collections.abc import Sequence
+
+import click
 from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TaskID
@@ -8,13 +11,36 @@ from rich.text import Text
 
 import mars
 from hill.rules.fighting import Tallies
+from hill.tournaments.files.submissions import Submission
 from hill.tournaments.judging import Outcome
 from hill.tournaments.local import play
-from hill.tournaments.model import Tournament
+from hill.tournaments.model import Setup, Tournament
 from hill.tournaments.stages import Stage
 
 ROWS_SHOWN = 20
 SILENT_STEPS = 10  # a log file gets a line for each tenth of a stage
+
+
+def print_rules(setup: Setup) -> None:
+    for each in setup.rule_sets:
+        placements = ", at every placement" if each.plays_all_placements and setup.format != "melee" else ""
+        options = " ".join(each.rules.pmars_options())
+        click.echo(mars.printable(f"Rules: {each.name} ({options}), {each.rounds:,} rounds{placements}"))
+
+
+def print_problems(submissions: Sequence[Submission]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Print and return the files with their errors, and the files with their warnings."""
+    broken = [(", ".join(each.files), "\n".join(each.errors)) for each in submissions if each.errors]
+    warned = [(", ".join(each.files), "\n".join(each.warnings)) for each in submissions if each.warnings]
+    for problems, what in ((broken, "does not assemble"), (warned, "has code that does not fight")):
+        for file, text in problems:
+            print_list(f"{file} {what}", text.split("\n"))
+    return broken, warned
+
+
+def print_list(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        click.echo(mars.printable("\n  ".join([f"{heading}:", *lines])))
 
 
 def play_with_progress(tournament: Tournament, threads: int | None) -> dict[str, Tallies]:

@@ -1,0 +1,71 @@
+"""Say whom a name means that no known course system wrote, such as 007.red. Start at fit_names()."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from hill.tournaments.files.directory import Directory, Fit, Mention, split
+
+ENDING = re.compile(r"( ?\(\d{1,2}\))?(\.(red|rc))?(\.[a-z][a-z0-9]{0,3})?( #\d+)?$", re.IGNORECASE)
+FOLDER_ENDING = re.compile(r"(\.zip)?/$", re.IGNORECASE)
+MAX_WORDS = 40
+SHORT_NUMBER = re.compile(r"\d{1,2}")  # more often a version or an exercise than an ID
+
+
+def fit_names(names: Collection[str], directory: Directory) -> dict[str, Fit]:
+    """Fit the names in one folder. Those of subfolders end in a slash."""
+    stems = {name: (FOLDER_ENDING if name.endswith("/") else ENDING).sub("", name, count=1) for name in names}
+    pieces = {name: split(stem)[: 2 * MAX_WORDS + 1] for name, stem in stems.items()}
+    uses = Counter(word for each in pieces.values() for word in set(each[1::2]))
+    # Such as the assignment's title, which GitHub Classroom puts before each username.
+    usual = {word for word, count in uses.items() if count > max(1, len(names) / 2)}
+    are_numbered = len({re.sub(r"\d+", "", stem) for stem in stems.values()}) == 1 < len(names)
+    found = {}
+    for name, words in pieces.items():
+        mentions = directory.mentions(words)
+        found[name] = [
+            mention
+            for mention in mentions
+            if not _is_part_of_another_name(mention, mentions, words, usual, name.endswith("/"))
+            and (are_numbered or mention.start == 1 or not SHORT_NUMBER.fullmatch(_text(mention, words)))
+            and not (_is_number(mention, words) and _text(mention, words) in usual)
+        ]
+    if _numbers_are_foreign(found, pieces, directory):
+        for name, words in pieces.items():
+            found[name] = [each for each in found[name] if len(words) == 3 or not _is_number(each, words)]
+    return {name: directory.agreed(mentions) for name, mentions in found.items()}
+
+
+def _is_part_of_another_name(
+    mention: Mention, mentions: list[Mention], pieces: list[str], usual: set[str], is_folder: bool
+) -> bool:
+    """Mary Ann Lee is not Ann Lee, and the user ann-smith is not ann."""
+    if any(map(str.isdigit, _text(mention, pieces))):
+        return False
+    joints = (" ", "-") if is_folder or mention.kind == "name" else (" ",)
+    for joint, word in ((mention.start - 1, mention.start - 2), (mention.end, mention.end + 1)):
+        if 0 < word < len(pieces) and pieces[joint] in joints:
+            is_explained = pieces[word] in usual or any(each.start <= word < each.end for each in mentions)
+            if not is_explained and not any(map(str.isdigit, pieces[word])):
+                return True
+    return False
+
+
+def _numbers_are_foreign(
+    found: dict[str, list[Mention]], pieces: dict[str, list[str]], directory: Directory
+) -> bool:
+    """Whether names mostly come with a number that is not that student's, as in ILIAS's Lee_Ann_alee_4711."""
+    agree = []
+    for name, mentions in found.items():
+        fit = directory.agreed([each for each in mentions if not _is_number(each, pieces[name])])
+        if fit and (numbers := [word for word in pieces[name][1::2] if word.isdigit()]):
+            agree.append(any(fit.students & directory.with_id(number) for number in numbers))
+    return agree.count(False) > max(1, agree.count(True))
+
+
+def _text(mention: Mention, pieces: list[str]) -> str:
+    return "".join(pieces[mention.start : mention.end])
+
+
+def _is_number(mention: Mention, pieces: list[str]) -> bool:
+    return _text(mention, pieces).isdigit()
