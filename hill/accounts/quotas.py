@@ -9,11 +9,12 @@ from sqlalchemy.orm import Session
 
 from hill.errors import TryLaterError
 from hill.settings import Settings
-from hill.storage.models import Challenge, Priority, Usage
+from hill.storage.models import Challenge, Kind, Priority, Usage
 from hill.storage.models.base import StorableText, UtcTime
 from hill.storage.models.challenges import UNFINISHED
 
 FULL_QUEUE_RETRY_SECONDS = 30
+OVERFLOW_FACTOR = 2  # how far light users may lengthen a full queue, in a flood from many addresses
 
 
 class Quota(NamedTuple):
@@ -42,9 +43,13 @@ SPEND = (
     .columns(Usage.spent, Usage.resets_at)
 )
 USAGE = select(Usage.spent, Usage.resets_at).where(Usage.key == bindparam("quota_key"))
-WAITING = select(func.count(), func.count(case((Challenge.submitter == bindparam("submitter"), 1)))).where(
-    Challenge.status.in_(UNFINISHED), Challenge.priority == bindparam("priority")
-)
+IS_ALIKE = Challenge.priority == bindparam("priority")
+IS_OWN = (Challenge.submitter == bindparam("sender")) & ((Challenge.kind == Kind.TRIAL) == bindparam("trial"))
+WAITING = select(
+    func.count(case((IS_OWN, 1))),
+    func.count(case((IS_ALIKE, 1))),
+    func.count(case((IS_ALIKE, Challenge.submitter)).distinct()),
+).where(Challenge.status.in_(UNFINISHED))
 
 
 def spend(session: Session, quota: Quota, who: str, now: datetime) -> None:
@@ -67,14 +72,23 @@ def submission_quota(settings: Settings, trial: bool) -> Quota:
 
 
 def admit(session: Session, settings: Settings, submitter: str, priority: int, now: datetime) -> None:
-    """Count a submission, or refuse it. Each priority has its own limit, so trials crowd out nothing."""
+    """Count a submission or a kill against the hourly quota, or refuse it."""
     spend(session, submission_quota(settings, priority == Priority.TRIAL), submitter, now)
-    in_all, own = session.connection().execute(WAITING, {"submitter": submitter, "priority": priority}).one()
+
+
+def check_room(session: Session, settings: Settings, sender: str, priority: int, trial: bool) -> None:
+    """Refuse a warrior for which the queue has no room. Each priority has its own queue.
+
+    A full queue refuses those who have at least the average number waiting, and still takes the others.
+    """
+    asking = {"sender": sender, "priority": priority, "trial": trial}
+    own, in_all, senders = session.connection().execute(WAITING, asking).one()
     if own >= settings.waiting_per_submitter:
         raise TryLaterError(
             f"{own} of your warriors are waiting. Let some finish first.", FULL_QUEUE_RETRY_SECONDS
         )
-    if in_all >= settings.waiting_in_all:
+    is_heavy_user = own * senders >= in_all
+    if in_all >= settings.waiting_in_all * (1 if is_heavy_user else OVERFLOW_FACTOR):
         raise TryLaterError("The queue is full. Try again shortly.", FULL_QUEUE_RETRY_SECONDS)
 
 

@@ -8,14 +8,19 @@ from typing import Any
 from sqlalchemy import bindparam, case, delete, exists, insert, select, update
 from sqlalchemy.orm import Session, aliased, joinedload
 
-from hill.accounts.evolver import IS_FROM_OWN_EVOLVER, is_evolver
+from hill.accounts.evolver import is_evolver
+from hill.accounts.senders import sender_keys
+from hill.koth.contenders import residents_of
 from hill.koth.hills import lock_hill
+from hill.koth.private_tries import NO_ENTRIES_LEFT, left_out_note, others_private, pay, sampled_note
 from hill.koth.schedule import pairings_for, start_next
 from hill.queue.jobs import abandon, add_matches
 from hill.rules.kinds import MatchResult
+from hill.rules.sampling import scaled
+from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
-from hill.rules.verdict import Contender, Verdict, decide
+from hill.rules.verdict import SHARE_NOTE, Contender, Verdict, decide
 from hill.storage import snapshots
 from hill.storage.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, Status, Warrior
 from hill.storage.models.base import utc_now
@@ -46,12 +51,6 @@ RELOAD_CHALLENGE = (
 )
 RESULTS = select(*(getattr(Match, name) for name in MatchResult._fields)).where(
     Match.job_id == bindparam("job_id")
-)
-SCORECARDS = (
-    select(Warrior.id, Warrior.age, Warrior.origin == Origin.EVOLVED, IS_FROM_OWN_EVOLVER, Resident.scorecard)
-    .join_from(Resident, Warrior)
-    .where(Resident.hill_id == bindparam("hill_id"))
-    .order_by(Warrior.first_serial)
 )
 INCREASE_AGES = (
     update(Warrior)
@@ -120,39 +119,77 @@ def results_of_job(session: Session, job_id: int) -> list[MatchResult]:
 
 def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool:
     """Rank the hill after this challenge. Returns False if missing matches had to be queued first."""
-    now, terms, warrior = utc_now(), hill.terms, challenge.warrior
-    scorecards = _scorecards(session, hill)
-    is_evolved = warrior is not None and warrior.origin is Origin.EVOLVED
+    now, terms, warrior, is_trial = utc_now(), hill.terms, challenge.warrior, challenge.kind is Kind.TRIAL
+    everyone = residents_of(session, hill.id, with_scorecards=True)
+    challenger = _challenger(session, challenge)
+    is_evolved = challenger is not None and challenger.is_evolved
     reason = (
         State.REMOVED if challenge.kind is Kind.REMOVAL else State.REPLACED if is_evolved else State.KILLED
     )
-    killed = {contender.id: reason for contender in scorecards if contender.id in challenge.kills}
+    killed = {contender.id: reason for contender in everyone if contender.id in challenge.kills}
     if not (warrior or killed or challenge.kind is Kind.NEW_TERMS):  # its victims have left already
         conclude(session, challenge, Status.DONE, now)
         return True
-    residents = [contender for contender in scorecards if contender.id not in killed]
+    private = others_private(challenge, everyone)
+    left_out = private if is_trial else set()
+    residents = [each for each in everyone if each.id not in killed and each.id not in left_out]
     matches = _complete_matches(session, terms, challenge, job, [contender.id for contender in residents])
     if matches is None:
         return False
 
-    is_from_own_evolver = warrior is not None and is_evolved and is_evolver(session, warrior.account_id)
-    challenger = Contender(warrior.id, 0, is_evolved, is_from_own_evolver) if warrior else None
+    notes = []
+    if job.rounds != terms.rounds:
+        matches = [scaled(match, job.rounds, terms.rounds) for match in matches]
+        notes.append(sampled_note(terms, job.rounds))
     scorecard = terms.kind.scorecard(matches)
     ids = [contender.id for contender in (*residents, challenger) if contender]
-    ranker = terms.kind.ranker(ids, [*scorecards.values(), scorecard], matches)
+    ranker = terms.kind.ranker(ids, [*(row.scorecard for row in everyone.values()), scorecard], matches)
+    if left_out:  # they keep their places, and the others compete for the rest
+        terms = terms.changed(size=max(terms.places - len(left_out), 1))
+        notes.append(left_out_note(len(left_out)))
     verdict = decide(terms, residents, challenger, ranker, has_killed=bool(killed))
     verdict = replace(verdict, departures=killed | verdict.departures)
-    if challenge.kind is not Kind.TRIAL:
+    if private and not is_trial and not pay(session, challenge, now):
+        if terms.kind.has_duels and not (verdict.entered or verdict.departures):
+            published = [each for each in ids if each not in private]
+            _conclude_without_private(session, challenge, private, ranker(published), now)
+            return True
+        if not pay(session, challenge, now, as_entry=True):
+            session.execute(delete(Match).where(Match.job_id == job.id))
+            fail(session, challenge, NO_ENTRIES_LEFT)
+            return True
+    if verdict.is_held_to_share:
+        notes.append(SHARE_NOTE)
+    if not is_trial:
         _apply_verdict(session, hill, challenge, verdict, scorecard, now)
     outcome = {name: getattr(verdict, name) for name in ("rank", "score", "entered", "departures")}
-    conclude(session, challenge, Status.DONE, now, **outcome)
+    conclude(session, challenge, Status.DONE, now, note=_sentences(notes), **outcome)
     return True
 
 
-def _scorecards(session: Session, hill: Hill) -> dict[Contender, bytes]:
-    """Each resident with its scorecard, oldest first."""
-    rows = session.connection().execute(SCORECARDS, {"hill_id": hill.id}).all()
-    return {Contender._make(row[:-1]): row.scorecard for row in rows}
+def _challenger(session: Session, challenge: Challenge) -> Contender | None:
+    if (warrior := challenge.warrior) is None:
+        return None
+    is_evolved = warrior.origin is Origin.EVOLVED
+    is_from_own_evolver = is_evolved and is_evolver(session, warrior.account_id)
+    senders = sender_keys(warrior.submitter, challenge.submitter)
+    return Contender(warrior.id, 0, is_evolved, is_from_own_evolver, senders)
+
+
+def _conclude_without_private(
+    session: Session, challenge: Challenge, private: set[int], table: Sequence[TableRow], now: datetime
+) -> None:
+    """Turn a challenger away, and keep no result that involves these warriors. `table` is without them."""
+    assert challenge.warrior
+    session.execute(delete(Match).where(Match.job_id == challenge.job_id, Match.second_id.in_(private)))
+    place = [row.warrior_id for row in table].index(challenge.warrior.id)
+    update_now(session, challenge.warrior, state=State.TURNED_AWAY)
+    note = _sentences([f"today's tries are used up, so {left_out_note(len(private))}"])
+    conclude(session, challenge, Status.DONE, now, note=note, rank=place + 1, score=table[place].score)
+
+
+def _sentences(notes: Sequence[str]) -> str | None:
+    return " ".join(f"{note[0].upper()}{note[1:]}." for note in notes) or None
 
 
 def _complete_matches(

@@ -13,6 +13,7 @@ from hill.errors import NotFoundError
 from hill.rules.code import fighters
 from hill.storage.database import Database, checked_id
 from hill.storage.models import Challenge, Hill, Job, Kind, Match, Warrior
+from hill.storage.models.challenges import UNFINISHED
 from hill.storage.programs import load_programs
 
 
@@ -34,6 +35,7 @@ def find_match(
         .join(Challenge, Challenge.job_id == Job.id)  # a tournament's job has no challenge
         .join(Hill, Hill.id == Challenge.hill_id)
         .where(Match.id == checked_id(match_id, "match"))
+        .where(Challenge.status.not_in(UNFINISHED))  # judging may yet withhold it
     ).one_or_none()
     if found:
         match, job, hill, challenge = found

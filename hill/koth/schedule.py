@@ -58,8 +58,8 @@ RESIDENTS = select(Resident.warrior_id).where(Resident.hill_id == HILL_ID)
 
 
 def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
-    """Start a challenge, or queue it if the hill is busy. Trials, kills and new terms start at once."""
-    running = [] if challenge.kind is Kind.TRIAL else _running(session, hill)
+    """Start a challenge, or queue it if the hill is busy. Kills and new terms start at once."""
+    running = _running(session, hill)
     if challenge.kind is Kind.CHALLENGE and len(running) >= RUNNING_PER_HILL:
         peers = {"hill_id": hill.id, "submitter": challenge.submitter, "priority": challenge.priority}
         challenge.turn = fair_turn(*session.connection().execute(TURNS, peers).one())
@@ -67,6 +67,15 @@ def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
         _start(session, hill, challenge, running)
     insert_now(session, challenge)
     _pass_on_priority(session, running, challenge.priority)
+
+
+def start_trial(
+    session: Session, hill: Hill, trial: Challenge, opponents: Sequence[int], sampled_rounds: int | None
+) -> None:
+    """Start a trial at once, with the hill's rounds unless others are given."""
+    terms = hill.terms.changed(rounds=sampled_rounds) if sampled_rounds else hill.terms
+    _create_job(session, terms, trial, terms.kind.matches(trial.warrior_id, opponents))
+    insert_now(session, trial)
 
 
 def start_next(session: Session, hill: Hill) -> None:
@@ -115,15 +124,17 @@ def _pass_on_priority(session: Session, running: Sequence[RunningChallenge], pri
 
 
 def _start(session: Session, hill: Hill, challenge: Challenge, ahead: Sequence[RunningChallenge]) -> None:
-    terms, pairings = hill.terms, []
+    terms, matches = hill.terms, []
     # Who takes part in a melee is not known until those ahead are ranked. Judging then asks for the match.
     if challenge.warrior_id and (terms.kind.has_duels or not ahead):
         residents = session.connection().scalars(RESIDENTS, {"hill_id": hill.id}).all()
         possible = {*residents, *(each.warrior_id for each in ahead if each.warrior_id)}
         matches = terms.kind.matches(challenge.warrior_id, sorted(possible.difference(challenge.kills)))
-        pairings = pairings_for(terms, challenge, matches)
-    under = terms.rules, terms.rounds, terms.permute
+    challenge.number = take_number(session, hill)
+    _create_job(session, terms, challenge, matches)
+
+
+def _create_job(session: Session, terms: Terms, challenge: Challenge, matches: Sequence[Entrants]) -> None:
+    under, pairings = (terms.rules, terms.rounds, terms.permute), pairings_for(terms, challenge, matches)
     job = create_job(session, JOB_OWNER, *under, challenge.priority, challenge.submitter, pairings)
-    if challenge.kind is not Kind.TRIAL:
-        challenge.number = take_number(session, hill)
     challenge.job, challenge.job_id, challenge.status = job, job.id, Status.RUNNING

@@ -11,15 +11,19 @@ from sqlalchemy.orm import Session
 import mars
 from hill.accounts.ownership import Identity
 from hill.accounts.passwords import hash_password, hash_secret, new_secret
-from hill.accounts.quotas import admit, check_unspent, spend, submission_quota
+from hill.accounts.quotas import admit, check_room, check_unspent, spend, submission_quota
+from hill.accounts.senders import Sender, sender_keys, sender_of
 from hill.errors import ConflictError, ForbiddenError, InvalidError, TryLaterError, TwinError
+from hill.koth.contenders import residents_of
 from hill.koth.hills import find_hill, lock_hill
 from hill.koth.kill import victims_by_id, victims_by_name, withdraw
-from hill.koth.schedule import enqueue
+from hill.koth.private_tries import TryPlan, plan_try
+from hill.koth.schedule import enqueue, start_trial
 from hill.koth.warriors import store_warrior
 from hill.rules.assembling import assemble_for, source_text
 from hill.rules.directives import Directives, missing_assert, read_directives, without_passwords
 from hill.rules.states import ALIVE, State
+from hill.rules.verdict import SHARE_NOTE, holds_share
 from hill.settings import Settings
 from hill.storage.database import Database
 from hill.storage.models import Challenge, Hill, Kind, Origin, Priority, Warrior
@@ -58,7 +62,7 @@ class Submission:
 
     @property
     def submitter(self) -> str:
-        """The key that quotas count by. It has the origin, as an evolver may share the operator's address."""
+        """The key of the hourly quota. It has the origin, so that one's evolver does not use up one's own."""
         return f"{self.origin} at {self.identity.submitter}"
 
 
@@ -120,7 +124,7 @@ def prepare(database: Database, submission: Submission, hill: Hill | None = None
     else:
         warnings += _mail_only_warnings(directives)
 
-    password_hash, secret = _proof_of_ownership(submission, directives.password or identity.password)
+    password_hash, secret = _proof_of_ownership(submission, directives.password or identity.password, victims)
     source = mars.program_text(text)
     return Prepared(submission, hill, directives, warrior, source, warnings, victims, password_hash, secret)
 
@@ -131,8 +135,10 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Acceptan
     priority = max(PRIORITIES[submission.origin], Priority.TRIAL if submission.trial else Priority.PERSON)
     is_limited = submission.channel is not Channel.IMPORT
     submitter = submission.submitter if is_limited else f"{submission.origin} imported to {prepared.hill.key}"
+    sender = sender_of(session, identity, utc_now()) if is_limited else Sender(submitter)
     if is_limited:
         admit(session, settings, submitter, priority, utc_now())
+        check_room(session, settings, sender.key, priority, submission.trial)
     prepared_for = prepared.hill.terms
     hill = lock_hill(session, prepared.hill.id)
     if not hill.terms.fights_like(prepared_for):
@@ -145,7 +151,7 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Acceptan
         kills += withdraw(session, kills, State.KILLED)
         _check_no_twin(session, hill, prepared.warrior, kills)
         if is_limited:
-            _check_cap(session, hill, submitter, kills)
+            _check_cap(session, hill, identity, kills)
     publish = submission.publish or prepared.directives.show_source or submission.origin is not Origin.PERSON
     warrior = store_warrior(
         session,
@@ -158,15 +164,37 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Acceptan
         submitter=submitter,
         account_id=identity.account_id,
         password_hash=prepared.password_hash,
-        mail_address=identity.mailbox,
+        mail_address=identity.mailbox or _kept_mail_address(prepared),
         verbosity=prepared.directives.verbosity,
     )
     kind = Kind.TRIAL if submission.trial else Kind.CHALLENGE
     challenge = Challenge(
-        hill=hill, kind=kind, warrior=warrior, kills=kills, submitter=submitter, priority=priority
+        hill=hill, kind=kind, warrior=warrior, kills=kills, submitter=sender.key, priority=priority
     )
-    enqueue(session, hill, challenge)
-    return Acceptance(challenge, warrior, prepared.warnings, prepared.secret)
+    is_rationed = is_limited and not sender.is_own_evolver
+    notes = _schedule(session, settings, challenge, submission, is_rationed)
+    warnings = [*(_warning("", note) for note in notes), *prepared.warnings]
+    return Acceptance(challenge, warrior, warnings, prepared.secret)
+
+
+def _schedule(
+    session: Session, settings: Settings, challenge: Challenge, submission: Submission, is_rationed: bool
+) -> list[str]:
+    """Queue a challenge or start a trial. Returns what its sender should know about the result to come."""
+    hill, plan, notes = challenge.hill, TryPlan([]), []
+    residents = residents_of(session, hill.id) if is_rationed or submission.trial else {}
+    staying = [each for each in residents if each.id not in challenge.kills]
+    if is_rationed:
+        per_day = settings.private_tries_per_day
+        plan = plan_try(session, challenge, submission.identity, residents, per_day, utc_now())
+        if holds_share(hill.terms, staying, sender_keys(submission.submitter, challenge.submitter)):
+            notes.append(SHARE_NOTE)
+    if submission.trial:
+        opponents = sorted(each.id for each in staying if each.id not in plan.left_out)
+        start_trial(session, hill, challenge, opponents, plan.sampled_rounds)
+    else:
+        enqueue(session, hill, challenge)
+    return [*plan.warnings, *notes]
 
 
 def _find_hill_within_quota(database: Database, submission: Submission, key: str) -> Hill:
@@ -191,16 +219,26 @@ def _counting_refusals(database: Database, submission: Submission) -> Iterator[N
         raise
 
 
-def _proof_of_ownership(submission: Submission, password: str | None) -> tuple[str | None, str | None]:
-    """The password hash to store, and the new secret to show if there is no password or account."""
+def _proof_of_ownership(
+    submission: Submission, password: str | None, victims: Sequence[Warrior]
+) -> tuple[str | None, str | None]:
+    """The password hash to store, and the new secret to show if nothing else would prove ownership."""
     if submission.channel is Channel.IMPORT:  # an archived file's password is known to all who have the file
         return None, None
     if password:
         return hash_password(password, salt_from=submission.identity.mailbox), None
+    if protected := [victim for victim in victims if victim.password_hash]:
+        return max(protected, key=lambda victim: victim.id).password_hash, None
     if submission.identity.account_id:
         return None, None
     secret = new_secret()
     return hash_secret(secret), secret
+
+
+def _kept_mail_address(prepared: Prepared) -> str | None:
+    """A kept password works by mail only from the address that it came from, so that is kept too."""
+    kept_from = (victim for victim in prepared.victims if victim.password_hash == prepared.password_hash)
+    return next((victim.mail_address for victim in kept_from), None)
 
 
 def _mail_only_warnings(directives: Directives) -> list[mars.Diagnostic]:
@@ -232,10 +270,11 @@ def _check_no_twin(session: Session, hill: Hill, warrior: mars.Warrior, kills: S
             )
 
 
-def _check_cap(session: Session, hill: Hill, submitter: str, kills: Sequence[int]) -> None:
+def _check_cap(session: Session, hill: Hill, identity: Identity, kills: Sequence[int]) -> None:
     if hill.max_per_submitter is None:
         return
-    own = Warrior.hill_id == hill.id, Warrior.state.in_(ALIVE), Warrior.submitter == submitter
+    of_any_origin = [Submission("", None, identity, origin=origin).submitter for origin in Origin]
+    own = Warrior.hill_id == hill.id, Warrior.state.in_(ALIVE), Warrior.submitter.in_(of_any_origin)
     staying = session.execute(select(func.count()).where(*own, Warrior.id.not_in(kills))).scalar_one()
     if staying >= hill.max_per_submitter:
         raise ConflictError(

@@ -7,14 +7,14 @@ import numpy as np
 from sqlalchemy import and_, exists, not_, select
 from sqlalchemy.orm import Session
 
-from hill.accounts.evolver import IS_FROM_OWN_EVOLVER
+from hill.koth.contenders import CONTENDER_COLUMNS, contender_from
 from hill.koth.judge import results_of_job
 from hill.rules.kinds.duels import DUEL
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
 from hill.rules.verdict import Contender, Verdict, decide
-from hill.storage.models import Challenge, Hill, Kind, Match, Origin, Resident, Snapshot, Status, Warrior
+from hill.storage.models import Challenge, Hill, Kind, Match, Resident, Snapshot, Status, Warrior
 from hill.storage.snapshots import pack_figures, unpack_figures, unpack_ids
 
 AUDITED_COLUMNS = ("score", "wins", "losses", "ties", "age")  # the margin is an estimate that decides nothing
@@ -33,23 +33,26 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
     rebuilt = RebuiltHill()
     its_challenge = and_(Challenge.hill_id == Snapshot.hill_id, Challenge.number == Snapshot.number)
     steps = session.execute(
-        select(Snapshot, Challenge, Warrior.origin, IS_FROM_OWN_EVOLVER)
+        select(*CONTENDER_COLUMNS, Snapshot, Challenge)
+        .select_from(Snapshot)
         .join(Challenge, its_challenge)
         .outerjoin(Warrior, Warrior.id == Challenge.warrior_id)
         .where(Snapshot.hill_id == hill.id, Challenge.status == Status.DONE)
         .order_by(Snapshot.serial)
         .execution_options(yield_per=100)
     )
-    last_serial = 0
-    for snapshot, challenge, origin, is_from_own_evolver in steps:
-        is_evolved = origin is Origin.EVOLVED
-        warrior_id = challenge.warrior_id
-        challenger = Contender(warrior_id, 0, is_evolved, is_from_own_evolver) if warrior_id else None
-        if snapshot.serial == last_serial + 1:
+    last_serial, last_standings = 0, (b"", b"")
+    for step in steps:
+        snapshot, challenge = step.Snapshot, step.Challenge
+        challenger = contender_from(step, 0) if challenge.warrior_id else None
+        standings = snapshot.warrior_ids, snapshot.figures
+        if _keeps_last_melee(snapshot, challenge):
+            problem = None if standings == last_standings else "it fought no melee, yet the standings changed"
+        elif snapshot.serial == last_serial + 1:
             problem = _replay_step(session, rebuilt, snapshot, challenge, challenger)
         else:
             problem = _resume_after_gap(session, rebuilt, snapshot, challenge)
-        last_serial = snapshot.serial
+        last_serial, last_standings = snapshot.serial, standings
         if problem:
             yield f"challenge {challenge.number}: {problem}"
             return  # everything after it rests on it
@@ -60,6 +63,12 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
     if number := session.scalar(select(Challenge.number).where(*entries, *missing)):
         yield f"challenge {number}: its standings are missing"
     yield from _check_present(session, hill, rebuilt)
+
+
+def _keeps_last_melee(snapshot: Snapshot, challenge: Challenge) -> bool:
+    """Whether this is a change of terms that a migration recorded on a melee hill. It could fight nothing."""
+    is_by_migration = challenge.kind is Kind.NEW_TERMS and challenge.job_id is None and not challenge.kills
+    return is_by_migration and not snapshot.terms.kind.has_duels
 
 
 def _replay_step(
@@ -106,15 +115,12 @@ def _resume_after_gap(
     terms, ids = snapshot.terms, unpack_ids(snapshot.warrior_ids).tolist()
     ages = dict(zip(ids, unpack_figures(snapshot.figures)["age"].tolist(), strict=True))
     residents = session.execute(
-        select(Warrior.id, Warrior.origin, IS_FROM_OWN_EVOLVER.label("is_from_own_evolver"), Challenge.job_id)
+        select(*CONTENDER_COLUMNS, Warrior.id, Challenge.job_id)
         .join_from(Warrior, Challenge)
         .where(Warrior.id.in_(ids))
         .order_by(Warrior.first_serial)
     ).all()
-    rebuilt.contenders = {
-        each.id: Contender(each.id, ages[each.id], each.origin is Origin.EVOLVED, each.is_from_own_evolver)
-        for each in residents
-    }
+    rebuilt.contenders = {each.id: contender_from(each, ages[each.id]) for each in residents}
     rebuilt.scorecards = {
         each.id: rebuilt.scorecards.get(each.id) or terms.kind.scorecard(results_of_job(session, each.job_id))
         for each in residents

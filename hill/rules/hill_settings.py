@@ -32,6 +32,12 @@ SETTINGS = (
     Setting("description", str, "Description"),
     Setting("max_per_submitter", int, "Warriors for each submitter", "", "any number", "none"),
     Setting("takes_evolved", bool, "Take evolved warriors"),
+    Setting(
+        "fair_share",
+        bool,
+        "Fair share",
+        "On a full hill, a sender who holds a fifth of the places displaces only their own warriors.",
+    ),
     Setting("size", int, "Size", f"Up to {MAX_SIZE:,} warriors.", "an infinite hill", "infinite"),
     Setting("retire_age", int, "Retire at age", "", "warriors never retire", "never"),
     Setting("ranking", str, "Ranking", choices=tuple(RANKINGS)),

@@ -15,6 +15,7 @@ MAX_ROUNDS = 150_000  # every placement in the largest core
 MAX_MATCH_TURNS = 5 * 10**9  # every placement under the 94nop rules takes half of this at most
 MAX_AGE = 10**6
 EVOLVED_SHARE = 5  # evolved warriors hold at most one place in this many
+SENDER_SHARE = 5  # a sender with one place in this many pushes nobody else off
 
 
 class Classic(NamedTuple):
@@ -53,6 +54,11 @@ class Terms:
     self_fights: bool = False
     ranking: Annotated[str, WithJsonSchema({"type": "string", "enum": list(RANKINGS)})] = "plain"
     retire_age: int | None = None
+    fair_share: bool = False
+    """On a full hill, a sender who holds a fifth of the places can displace only their own warriors.
+
+    named() turns it on. It is off here, because standings that were stored without it must replay so.
+    """
 
     def __post_init__(self) -> None:
         check_range("size", self.size, 1, MAX_SIZE)
@@ -82,7 +88,7 @@ class Terms:
         classic = cls(
             rules, size, rounds or rules.placements, not rounds, name == MELEE, retire_age=retire_age
         )
-        return classic.changed(**changes)
+        return classic.changed(**{"fair_share": True} | changes)
 
     def changed(self, **changes: Any) -> Self:
         """A copy with changes. Giving `rounds` turns `permute` off, and `permute` plays every placement."""

@@ -1,13 +1,18 @@
 """Decide who stays on a hill. Start at decide()."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hill.rules.kinds import Ranker
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
-from hill.rules.terms import Terms
+from hill.rules.terms import SENDER_SHARE, Terms
+
+SHARE_NOTE = (
+    "the hill is full and this warrior's sender (an account, or else an address) holds a fifth of it, "
+    "so it can displace only their own warriors"
+)
 
 
 class Contender(NamedTuple):
@@ -18,6 +23,8 @@ class Contender(NamedTuple):
     is_evolved: bool
     is_from_own_evolver: bool = False
     """From the server's own evolver, whose places no other evolver can take over."""
+    senders: frozenset[str] = frozenset()
+    """The account and the address that it counts for. Warriors with one in common have the same sender."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Verdict:
     """The challenger's place in the new standings or, if it has none, among all who fought."""
     score: float | None
     """The challenger's, against all that it fought."""
+    is_held_to_share: bool
+    """Whether another's warrior would have left, but for the share that the challenger's sender holds."""
 
 
 def decide(
@@ -47,6 +56,13 @@ def decide(
     contest = rank_among(list(contenders))
     order = [contenders[row.warrior_id] for row in contest]
     leaving = _who_must_leave(terms, order, challenger)
+    is_held_to_share = False
+    if challenger and challenger.id not in leaving and holds_share(terms, residents, challenger.senders):
+        own = [contender for contender in order if contender.senders & challenger.senders]
+        if is_held_to_share := not leaving.keys() <= {contender.id for contender in own}:
+            weakest = [each.id for each in own if each.is_evolved or not challenger.is_evolved][-1]
+            reason = State.REPLACED if challenger.is_evolved else State.PUSHED_OFF
+            leaving = _leaving_with(terms, order, weakest, reason)
     entered = challenger is not None and challenger.id not in leaving
     replaces_evolved = State.REPLACED in leaving.values() or bool(
         has_killed and challenger and challenger.is_evolved
@@ -62,7 +78,14 @@ def decide(
         leaving.pop(challenger.id, None)
         score = contest[order.index(challenger)].score
         rank = [row.warrior_id for row in (table if entered else contest)].index(challenger.id) + 1
-    return Verdict(table, ages, leaving, entered, counts_for_age, rank, score)
+    return Verdict(table, ages, leaving, entered, counts_for_age, rank, score, is_held_to_share)
+
+
+def holds_share(terms: Terms, residents: Collection[Contender], senders: frozenset[str]) -> bool:
+    """Whether this sender can displace only their own warriors."""
+    if not terms.fair_share or len(residents) < terms.places:
+        return False
+    return SENDER_SHARE * sum(not senders.isdisjoint(each.senders) for each in residents) >= terms.places
 
 
 def _who_must_leave(
@@ -75,6 +98,11 @@ def _who_must_leave(
         takes_any_place = challenger.is_from_own_evolver
         weakest = [each.id for each in evolved if takes_any_place or not each.is_from_own_evolver][-1]
         if len(evolved) > terms.evolved_places(len(order)) or weakest in leaving:
-            others = [contender.id for contender in order if contender.id != weakest]
-            return dict.fromkeys(others[terms.places :], State.PUSHED_OFF) | {weakest: State.REPLACED}
+            return _leaving_with(terms, order, weakest, State.REPLACED)
     return leaving
+
+
+def _leaving_with(terms: Terms, order: Sequence[Contender], leaver: int, reason: State) -> dict[int, State]:
+    """This warrior, and any for whom there is no place even then."""
+    others = [contender.id for contender in order if contender.id != leaver]
+    return dict.fromkeys(others[terms.places :], State.PUSHED_OFF) | {leaver: reason}

@@ -6,6 +6,7 @@ from collections import Counter
 from sqlalchemy import select
 
 import mars
+from hill.accounts.senders import sender_keys
 from hill.koth.schedule import pairings_for
 from hill.rules.assembling import assemble_for
 from hill.rules.kinds import MatchResult
@@ -38,7 +39,9 @@ def replay(terms, challenges, sources):
     """Checks each challenge's outcome, and returns the last standings."""
     residents, warriors, scorecards, standings = [], {}, [], []
     for challenge in challenges:
-        challenger = Contender(challenge.warrior_id, 0, challenge.warrior.origin is Origin.EVOLVED)
+        senders = sender_keys(challenge.warrior.submitter, challenge.submitter)
+        is_evolved = challenge.warrior.origin is Origin.EVOLVED
+        challenger = Contender(challenge.warrior_id, 0, is_evolved, senders=senders)
         warriors[challenger.id] = assemble_for(terms, sources[challenge.public_id])
         fought = [
             (

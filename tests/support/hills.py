@@ -1,9 +1,12 @@
 """Builders for tests of hills. Each takes the `database` fixture."""
 
 import random
+from datetime import timedelta
+from secrets import token_hex
 
 from sqlalchemy import select
 
+from hill.accounts.accounts import fold_name
 from hill.accounts.ownership import Identity
 from hill.koth.hills import create_hill, find_hill
 from hill.koth.submit import Submission, submit
@@ -11,7 +14,8 @@ from hill.koth.verify import verify_hill
 from hill.reports.challenges import find_challenge, report_of
 from hill.reports.standings import standings_of
 from hill.rules.terms import Terms
-from hill.storage.models import Hill
+from hill.storage.models import Account, Hill
+from hill.storage.models.base import utc_now
 from worker.loop import Worker
 from worker.settling import settle_complete_jobs
 
@@ -41,6 +45,28 @@ def loser(number=0, *comments):
 def make_hill(database, key="test", rules="nano", details=None, **terms):
     with database.write() as session:
         return create_hill(session, key, Terms.named(rules, **terms), **details or {})
+
+
+def at(address):
+    """An anonymous sender."""
+    return Identity(network_address=address)
+
+
+def account_at(database, address, days_old=0, name=None):
+    """A new account, made without the slow hash of a password, that writes from this address."""
+    name = name or token_hex(8)
+    with database.write() as session:
+        created_at = utc_now() - timedelta(days=days_old)
+        account = Account(
+            name=name, folded_name=fold_name(name), password_hash="", login_id=name, created_at=created_at
+        )
+        session.add(account)
+    return Identity(account.id, network_address=address)
+
+
+def stored_note(database, challenge):
+    with database.read() as session:
+        return find_challenge(session, challenge.public_id).note
 
 
 def configure(database, **settings):

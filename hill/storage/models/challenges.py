@@ -1,5 +1,6 @@
 """The table of challenges, which is both a hill's queue and its history."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from secrets import token_hex
@@ -35,6 +36,16 @@ class Status(StrEnum):
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
+@dataclass(frozen=True)
+class UnpaidTry:
+    """Marks a challenge for which no try was spent. See hill.koth.private_tries."""
+
+    own: list[int]
+    """The private residents that its sender was known to own."""
+    per_day: int
+    """The allowance when it was sent."""
+
+
 class Challenge(Base):
     """A step in a hill's history. Kills and new terms are challenges too, so that all have one order."""
 
@@ -53,6 +64,8 @@ class Challenge(Base):
     warrior_id: Mapped[int | None] = mapped_column(ForeignKey("warrior.id", ondelete="CASCADE"), unique=True)
     kills: Mapped[list[int]] = mapped_column(JsonOf(list[int]))
     submitter: Mapped[str]
+    """Its sender's key, from hill.accounts.senders. Never to be shown."""
+    unpaid: Mapped[UnpaidTry | None] = mapped_column(JsonOf(UnpaidTry))
     priority: Mapped[int]
     turn: Mapped[int] = mapped_column(default=0)
     seed: Mapped[str]
@@ -71,6 +84,8 @@ class Challenge(Base):
     """For a trial: whether it would have."""
     departures: Mapped[dict[int, State]] = mapped_column(JsonOf(dict[int, State]), default=dict)
     """The residents that left, and why. For a trial: those that would have."""
+    note: Mapped[str | None]
+    """What to say beside its result: that it is sampled or partial, or that its sender's share decided it."""
 
     hill: Mapped[Hill] = relationship()
     warrior: Mapped[Warrior | None] = relationship()

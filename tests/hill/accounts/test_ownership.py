@@ -200,8 +200,9 @@ def test_a_folder_of_a_hundred_from_one_address_is_accepted(database):
 def test_quotas_count_each_submitter_and_trials_leave_room_for_challenges(database):
     configure(database, submissions_per_hour=1, waiting_in_all=1)
     send(database, imp(1), trial=True)
+    send(database, imp(2), identity=STRANGER, trial=True)
     with pytest.raises(TryLaterError, match="queue is full"):
-        send(database, imp(2), identity=STRANGER, trial=True)
+        send(database, imp(2), identity=Identity(network_address="a third"), trial=True)
     fill(database, [imp(3)])
     with pytest.raises(TryLaterError, match="submissions") as refusal:
         send(database, imp(4))

@@ -75,7 +75,7 @@ def test_a_failed_challenger_and_a_trial_change_nothing(database):
 
 def test_a_trial_predicts_the_challenge(database):
     make_hill(database, size=4)
-    fill(database, map(bomber, range(4)))
+    fill(database, map(bomber, range(4)), publish=True)
     trial, real = challenge(database, bomber(9), trial=True), challenge(database, bomber(9))
     assert (trial.rank, trial.score, trial.entered) == (real.rank, real.score, real.entered)
 

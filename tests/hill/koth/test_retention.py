@@ -14,7 +14,19 @@ from hill.reports.history import rank_history
 from hill.rules.states import State
 from hill.storage.models import Account, Base, Challenge, Hill, Match, Origin, Snapshot, Status, Warrior
 from hill.storage.models.base import utc_now
-from tests.support.hills import bomber, fill, imp, loser, make_hill, problems, report, send, table, work_off
+from tests.support.hills import (
+    at,
+    bomber,
+    fill,
+    imp,
+    loser,
+    make_hill,
+    problems,
+    report,
+    send,
+    table,
+    work_off,
+)
 from worker.loop import Worker
 from worker.settling import settle_complete_jobs
 from worker.wiring import CHORES
@@ -148,7 +160,8 @@ def test_verify_still_notices_damage_around_a_gap(database, damage):
 def test_a_challenge_that_waited_out_a_long_stop_keeps_its_opponents(database):
     make_hill(database, size=1)
     fill(database, [imp()])
-    ahead, waiting = send(database, loser(), **EVOLVED), send(database, bomber(1))
+    ahead = send(database, loser(), **EVOLVED)
+    waiting = send(database, bomber(1), identity=at("elsewhere"))
     Worker(database).fight_next()
     settle_complete_jobs(database)
     with database.read() as session:

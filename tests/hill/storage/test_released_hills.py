@@ -4,12 +4,15 @@ import json
 from contextlib import closing
 
 import pytest
+from sqlalchemy import select, update
 
 from hill.accounts.accounts import sign_in
 from hill.koth import verify
+from hill.reports.challenges import recent_challenges
 from hill.settings import Settings
 from hill.storage.backups.restoring import restore
 from hill.storage.database import Database
+from hill.storage.models import Hill, Snapshot
 from tests.support.hills import bomber, challenge, names, problems, table, work_off
 from tests.support.released import RELEASED, released_data_folder
 
@@ -39,3 +42,23 @@ def test_its_hills_keep_their_standings_and_go_on(released):
 def test_its_margins_become_those_of_today(released, monkeypatch):
     monkeypatch.setattr(verify, "AUDITED_COLUMNS", ["margin"])
     assert problems(released) == []
+
+
+def test_its_hills_gain_the_fair_share_as_a_step_that_is_replayed(released):
+    with released.read() as session:
+        hills = session.scalars(select(Hill).where(Hill.last_serial > 0)).all()
+        for hill in hills:
+            snapshots = select(Snapshot).where(Snapshot.hill_id == hill.id).order_by(Snapshot.serial)
+            *earlier, last = session.scalars(snapshots)
+            (step,) = recent_challenges(session, hill, 1)
+            assert (step.kind, step.number) == ("new terms", last.number)
+            assert hill.terms.fair_share and last.terms.fair_share
+            assert not any(each.terms.fair_share for each in earlier)
+    assert problems(released) == []
+    with released.write() as session:
+        session.execute(
+            update(Snapshot)
+            .where(Snapshot.serial == Hill.last_serial, Snapshot.hill_id == Hill.id)
+            .values(warrior_ids=b"")
+        )
+    assert len(problems(released)) == len(hills) > 0
