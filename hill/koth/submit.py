@@ -20,7 +20,7 @@ from hill.koth.kill import victims_by_id, victims_by_name, withdraw
 from hill.koth.private_tries import TryPlan, plan_try
 from hill.koth.schedule import enqueue, start_trial
 from hill.koth.warriors import store_warrior
-from hill.rules.assembling import assemble_for, source_text
+from hill.rules.assembling import assemble_for, source_text, warnings_for
 from hill.rules.directives import Directives, missing_assert, read_directives, without_passwords
 from hill.rules.states import ALIVE, State
 from hill.rules.verdict import SHARE_NOTE, holds_share
@@ -99,17 +99,18 @@ def submit(database: Database, submission: Submission) -> Acceptance:
 
 def prepare(database: Database, submission: Submission, hill: Hill | None = None) -> Prepared:
     """The slow half of submit(): assemble, and check passwords. It takes no lock and stores no warrior."""
-    text = source_text(submission.source)
-    directives = read_directives(text)
+    with _counting_refusals(database, submission):
+        whole_text = source_text(submission.source)
+    directives = read_directives(whole_text)
     if submission.channel is Channel.MAIL:
         submission = replace(submission, trial=submission.trial or directives.trial)
     if hill is None:
         key = submission.hill_key or directives.hill_key or database.settings.default_hill
         hill = _find_hill_within_quota(database, submission, key)
-    text = without_passwords(text)  # first, so that no error can quote one
+    text = without_passwords(whole_text)  # first, so that no error can quote one
     with _counting_refusals(database, submission):
         warrior = assemble_for(hill.terms, text)
-    warnings = [*missing_assert(text), *warrior.warnings]
+    warnings = [*missing_assert(text), *warnings_for(whole_text, warrior)]
 
     identity = replace(submission.identity, password=submission.identity.password or directives.password)
     victims = victims_by_id(database, identity, submission.replaces)

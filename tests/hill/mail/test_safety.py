@@ -12,7 +12,7 @@ from hill.mail.gateway import receive
 from hill.mail.sending import maildir_of, prune, send_due
 from hill.storage.models import Base, Challenge, Origin, ReceivedMail, Subscriber
 from hill.storage.models.base import utc_now
-from tests.support.hills import bomber, configure, imp, loser, make_hill, names, send
+from tests.support.hills import at, bomber, configure, imp, loser, make_hill, names, send
 from tests.support.mail import ANN, BOB, HILL, exchange, for_hill, message, sent, take_maildir
 
 
@@ -153,7 +153,7 @@ def test_verbosity_picks_the_follow_ups(database, client, verbosity, expected):
     assert after(database, imp(9), trial=True) == []
     entered = after(database, imp(1))
     assert after(database, loser(2), origin=Origin.EVOLVED) == []
-    turned_away, pushed_off = after(database, loser(3)), after(database, imp(2))
+    turned_away, pushed_off = after(database, loser(3)), after(database, imp(2), identity=at("another"))
     assert "Loser 1" not in names(database)
     assert [len(entered), len(turned_away), len(pushed_off)] == expected
 
@@ -161,7 +161,8 @@ def test_verbosity_picks_the_follow_ups(database, client, verbosity, expected):
 def test_follow_ups_are_limited_but_a_departure_is_always_told(database, client, monkeypatch):
     monkeypatch.setattr(follow_ups, "NEWS", Quota("follow-ups", 1))
     client.post(link_in(exchange(database, for_hill(loser(1), "verbose"))[0]))
-    assert [after(database, source) for source in (imp(1), loser(2), imp(2))] == [[ANN], [], [ANN]]
+    told = [after(database, source, identity=at(source)) for source in (imp(1), loser(2), imp(2))]
+    assert told == [[ANN], [], [ANN]]
 
 
 def test_no_password_or_letter_is_stored(database):
