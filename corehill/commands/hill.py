@@ -9,14 +9,16 @@ from typing import Any
 
 import click
 
+from corehill.confirming import confirmed, yes_option
 from corehill.finishing_challenges import finish_challenges
 from corehill.hill_options import apply_options, hill_options
-from corehill.importing import import_files
+from corehill.importing import import_files, tell_who_left
 from corehill.options import data_option, open_database
-from hill.errors import UnconfirmedError
+from hill.errors import Agreement
 from hill.koth.admin import TermsOutcome, change_details, change_terms, erase_texts, remove_warrior
-from hill.koth.hills import create_hill, find_hill, list_hills
+from hill.koth.hills import create_hill, find_hill, list_hills, lock_hill
 from hill.rules.terms import Terms
+from hill.storage.models import Challenge
 from mars import printable
 
 
@@ -42,11 +44,12 @@ def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
 @click.argument("key")
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--publish", is_flag=True, help="Show their source to everyone, the evolver included.")
+@yes_option
 @data_option
-def import_(key: str, files: tuple[Path, ...], publish: bool, data: Path | None) -> None:
+def import_(key: str, files: tuple[Path, ...], publish: bool, yes: bool, data: Path | None) -> None:
     """Send files, folders or zips of warriors to a hill, and wait until they are ranked."""
     with open_database(data=data) as database:
-        if not import_files(database, key, files, publish):
+        if not import_files(database, key, files, publish, yes):
             raise SystemExit(1)
 
 
@@ -64,33 +67,30 @@ def list_(data: Path | None) -> None:
 @click.argument("key")
 @click.option("--rules", metavar="NAME", help="Take the battle settings and rounds of this classic hill.")
 @hill_options
-@click.option("--yes", is_flag=True, help="Do not ask before starting the hill afresh.")
+@yes_option
 @data_option
 def change(key: str, rules: str | None, yes: bool, data: Path | None, **options: Any) -> None:
     """Change a hill. If its matches change, its warriors challenge it afresh, and ages start again."""
     with open_database(data=data, create=False) as database:
-        with database.read() as session:
-            hill = find_hill(session, key)
-        terms = hill.terms
-        if rules:
-            classic = Terms.named(rules)
-            terms = replace(terms, rules=classic.rules, rounds=classic.rounds, permute=classic.permute)
-        terms, details = apply_options(terms, options)
 
-        def save(fight_again: bool) -> TermsOutcome:
+        def save(agreed: Agreement) -> TermsOutcome:
             with database.write() as session:
+                hill = lock_hill(session, find_hill(session, key).id)
+                terms = hill.terms
+                if rules:
+                    classic = Terms.named(rules)
+                    terms = replace(
+                        terms, rules=classic.rules, rounds=classic.rounds, permute=classic.permute
+                    )
+                terms, details = apply_options(terms, options)
                 change_details(session, hill.id, **details)
-                return change_terms(session, hill.id, terms, fight_again=fight_again)
+                return change_terms(session, hill.id, terms, agreed)
 
-        try:
-            outcome = save(fight_again=yes)
-        except UnconfirmedError as error:  # the lock is free again, so the question holds up nobody
-            click.confirm("\n".join([*error.losses, "Go on?"]), abort=True)
-            outcome = save(fight_again=True)
+        outcome = confirmed(save, yes)
         for warrior in outcome.dropped:
             click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")
-        finish_challenges(database, outcome.challenges)
-    click.echo(f"Changed {hill.key}.")
+        tell_who_left(database, finish_challenges(database, outcome.challenges))
+    click.echo(f"Changed {key.lower()}.")
 
 
 @command.command()
@@ -111,30 +111,40 @@ def resume(key: str, data: Path | None) -> None:
 
 @command.command()
 @click.argument("warrior_id", type=int)
+@yes_option
 @data_option
-def remove(warrior_id: int, data: Path | None) -> None:
+def remove(warrior_id: int, yes: bool, data: Path | None) -> None:
     """Take a warrior off its hill."""
     with open_database(data=data, create=False) as database:
-        with database.write() as session:
-            removal = remove_warrior(session, warrior_id)
-        (removal,) = finish_challenges(database, [removal])
-    if removal.error:
-        raise click.ClickException(removal.error)
+
+        def queue_removal(agreed: Agreement) -> Challenge:
+            with database.write() as session:
+                return remove_warrior(session, warrior_id, agreed)
+
+        (removal,) = finish_challenges(database, [confirmed(queue_removal, yes)])
+        if removal.error:
+            raise click.ClickException(removal.error)
+        tell_who_left(database, [removal])
     click.echo(f"Removed warrior {warrior_id}.")
 
 
 @command.command()
 @click.argument("warrior_id", type=int)
+@yes_option
 @data_option
-def erase(warrior_id: int, data: Path | None) -> None:
+def erase(warrior_id: int, yes: bool, data: Path | None) -> None:
     """Take a warrior's name, author, strategy and source off every page. Its results stay."""
-    with open_database(data=data, create=False) as database, database.write() as session:
-        erase_texts(session, warrior_id)
+    with open_database(data=data, create=False) as database:
+
+        def save(agreed: Agreement) -> None:
+            with database.write() as session:
+                erase_texts(session, warrior_id, agreed)
+
+        confirmed(save, yes)
     click.echo(f"Erased the texts of warrior {warrior_id}.")
 
 
 def _set_paused(key: str, data: Path | None, is_paused: bool) -> None:
-
     with open_database(data=data, create=False) as database, database.write() as session:
         hill = change_details(session, find_hill(session, key).id, is_paused=is_paused)
     click.echo(f"{'Paused' if is_paused else 'Resumed'} {hill.key}.")

@@ -6,24 +6,34 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.accounts.ownership import Identity, find_warrior, owned_by, require_owner
-from hill.accounts.quotas import admit
-from hill.errors import ConflictError, InvalidError
+from hill.accounts.quotas import spend, submission_quota
+from hill.errors import Agreement, ConflictError, InvalidError, require_agreement
 from hill.koth.hills import lock_hill
 from hill.koth.judge import fail
+from hill.koth.losses import leaving_sentence
 from hill.koth.schedule import enqueue
 from hill.rules.states import ALIVE, State
 from hill.storage.database import Database
 from hill.storage.models import Challenge, Hill, Kind, Priority, Status, Warrior
 from hill.storage.models.base import utc_now
+from hill.storage.models.challenges import UNFINISHED
 
 MAX_NAMED_VICTIMS = 50  # each may cost a slow hash
 
 
-def kill_warrior(database: Database, identity: Identity, warrior_id: int) -> Challenge:
-    """Queue the kill of one's own warrior. It leaves when the returned challenge is done."""
+def kill_warrior(
+    database: Database, identity: Identity, warrior_id: int, agreed: Agreement = True
+) -> Challenge:
+    """Queue the kill of one's own warrior. It leaves when the returned challenge is done.
+
+    No other warrior is lost, so a program that names it has agreed. A full queue never refuses a kill.
+    """
     (victim,) = victims_by_id(database, identity, [warrior_id])
     with database.write() as session:
-        admit(session, database.settings, identity.submitter, Priority.PERSON, utc_now())
+        spend(session, submission_quota(database.settings, trial=False), identity.submitter, utc_now())
+        lock_hill(session, victim.hill_id)
+        victim = find_living_warrior(session, victim.id)  # it may have left, or have a successor by now
+        require_agreement([leaving_sentence(victim)], agreed)
         return enqueue_kill(session, victim.hill_id, [victim.id], identity.submitter)
 
 
@@ -63,11 +73,20 @@ def find_living_warrior(session: Session, warrior_id: int) -> Warrior:
 def enqueue_kill(
     session: Session, hill_id: int, victim_ids: Sequence[int], submitter: str, kind: Kind = Kind.KILL
 ) -> Challenge:
-    """Queue a kill or a removal. The caller has checked the right to do it."""
+    """Queue a kill or a removal. The caller has checked the right to do it.
+
+    A replacement that is not ranked yet is called off, so the warrior that it was to replace stays.
+    """
     hill = lock_hill(session, hill_id)
-    carried_over = withdraw(session, victim_ids, State.KILLED if kind is Kind.KILL else State.REMOVED)
-    kills = [*victim_ids, *carried_over] if kind is Kind.KILL else list(victim_ids)
-    challenge = Challenge(hill=hill, kind=kind, kills=kills, submitter=submitter, priority=Priority.PERSON)
+    state = State.KILLED if kind is Kind.KILL else State.REMOVED
+    theirs = Challenge.warrior_id.in_(victim_ids), Challenge.status.in_(UNFINISHED)
+    for unranked in session.scalars(select(Challenge).where(*theirs)).all():
+        if set(unranked.kills).difference(victim_ids):
+            fail(session, unranked, f"It was {state} before it was ranked, so it replaced nobody.", state)
+    withdraw(session, victim_ids, state)
+    challenge = Challenge(
+        hill=hill, kind=kind, kills=list(victim_ids), submitter=submitter, priority=Priority.PERSON
+    )
     enqueue(session, hill, challenge)
     return challenge
 

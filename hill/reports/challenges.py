@@ -1,6 +1,6 @@
-"""ChallengeReport a challenge's progress and result, and list a hill's history. Start at report_of()."""
+"""Report a challenge's progress and result, and list a hill's history. Start at report_of()."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -10,10 +10,13 @@ from sqlalchemy.orm import Session, joinedload
 from hill.errors import NotFoundError
 from hill.koth.schedule import QUEUE_ORDER, in_line
 from hill.reports.base import Documented
-from hill.reports.matches import Opponent, opponents_in
+from hill.reports.matches import MatchDetail, Opponent, match_detail, opponents_in
 from hill.reports.names import Named, names_of
+from hill.reports.past_terms import terms_when_ranked
 from hill.rules.states import State
-from hill.storage.models import Challenge, Hill, Kind, Match, Status
+from hill.storage.models import Challenge, Hill, Kind, Match, Status, Warrior
+
+COPIED = ("kind", "status", "number", "submitted_at", "finished_at", "error", "rank", "score", "entered")
 
 
 class Departure(Named):
@@ -36,6 +39,9 @@ class Summary(Documented):
     entered: bool
     """For a trial: whether it would have."""
     departures: list[Departure]
+    """Who left the hill or its queue. For a trial: who would have."""
+    already_gone: list[Departure]
+    """Warriors that a kill or a removal named, but that had left before its turn."""
 
 
 class ChallengeReport(Summary):
@@ -44,6 +50,8 @@ class ChallengeReport(Summary):
     matches_done: int
     matches_total: int
     opponents: list[Opponent]
+    melee: MatchDetail | None
+    """On a melee hill, the one match, with each warrior's own figures."""
 
 
 def find_challenge(session: Session, public_id: str) -> Challenge:
@@ -58,19 +66,25 @@ def report_of(
     session: Session, challenge: Challenge, *, offset: int = 0, limit: int | None = None
 ) -> ChallengeReport:
     """A challenge's report. `offset` and `limit` page through its opponents."""
-    job, opponents = challenge.job, []
-    if challenge.status is Status.DONE and challenge.warrior_id:
-        matches = select(Match).where(Match.job_id == challenge.job_id).order_by(Match.second_id)
-        is_melee = not challenge.hill.terms.kind.has_duels  # all its opponents are in one match
-        page = matches if is_melee else matches.offset(offset).limit(limit)
-        opponents = opponents_in(session, challenge.hill, challenge.warrior_id, page)
-        opponents = opponents[offset:][:limit] if is_melee else opponents
+    job, opponents, melee = challenge.job, [], None
+    if challenge.status is Status.DONE and job and job.matches_total:
+        terms = terms_when_ranked(session, challenge)
+        matches = select(Match).where(Match.job_id == job.id).order_by(Match.second_id)
+        if terms.kind.has_duels and challenge.warrior_id:
+            opponents = opponents_in(
+                session, terms, challenge.warrior_id, matches.offset(offset).limit(limit)
+            )
+        elif match := session.scalar(matches):
+            melee = match_detail(session, match.id)
+            if challenge.warrior_id:
+                opponents = opponents_in(session, terms, challenge.warrior_id, matches)[offset:][:limit]
     return ChallengeReport(
         **_summary_fields(session, challenge.hill, [challenge])[0],
         ahead=_count_ahead(session, challenge) if challenge.status is Status.QUEUED else 0,
         matches_done=job.matches_total - job.matches_left if job and not job.error else 0,
         matches_total=job.matches_total if job else 0,
         opponents=opponents,
+        melee=melee,
     )
 
 
@@ -94,21 +108,38 @@ def recent_challenges(
 
 
 def _summary_fields(session: Session, hill: Hill, challenges: Sequence[Challenge]) -> list[dict[str, Any]]:
+    elsewhere = {each for challenge in challenges for each in _victims_not_on_the_hill(challenge)}
+    fates: dict[int, State] = {}
+    if elsewhere:
+        fates.update(
+            session.execute(select(Warrior.id, Warrior.state).where(Warrior.id.in_(elsewhere))).all()
+        )
     mentioned = {each for challenge in challenges for each in (challenge.warrior_id, *challenge.departures)}
-    names = names_of(session, [each for each in mentioned if each])
-    copied = ("kind", "status", "number", "submitted_at", "finished_at", "error", "rank", "score", "entered")
-    return [
-        {name: getattr(challenge, name) for name in copied}
-        | {
+    names = names_of(session, [each for each in mentioned | elsewhere if each])
+
+    def named(reasons: Mapping[int, State]) -> list[dict[str, Any]]:
+        return [names[each] | {"reason": why} for each, why in reasons.items() if each in names]
+
+    def fields(challenge: Challenge) -> dict[str, Any]:
+        own_doing = State.KILLED if challenge.kind is Kind.KILL else State.REMOVED
+        others = {each: fates[each] for each in _victims_not_on_the_hill(challenge) if each in fates}
+        withdrawn = {each: why for each, why in others.items() if why is own_doing}
+        return {name: getattr(challenge, name) for name in COPIED} | {
             "id": challenge.public_id,
             "hill": hill.key,
             "warrior": names[challenge.warrior_id] if challenge.warrior_id else None,
-            "departures": [
-                names[each] | {"reason": why} for each, why in challenge.departures.items() if each in names
-            ],
+            "departures": named(withdrawn | challenge.departures),
+            "already_gone": named({each: why for each, why in others.items() if each not in withdrawn}),
         }
-        for challenge in challenges
-    ]
+
+    return [fields(challenge) for challenge in challenges]
+
+
+def _victims_not_on_the_hill(challenge: Challenge) -> list[int]:
+    """Those that a finished kill or removal took out of the queue, or that had left already."""
+    if challenge.kind in (Kind.KILL, Kind.REMOVAL) and challenge.status is Status.DONE:
+        return [each for each in challenge.kills if each not in challenge.departures]
+    return []
 
 
 def _count_ahead(session: Session, challenge: Challenge) -> int:

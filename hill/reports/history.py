@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Select, and_, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Label, Select, and_, exists, func, or_, select, tuple_
+from sqlalchemy.orm import Session, aliased
 
 from hill.reports.base import Documented
 from hill.reports.names import NAMED, Named, names_of
@@ -34,6 +34,7 @@ class Profile(Career):
     date: str
     published_source: str | None
     successor_id: int | None
+    """Its id after the hill's rules changed."""
     challenge_id: str
 
 
@@ -52,6 +53,9 @@ CAREER = NAMED.join(Hill, Hill.id == Warrior.hill_id).add_columns(
     Warrior.submitted_at,
     Warrior.left_at,
 )
+Kin = aliased(Warrior)
+IS_KIN = Kin.lineage_id == Warrior.lineage_id
+"""The same warrior, under any of the rules that its hill has had."""
 IS_LATEST = and_(Snapshot.hill_id == Hill.id, Snapshot.serial == Hill.last_serial)
 PRESENT_ORDER = select(Hill.key, Snapshot.warrior_ids).join(Snapshot, IS_LATEST)
 
@@ -74,9 +78,36 @@ def profile_of(session: Session, warrior: Warrior) -> Profile:
 def hall_of_fame(
     session: Session, hill: Hill, by: Literal["age", "reign"], limit: int, offset: int = 0
 ) -> list[Career]:
-    measure = Warrior.age if by == "age" else Warrior.reign
-    best = CAREER.where(Warrior.hill_id == hill.id, measure > 0, Warrior.state != State.REMOVED)
-    return _careers(session, best.order_by(measure.desc(), Warrior.id).offset(offset).limit(limit))
+    """A warrior that has been through changes of rules appears once, as it is now, with its best figures."""
+    measure, kins_measure = getattr(Warrior, by), getattr(Kin, by)
+    outdone = exists().where(
+        IS_KIN, or_(tuple_(kins_measure, Kin.id) > tuple_(measure, Warrior.id), Kin.state == State.REMOVED)
+    )
+    best = session.execute(
+        select(*map(_highest_in_lineage, ("id", "age", "reign")))
+        .where(Warrior.hill_id == hill.id, measure > 0, Warrior.state != State.REMOVED, ~outdone)
+        .order_by(measure.desc(), Warrior.id)
+        .offset(offset)
+        .limit(limit)
+    ).all()
+    careers = _careers(session, CAREER.where(Warrior.id.in_([row.id for row in best])))
+    by_id = {career.warrior_id: career for career in careers}
+    return [by_id[row.id].model_copy(update={"age": row.age, "reign": row.reign}) for row in best]
+
+
+def lineage_of(session: Session, warrior: Warrior) -> list[Career]:
+    """Its career under each set of rules, oldest first. Empty if the rules never changed under it."""
+    if warrior.lineage_id is None:
+        return []
+    return _careers(session, CAREER.where(Warrior.lineage_id == warrior.lineage_id).order_by(Warrior.id))
+
+
+def with_lineages(session: Session, warrior_ids: set[int]) -> set[int]:
+    """These ids, and all others that their warriors have had under other rules."""
+    if not warrior_ids:
+        return set()
+    kin = select(Kin.id).join_from(Warrior, Kin, IS_KIN).where(Warrior.id.in_(warrior_ids))
+    return warrior_ids.union(session.scalars(kin))
 
 
 def kings(session: Session) -> dict[str, Named]:
@@ -88,7 +119,7 @@ def kings(session: Session) -> dict[str, Named]:
 
 def warriors_of(session: Session, account_id: int, limit: int, offset: int = 0) -> list[Career]:
     """An account's warriors, newest first. Show them only to its holder, because they include trials."""
-    own = CAREER.where(Warrior.account_id == account_id)
+    own = CAREER.where(Warrior.account_id == account_id, Warrior.successor_id.is_(None))
     return _careers(session, own.order_by(Warrior.id.desc()).offset(offset).limit(limit))
 
 
@@ -111,6 +142,11 @@ def rank_history(session: Session, warrior: Warrior) -> list[RankPoint]:
         for number, at, warrior_ids in rows
         if (rank := rank_in(warrior_ids, warrior.id))
     ]
+
+
+def _highest_in_lineage(column: str) -> Label[int]:
+    highest = select(func.max(getattr(Kin, column))).where(IS_KIN).scalar_subquery()
+    return func.coalesce(highest, getattr(Warrior, column)).label(column)
 
 
 def _careers(session: Session, query: Select[*tuple[Any, ...]]) -> list[Career]:

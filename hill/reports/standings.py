@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from hill.errors import NotFoundError
 from hill.koth.retention import standings_were_deleted
 from hill.reports.base import Documented
+from hill.reports.matches import melee_behind
 from hill.reports.names import Named, names_of
 from hill.rules.terms import Terms
 from hill.storage.models import Hill, Snapshot
@@ -44,6 +45,8 @@ class Standings(HillSummary):
     number: int
     """The challenge after which these are the standings."""
     changed_at: datetime | None
+    melee_id: int | None
+    """On a melee hill, the match that these scores come from."""
     standings: list[Standing]
 
 
@@ -70,6 +73,7 @@ def standings_of(
         **dict(summary_of(hill).model_copy(update={"terms": terms, "population": population})),
         number=after if after is not None else snapshot.number if snapshot else 0,
         changed_at=snapshot.created_at if snapshot else None,
+        melee_id=melee_behind(session, snapshot),
         standings=_rows(session, snapshot, offset, limit) if snapshot else [],
     )
 

@@ -4,7 +4,7 @@ from rich.cells import cell_len, set_cell_size
 
 import mars
 from hill.reports.standings import Standings
-from hill.spreadsheet import csv_bytes
+from hill.spreadsheet import csv_text
 
 NAME_CELLS, AUTHOR_CELLS = 31, 21  # with the figures, a row fits in 79 columns
 CSV_COLUMNS = (
@@ -28,9 +28,9 @@ def classic_table(standings: Standings) -> str:
     return "".join(lines)
 
 
-def standings_csv(standings: Standings) -> bytes:
-    return csv_bytes(
-        CSV_COLUMNS, ([getattr(row, each) for each in CSV_COLUMNS] for row in standings.standings)
+def standings_csv(standings: Standings) -> str:
+    return csv_text(
+        [CSV_COLUMNS, *([getattr(row, each) for each in CSV_COLUMNS] for row in standings.standings)]
     )
 
 

@@ -49,6 +49,8 @@ class Warrior(Base):
     left_at: Mapped[datetime | None]
     successor_id: Mapped[int | None]
     """The warrior that its source became when the rules changed."""
+    lineage_id: Mapped[int | None] = mapped_column(index=True)
+    """The id that it was first sent under, in every row of a warrior that has been through such a change."""
 
     # Never to be shown to anyone else:
     digest: Mapped[str]

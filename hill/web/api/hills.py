@@ -1,6 +1,7 @@
 """The API for reading hills: standings, exports, the matrix, the hall of fame and history."""
 
 from contextlib import ExitStack
+from itertools import chain
 from typing import Any, Literal
 
 from apiflask import APIBlueprint
@@ -22,6 +23,8 @@ from hill.web.context import current_database
 
 blueprint = APIBlueprint("hills_api", __name__, url_prefix="/api/hills", tag="Hills")
 
+BYTE_ORDER_MARK = "\ufeff"
+
 
 class Hills(Paged):
     items: list[HillSummary]
@@ -32,6 +35,11 @@ class Hills(Paged):
 class When(Asked):
     after: int | None = None
     """The number of a past challenge. Without it, now."""
+
+
+class ExportQuery(When):
+    bom: bool = False
+    """Start a CSV with a byte order mark, which Excel needs to read accents."""
 
 
 class StandingsQuery(When, Paging):
@@ -95,32 +103,33 @@ def standings(key: str, query: StandingsQuery) -> dict[str, Any]:
 
 
 @blueprint.get("/<key>/standings.<any(txt, csv, json):kind>")
-@blueprint.input(When, location="query", arg_name="when")
+@blueprint.input(ExportQuery, location="query", arg_name="query")
 @blueprint.doc(
     responses=answers_with("Every row.", "text/plain", "text/csv", "application/json"),
     extensions=takes_one_of("kind", "txt", "csv", "json"),
 )
-def export(key: str, kind: str, when: When) -> Response:
+def export(key: str, kind: str, query: ExportQuery) -> Response:
     """The whole table as a file: `txt` is the classic table, and the others are `csv` and `json`."""
-    table = _standings(key, after=when.after)
+    table = _standings(key, after=query.after)
     if kind == "txt":
         return Response(classic_table(table), mimetype="text/plain")
     if kind == "csv":
-        response = Response(standings_csv(table), mimetype="text/csv")
+        response = Response(BYTE_ORDER_MARK * query.bom + standings_csv(table), mimetype="text/csv")
     else:
         response = jsonify(table.model_dump(mode="json"))
     return _as_download(response, f"{table.key}-standings-{table.number}.{kind}")
 
 
 @blueprint.get("/<key>/matches.csv")
-@blueprint.input(When, location="query", arg_name="when")
+@blueprint.input(ExportQuery, location="query", arg_name="query")
 @blueprint.doc(responses=answers_with("Wins, ties and losses are the first warrior's.", "text/csv"))
-def export_matches(key: str, when: When) -> Response:
+def export_matches(key: str, query: ExportQuery) -> Response:
     """Every duel behind the standings, with the pMARS options that reproduce it."""
-    table = _standings(key, after=when.after)
+    table = _standings(key, after=query.after)
     if not table.terms.kind.has_duels:
-        raise ConflictError("A melee hill has no duels. Its latest challenge holds its one match.")
-    response = Response(duels_csv(current_database(), table), mimetype="text/csv")
+        raise ConflictError("A melee hill has no duels. The `melee_id` of its standings names its one match.")
+    pieces = chain([BYTE_ORDER_MARK] * query.bom, duels_csv(current_database(), table))
+    response = Response(pieces, mimetype="text/csv")
     streaming = ExitStack()  # the work goes on after this view has returned
     streaming.enter_context(gate("exports").turn())
     response.call_on_close(streaming.close)
@@ -135,14 +144,13 @@ def matrix(key: str, query: MatrixQuery) -> Matrix:
     across = Paging(offset=query.column_offset, limit=query.limit)
     with current_database().read() as session:
         hill = find_hill(session, key)
-        rows, columns = (
-            standings_of(
-                session, hill, after=query.after, offset=side.offset, limit=side.fetch_limit
-            ).standings
+        down, along = (
+            standings_of(session, hill, after=query.after, offset=side.offset, limit=side.fetch_limit)
             for side in (query, across)
         )
+        rows, columns = down.standings, along.standings
         row_ids, column_ids = ([each.warrior_id for each in side[: query.limit]] for side in (rows, columns))
-        cells = score_matrix(session, hill, row_ids, column_ids)
+        cells = score_matrix(session, down.terms, row_ids, column_ids)
     return Matrix(
         **query.page(rows, "rows"),
         columns=columns[: query.limit],

@@ -66,7 +66,7 @@ def match(match_id: int, query: MatchQuery) -> MatchDetail:
     """A match, with the pMARS options that reproduce it."""
     identity = api_identity()
     with current_database().read() as session:
-        return match_detail(session, find_match(session, match_id, identity, query.challenge))
+        return match_detail(session, find_match(session, match_id, identity, query.challenge).match.id)
 
 
 @blueprint.get("/matches/<int:match_id>/replay")

@@ -51,14 +51,19 @@ class NewHill(HillFields):  # type: ignore[misc]
     """The classic hill that gives whatever is left out, such as `nano`."""
 
 
-class HillChange(HillFields):  # type: ignore[misc]
+class Confirmation(Asked):
+    confirm: bool = False
+    """Agrees to whatever is lost. Without it the answer is 409, and its `errors` name the losses."""
+
+
+class HillChange(HillFields, Confirmation):  # type: ignore[misc]
     fight_again: bool = False
-    """Agrees to a change of the matches, after which every warrior challenges afresh and loses its age."""
+    """The same as `confirm`."""
 
 
 class ChangedHill(HillSummary):
     challenges: list[Queued]
-    """The new standings are in when these are done."""
+    """The new standings are in when these are done. Their reports say who left."""
     dropped: list[int]
     """Warriors that do not assemble under the new rules, or have become another's twin."""
 
@@ -103,7 +108,7 @@ def change(key: str, given: HillChange) -> ChangedHill:
         hill = lock_hill(session, find_hill(session, key).id)
         terms, details = given.applied_to(hill.terms)
         admin.change_details(session, hill.id, **details)
-        outcome = admin.change_terms(session, hill.id, terms, fight_again=given.fight_again)
+        outcome = admin.change_terms(session, hill.id, terms, given.confirm or given.fight_again)
         return ChangedHill(
             **dict(summary_of(hill)),
             challenges=[queued(challenge) for challenge in outcome.challenges],
@@ -112,19 +117,21 @@ def change(key: str, given: HillChange) -> ChangedHill:
 
 
 @blueprint.post("/warriors/<int:warrior_id>/removal")
+@blueprint.input(Confirmation, location="json_or_form", arg_name="given")
 @blueprint.output(Queued, status_code=202)
-def remove(warrior_id: int) -> Queued:
+def remove(warrior_id: int, given: Confirmation) -> Queued:
     """Take a warrior off its hill."""
     with current_database().write() as session:
-        return queued(admin.remove_warrior(session, find_warrior(session, warrior_id).id))
+        return queued(admin.remove_warrior(session, find_warrior(session, warrior_id).id, given.confirm))
 
 
 @blueprint.post("/warriors/<int:warrior_id>/erasure")
+@blueprint.input(Confirmation, location="json_or_form", arg_name="given")
 @blueprint.output({}, status_code=204)
-def erase(warrior_id: int) -> None:
+def erase(warrior_id: int, given: Confirmation) -> None:
     """Take a warrior's name, author, strategy and source off every page. Its results stay."""
     with current_database().write() as session:
-        admin.erase_texts(session, find_warrior(session, warrior_id).id)
+        admin.erase_texts(session, find_warrior(session, warrior_id).id, given.confirm)
 
 
 @blueprint.get("/accounts")

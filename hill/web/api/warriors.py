@@ -85,7 +85,10 @@ def load_file(warrior_id: int) -> Response:
 @blueprint.delete("/<int:warrior_id>")
 @blueprint.output(Queued, status_code=202)
 def kill(warrior_id: int) -> Queued:
-    """Kill your own warrior. It has left when the challenge in the answer is done."""
+    """Kill your own warrior. It has left when the challenge in the answer is done.
+
+    If it is still waiting to replace another, that one stays.
+    """
     return queued(kill_warrior(current_database(), api_identity(), warrior_id))
 
 

@@ -10,7 +10,7 @@ from hill.errors import NotFoundError
 from hill.koth.hills import find_hill, list_hills
 from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
 from hill.reports.challenges import recent_challenges
-from hill.reports.history import hall_of_fame, kings
+from hill.reports.history import hall_of_fame, kings, with_lineages
 from hill.reports.matches import score_matrix
 from hill.reports.standings import standings_of
 from hill.web.context import current_database
@@ -45,7 +45,7 @@ def standings(key: str) -> str:
         table = standings_of(session, hill, after=after, **page.rows)
         before = None if after is None else after + 1
         news = recent_challenges(session, hill, NEWS_ITEMS, before, changes_only=True)
-    own = remembered_ids()
+        own = with_lineages(session, remembered_ids())
     return render_template(
         "hills/standings.html", hill=hill, table=table, page=page, after=after, news=news, own=own
     )
@@ -62,8 +62,8 @@ def matrix(key: str) -> str:
         rows = standings_of(session, hill, **down.rows).standings
         columns = standings_of(session, hill, **across.rows).standings
         row_ids, column_ids = ([each.warrior_id for each in side] for side in (rows, columns))
-        cells = score_matrix(session, hill, row_ids, column_ids)
-        answers = score_matrix(session, hill, column_ids, row_ids)
+        cells = score_matrix(session, hill.terms, row_ids, column_ids)
+        answers = score_matrix(session, hill.terms, column_ids, row_ids)
     # Building thousands of URLs one by one would cost more than all the rest.
     match_prefix = url_for("matches.match", match_id=0).removesuffix("0")
     return render_template(

@@ -15,7 +15,7 @@ def match(match_id: int) -> str:
     identity, challenge_id = browser_identity(), request.args.get("challenge")
     with current_database().read() as session:
         found = find_match(session, match_id, identity, challenge_id)
-        detail = match_detail(session, found)
+        detail = match_detail(session, found.match.id)
     return render_template(
         "matches/match.html",
         match=detail,

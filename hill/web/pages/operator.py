@@ -6,18 +6,24 @@ from flask.typing import ResponseReturnValue
 
 from hill.accounts import accounts
 from hill.accounts.ownership import find_warrior
-from hill.errors import ConflictError, UnconfirmedError
+from hill.errors import ConflictError
 from hill.koth import admin
-from hill.koth.hills import create_hill, find_hill, list_hills
+from hill.koth.hills import create_hill, find_hill, list_hills, lock_hill
+from hill.koth.losses import listed
+from hill.rules.hill_settings import DETAILS
 from hill.rules.terms import CLASSICS, Terms
+from hill.storage.models import Hill
 from hill.web.api.operating import current_status
 from hill.web.context import current_database
+from hill.web.forms import posted_agreement
 from hill.web.login import operator_required
 from hill.web.pages.hill_form import HillForm
 from hill.web.pages.paging import requested_page
 
 # With a before_request hook, a plain Blueprint breaks APIFlask's OpenAPI document.
 blueprint = APIBlueprint("operator", __name__, url_prefix="/operator", enable_openapi=False)
+
+NAMES_IN_COOKIE = 5  # a flashed message travels in the cookie, which holds 4 KB
 
 
 @blueprint.before_request
@@ -36,7 +42,9 @@ def hills() -> str:
 def create() -> ResponseReturnValue:
     like = request.args.get("like", "94nop")
     form = HillForm.showing(Terms.named(like))
-    if form.validate_on_submit():
+    if "start_from" in request.form:
+        form.refusal = None  # where the visitor and the new classic both differ, what was typed stays
+    elif form.validate_on_submit():
         with form.catching():
             terms, details = form.settings()
             with current_database().write() as session:
@@ -51,24 +59,32 @@ def change(key: str) -> ResponseReturnValue:
     with current_database().read() as session:
         hill = find_hill(session, key)
     form = HillForm.showing(hill.terms, hill)
-    must_fight_again = agreed = form.fight_again.data
     if form.validate_on_submit():
         with form.catching():
             terms, details = form.settings()
-            try:
-                with current_database().write() as session:
-                    admin.change_details(session, hill.id, **details)
-                    dropped = admin.change_terms(session, hill.id, terms, fight_again=agreed).dropped
-            except UnconfirmedError:
-                must_fight_again = True
-                raise ConflictError(
-                    "These rules change the matches. Confirm that below, and save again."
-                ) from None
-            flash("The hill is changed.", "success")
-            if dropped:
-                flash(f"Warriors that do not fit the new rules and have left: {len(dropped)}.", "warning")
-            return redirect(url_for("hills.standings", key=hill.key), 303)
-    return form.render("operator/hill.html", hill=hill, must_fight_again=must_fight_again)
+            with current_database().write() as session:
+                _check_unchanged(hill, lock_hill(session, hill.id))
+                admin.change_details(session, hill.id, **details)
+                outcome = admin.change_terms(session, hill.id, terms, posted_agreement())
+            return _show_outcome(hill, outcome)
+    return form.render("operator/hill.html", hill=hill)
+
+
+def _check_unchanged(read: Hill, locked: Hill) -> None:
+    """The form was merged with the hill as it was read. Saving it must not undo a save since then."""
+    if any(getattr(read, name) != getattr(locked, name) for name in ("terms", *DETAILS)):
+        raise ConflictError("Nothing was saved, because the hill was changed just now. Save again.")
+
+
+def _show_outcome(hill: Hill, outcome: admin.TermsOutcome) -> ResponseReturnValue:
+    flash("The hill is changed.", "success")
+    if dropped := [each.name for each in outcome.dropped]:
+        flash(
+            f"These do not fit the new rules, and have left: {listed(dropped, NAMES_IN_COOKIE)}.", "warning"
+        )
+    if outcome.step and posted_agreement():  # its report says who left
+        return redirect(url_for("challenges.report", challenge_id=outcome.step.public_id), 303)
+    return redirect(url_for("hills.standings", key=hill.key), 303)
 
 
 @blueprint.post("/hills/<key>/pause")
@@ -81,14 +97,14 @@ def pause(key: str) -> ResponseReturnValue:
 @blueprint.post("/warriors/<int:warrior_id>/remove")
 def remove(warrior_id: int) -> ResponseReturnValue:
     with current_database().write() as session:
-        step = admin.remove_warrior(session, find_warrior(session, warrior_id).id)
+        step = admin.remove_warrior(session, find_warrior(session, warrior_id).id, posted_agreement())
     return redirect(url_for("challenges.report", challenge_id=step.public_id), 303)
 
 
 @blueprint.post("/warriors/<int:warrior_id>/erase")
 def erase(warrior_id: int) -> ResponseReturnValue:
     with current_database().write() as session:
-        admin.erase_texts(session, find_warrior(session, warrior_id).id)
+        admin.erase_texts(session, find_warrior(session, warrior_id).id, posted_agreement())
     flash("Everything that its author wrote is off the site.", "success")
     return redirect(url_for("warriors.profile", warrior_id=warrior_id), 303)
 

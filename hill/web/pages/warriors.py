@@ -5,11 +5,12 @@ from flask.typing import ResponseReturnValue
 
 from hill.accounts.ownership import find_warrior, owned_by, source_for
 from hill.koth.kill import kill_warrior
-from hill.reports.history import profile_of, rank_history
-from hill.reports.matches import results_against
+from hill.reports.history import lineage_of, profile_of, rank_history
+from hill.reports.matches import last_melee_of, results_against
 from hill.reports.standings import standings_of
 from hill.rules.states import State
 from hill.web.context import current_database
+from hill.web.forms import posted_agreement
 from hill.web.login import browser_identity, remember_warrior
 from hill.web.pages.paging import page_of_rank, requested_page
 
@@ -28,6 +29,7 @@ def profile(warrior_id: int) -> ResponseReturnValue:
         rivals = {row.warrior_id: row.rank for row in standings_of(session, hill, **page.rows).standings}
         results = results_against(session, hill, warrior.id, list(rivals))
         ranks = rank_history(session, warrior)
+        melee, lineage = last_melee_of(session, warrior), lineage_of(session, warrior)
     return render_template(
         "warriors/profile.html",
         warrior=about,
@@ -36,6 +38,8 @@ def profile(warrior_id: int) -> ResponseReturnValue:
         rivals=rivals,
         results=results,
         ranks=ranks,
+        melee=melee,
+        lineage=lineage,
         standings_page=page_of_rank(about.rank or 1),
         source=source_for(database, identity, warrior),
         is_own=identity.holds(warrior),
@@ -58,5 +62,5 @@ def claim(warrior_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/kill")
 def kill(warrior_id: int) -> ResponseReturnValue:
-    step = kill_warrior(current_database(), browser_identity(), warrior_id)
+    step = kill_warrior(current_database(), browser_identity(), warrior_id, posted_agreement())
     return redirect(url_for("challenges.report", challenge_id=step.public_id), 303)

@@ -5,12 +5,13 @@ from sqlalchemy import delete, update
 from corehill.cli import main
 from hill.koth.hills import find_hill
 from hill.storage.models import Match, Resident, Warrior
-from tests.support.hills import bomber, fill, make_hill, names, redcode, send, table
+from tests.support.hills import bomber, fill, loser, make_hill, names, redcode, send, table
 
 
 @pytest.fixture
 def run(database):
-    return lambda *words: CliRunner().invoke(main, [*map(str, words), "--data", str(database.settings.data)])
+    data = ["--data", str(database.settings.data)]
+    return lambda *words, answer=None: CliRunner().invoke(main, [*map(str, words), *data], input=answer)
 
 
 def test_import_reports_twins_and_broken_files_and_goes_on(database, run, tmp_path):
@@ -71,8 +72,8 @@ def test_an_operator_changes_pauses_and_moderates(database, run):
     make_hill(database)
     first, second, _ = fill(database, map(bomber, range(3)))
     assert run("hill", "change", "test", "--rounds", 10).exit_code == 1  # nobody confirmed
-    assert run("hill", "remove", first.warrior.id).exit_code == 0
-    assert run("hill", "erase", second.warrior.id).exit_code == 0
+    assert run("hill", "remove", first.warrior.id, "--yes").exit_code == 0
+    assert run("hill", "erase", second.warrior.id, "--yes").exit_code == 0
     assert run("hill", "change", "test", "--rules", "tiny", "--rounds", 10, "--yes").exit_code == 0
     assert sorted(names(database)) == ["(removed)", "Bomber 2"]
     assert table(database)[0].margin is not None
@@ -81,16 +82,31 @@ def test_an_operator_changes_pauses_and_moderates(database, run):
     assert run("verify").exit_code == 0
 
 
-def test_new_matches_are_asked_about_only_if_the_hill_has_warriors(database, run, monkeypatch):
-    questions = []
-    monkeypatch.setattr("click.confirm", lambda question, abort: questions.append(question))
+@pytest.mark.parametrize("words", ["change test --size 1", "change test --rounds 3", "remove 2", "erase 2"])
+def test_a_command_names_what_is_lost_and_waits_for_a_yes(database, run, words):
     make_hill(database)
-    assert run("hill", "change", "test", "--rounds", 10).exit_code == 0
-    fill(database, map(bomber, range(2)))
-    assert run("hill", "change", "test", "--rounds", 12).exit_code == 0
-    assert questions == ["All 2 warriors will fight again, and lose their ages. Go on?"]
-    with database.read() as session:
-        assert find_hill(session, "test").terms.rounds == 12
+    fill(database, [bomber(1), loser()])
+    before = table(database)
+    for answer in ("", "n\n"):
+        refused = run("hill", *words.split(), answer=answer)
+        assert refused.exit_code == 1 and "“Loser 0”" in refused.stderr and "--yes" in refused.stderr
+    assert table(database) == before
+    assert run("hill", *words.split(), answer="y\n").exit_code == 0
+    assert table(database) != before
+
+
+@pytest.mark.parametrize(("terms", "leavers"), [({"retire_age": 3}, 2), ({"size": 3}, 1)])
+def test_an_import_says_who_may_leave_and_then_who_left(database, run, tmp_path, terms, leavers):
+    make_hill(database, **terms)
+    fill(database, [loser()])
+    (tmp_path / "new").mkdir()
+    for number, source in enumerate([bomber(1), bomber(2), bomber(3), bomber(3)]):
+        (tmp_path / "new" / f"{number}.red").write_text(source)
+    refused = run("hill", "import", "test", tmp_path / "new")
+    assert refused.stderr.count("“") == leavers and "“Loser 0”" in refused.stderr
+    assert (refused.exit_code, names(database)) == (1, ["Loser 0"])
+    done = run("hill", "import", "test", tmp_path / "new", "--yes")
+    assert done.stdout.count("Not on the hill") == leavers and "“Loser 0”" in done.stdout
 
 
 @pytest.mark.parametrize(

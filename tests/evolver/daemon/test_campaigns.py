@@ -144,7 +144,7 @@ def test_new_rules_begin_a_new_run(database, start):
 def change_rules(database, rules):
     with database.write() as session:
         hill = find_hill(session, "test")
-        change_terms(session, hill.id, hill.terms.changed(rules=rules), fight_again=True)
+        change_terms(session, hill.id, hill.terms.changed(rules=rules), agreed=True)
     work_off(database)
 
 

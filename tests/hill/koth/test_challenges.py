@@ -185,7 +185,7 @@ def test_new_rules_give_the_standings_of_a_new_hill_and_keep_owners_and_history(
     old = table(database)
     send(database, bomber(3))
     with database.write() as session:
-        dropped = change_terms(session, hill.id, Terms.named("tinylp"), fight_again=True).dropped
+        dropped = change_terms(session, hill.id, Terms.named("tinylp"), agreed=True).dropped
     work_off(database)
     make_hill(database, "fresh", "tinylp")
     fill(database, map(bomber, (1, 2, 3)), "fresh")
@@ -203,7 +203,7 @@ def test_a_smaller_size_keeps_results_and_ages(database):
     hill = make_hill(database)
     fill(database, [bomber(1), loser(1), loser(2), bomber(2)])
     with database.write() as session:
-        change_terms(session, hill.id, Terms.named("nano", size=2))
+        change_terms(session, hill.id, Terms.named("nano", size=2), agreed=True)
     work_off(database)
     assert ages(database) == {"Bomber 1": 4, "Bomber 2": 1}
     assert count(database, Match) == 6
@@ -251,7 +251,9 @@ def test_any_mix_of_overlapping_events_ends_and_replays(database, terms):
                     kill_warrior(database, owner, earlier.warrior.id)
                 case "terms":
                     with database.write() as session:
-                        change_terms(session, hill.id, hill.terms.changed(size=rng.choice([4, 5, 6])))
+                        change_terms(
+                            session, hill.id, hill.terms.changed(size=rng.choice([4, 5, 6])), agreed=True
+                        )
                 case "trial":
                     send(database, bomber(number), trial=True)
                 case event:

@@ -53,7 +53,7 @@ def test_the_matrix_and_a_warriors_results_average_to_its_score(database):
     ids = [row.warrior_id for row in rows]
     with database.read() as session:
         hill = find_hill(session, "test")
-        for row, cells in zip(rows, score_matrix(session, hill, ids, ids), strict=True):
+        for row, cells in zip(rows, score_matrix(session, hill.terms, ids, ids), strict=True):
             results = results_against(session, hill, row.warrior_id, ids)
             assert [(each.match_id, each.score) for each in results] == [cell for cell in cells if cell]
             assert sum(each.score for each in results) / 3 == pytest.approx(row.score)
@@ -68,7 +68,7 @@ def test_no_view_needs_more_queries_on_a_larger_hill(database):
             event.listen(session.connection(), "before_cursor_execute", lambda *call: statements.append(call))
             hill, warrior = find_hill(session, key), find_warrior(session, first.warrior.id)
             ids = [row.warrior_id for row in standings_of(session, hill).standings]
-            score_matrix(session, hill, ids, ids)
+            score_matrix(session, hill.terms, ids, ids)
             results_against(session, hill, warrior.id, ids)
             profile_of(session, warrior)
             rank_history(session, warrior)

@@ -7,6 +7,7 @@ const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((power) => [po
 const DASHES = [[], [], [8, 4], [2, 3]];
 const FONT = '11px "JetBrains Mono", monospace';
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 }); // fits the axis
+const FIGURE = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const allWhole = (values) => values.every((value) => value === null || Number.isInteger(value));
 
 /**
@@ -46,6 +47,11 @@ export function lineChart(box, { x, series, xLabel, yLabel, time = false, ranks,
   };
   const plot = new uPlot(options, [x, ...series.map(({ values }) => values)], box);
 
+  const describe = () => plot.ctx.canvas.setAttribute("aria-label", inWords(plot, time));
+  plot.ctx.canvas.setAttribute("role", "img");
+  plot.hooks.setData = [...(plot.hooks.setData ?? []), describe];
+  describe();
+
   const repaint = () => plot.redraw(false, true);
   const observer = new ResizeObserver(() => box.clientWidth && plot.setSize({ width: box.clientWidth, height }));
   observer.observe(box);
@@ -54,9 +60,41 @@ export function lineChart(box, { x, series, xLabel, yLabel, time = false, ranks,
   return plot;
 }
 
+const spelt = (value, isTime) => (isTime ? new Date(value * 1000).toLocaleString() : FIGURE.format(value));
+
+/** What a screen reader says in place of the picture: where each line starts and ends, and its range. */
+function inWords({ data: [x, ...lines], series }, time) {
+  if (!x?.length) return "A line chart with no points yet.";
+  const sentences = lines.map((line, index) => {
+    const values = Array.from(line).filter((value) => value !== null && value !== undefined);
+    const { label } = series[index + 1];
+    if (!values.length) return `${label} has no points.`;
+    const [least, most] = [Math.min, Math.max].map((pick) => spelt(values.reduce((a, b) => pick(a, b))));
+    return `${label} starts at ${spelt(values[0])} and ends at ${spelt(values.at(-1))}, and ranges from ${least} to ${most}.`;
+  });
+  return [`A line chart. ${series[0].label} from ${spelt(x[0], time)} to ${spelt(x.at(-1), time)}.`, ...sentences].join(" ");
+}
+
+/** Put every point of a chart into a table. */
+function fillTable(table, { x, series, xLabel, time }) {
+  const addRow = (section, tag, texts) => section.insertRow().append(
+    ...texts.map((textContent) => Object.assign(document.createElement(tag), { textContent, className: "num" })),
+  );
+  addRow(table.createTHead(), "th", [xLabel ?? (time ? "Time" : "Point"), ...series.map(({ label }) => label)]);
+  const body = table.createTBody();
+  x.forEach((at, index) => addRow(body, "td", [
+    spelt(at, time), ...series.map(({ values }) => (values[index] === null ? "" : spelt(values[index]))),
+  ]));
+}
+
 function multiples(step, limit) {
   return Array.from({ length: Math.floor(limit / step) }, (_, index) => (index + 1) * step);
 }
 
 await document.fonts.load(FONT).catch(() => {});
-document.querySelectorAll("[data-chart]").forEach((box) => lineChart(box, JSON.parse(box.dataset.chart)));
+for (const box of document.querySelectorAll("[data-chart]")) {
+  const chart = JSON.parse(box.dataset.chart);
+  const figures = box.parentElement.querySelector(".chart-figures");
+  lineChart(box, chart);
+  figures?.addEventListener("toggle", () => fillTable(figures.querySelector("table"), chart), { once: true });
+}

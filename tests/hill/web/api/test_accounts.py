@@ -72,8 +72,12 @@ def test_an_operator_creates_changes_and_moderates_a_hill(database, client, oper
     fill(database, map(bomber, range(3)))
     assert operator.patch("/api/hills/test", json={"is_paused": True}).json["terms"] == created["terms"]
     assert client.post("/api/hills/test/challenges", data=bomber(9)).status_code == 409
-    assert operator.post("/api/warriors/1/removal").status_code == 202
-    assert operator.post("/api/warriors/2/erasure").status_code == 204
+    for action in ("removal", "erasure"):
+        refused = operator.post(f"/api/warriors/1/{action}")
+        assert refused.status_code == 409 and "Bomber 0" in refused.json["errors"][0]["message"]
+    assert operator.patch("/api/hills/test", json={"size": 2}).status_code == 409
+    assert operator.post("/api/warriors/1/removal", json={"confirm": True}).status_code == 202
+    assert operator.post("/api/warriors/2/erasure", json={"confirm": True}).status_code == 204
     for wrong in ({"core_size": -1}, {"size": 0}, {"title": None}, {"sise": 3}, {"max_cycles": 10**30}):
         assert operator.patch("/api/hills/test", json=wrong).status_code == 422
     assert operator.patch("/api/hills/test", json={"core_size": 100}).status_code == 409

@@ -1,5 +1,6 @@
 """Accounts, and what only an operator may do."""
 
+import html
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from hill.koth.hills import find_hill
 from hill.rules.terms import CLASSICS, Terms
 from hill.web.pages.hill_form import HillForm
 from testbed.servers import corehill
+from tests.support.confirming import agree
 from tests.support.hills import bomber, fill, make_hill, names, problems, work_off
 from tests.support.routes import PASSWORD, browser_of, make_account
 
@@ -24,7 +26,9 @@ def save(browser, url, **changes):
     """Send the hill's form as a browser would: with what it shows, and these changes."""
     page = browser.get(url).text
     inputs = [tag for tag in re.findall("<input [^>]*>", page) if "checkbox" not in tag or " checked" in tag]
+    inputs = [tag for tag in inputs if " name=" in tag]
     shown = dict(re.search(r' name="(\w+)".* value="(.*?)"', tag).groups() for tag in inputs)
+    shown = {name: html.unescape(value) for name, value in shown.items()}
     shown |= dict(re.findall(r'<select [^>]*name="(\w+)".*?<option selected value="(\w+)"', page))
     return browser.post(url, data=shown | changes)
 
@@ -89,7 +93,7 @@ def test_the_form_opens_every_classic_hill_unchanged(database, operator):
 def test_the_form_opens_an_infinite_hill_with_its_own_rules(database, operator):
     changes = {"key": "test", "title": "Mine", "size": "", "ranking": "koenigstuhl"}
     refused = save(operator, "/operator/new-hill?like=nano", **changes, core_size="70000")
-    assert refused.status_code == 422 and "core_size must be" in refused.text
+    assert refused.status_code == 422 and "Core size must be" in refused.text
     save(operator, "/operator/new-hill?like=nano", **changes, core_size="160")
     terms = terms_of(database)
     assert (terms.size, terms.ranking, terms.rules.read_limit, terms.rounds) == (
@@ -113,7 +117,7 @@ def test_new_rules_for_matches_need_a_confirmation(database, operator):
     fill(database, [bomber(1), bomber(2)])
     assert save(operator, "/operator/hills/test", max_cycles="400").status_code == 409
     assert terms_of(database).rules.max_cycles == 800
-    save(operator, "/operator/hills/test", max_cycles="400", fight_again="y")
+    agree(operator, save(operator, "/operator/hills/test", max_cycles="400"))
     work_off(database)
     assert (terms_of(database).rules.max_cycles, len(names(database)), problems(database)) == (400, 2, [])
     assert "The rules changed" in operator.get("/hills/test/history").text
@@ -131,7 +135,7 @@ def test_a_warrior_that_enters_while_the_form_is_checked_needs_the_confirmation_
     validate = HillForm.validate_on_submit
     monkeypatch.setattr(HillForm, "validate_on_submit", enter_and_validate)
     refused = save(operator, "/operator/hills/test", max_cycles="400", title="Renamed")
-    assert refused.status_code == 409 and 'name="fight_again"' in refused.text
+    assert refused.status_code == 409 and "Bomber 1" in refused.text
     assert terms_of(database).rules.max_cycles == 800
     assert "Renamed" not in operator.get("/hills/test").text
 
@@ -143,7 +147,7 @@ def test_an_operator_pauses_removes_and_erases(database, operator):
         operator.post("/operator/hills/test/pause", data={"switch": switch})
         assert operator.post("/hills/test/submit", data={"source": bomber(2)}).status_code == status
     for action in ("remove", "erase"):
-        operator.post(f"/operator/warriors/{receipt.warrior.id}/{action}")
+        agree(operator, operator.post(f"/operator/warriors/{receipt.warrior.id}/{action}"))
     work_off(database)
     assert names(database) == ["Bomber 2"]
     assert "Bomber 1" not in operator.get("/hills/test/history").text

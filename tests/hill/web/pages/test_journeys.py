@@ -74,8 +74,8 @@ def test_progress_shows_the_queue_then_the_result_and_keeps_the_secret(page, dat
     expect(page.locator(".secret")).to_be_visible()
 
     press(page, "Its page")
-    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "Kill")
+    press(page, "Yes, go on")
     page.wait_for_selector("#outcome")
     work_off(database)
     expect(page.locator("#outcome")).to_contain_text("Bomber 99 was killed")

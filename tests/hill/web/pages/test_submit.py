@@ -11,6 +11,7 @@ import mars
 from hill.accounts.passwords import hash_secret
 from hill.koth.starters.first_warrior import first_warrior
 from hill.storage.models import Warrior
+from tests.support.confirming import agree
 from tests.support.hills import bomber, configure, fill, make_hill, names, redcode, send, table, work_off
 from tests.support.routes import browser_of
 
@@ -111,7 +112,7 @@ def test_the_secret_lets_another_browser_kill(database, visitor):
     elsewhere.post(f"{page}/claim", data={"password": "a guess"})
     assert elsewhere.post(f"{page}/kill").status_code == 403
     elsewhere.post(f"{page}/claim", data={"password": f" {secret} "})
-    result = elsewhere.post(f"{page}/kill").location
+    result = agree(elsewhere, elsewhere.post(f"{page}/kill")).location
     work_off(database)
     assert names(database) == [] and "Bomber 1 was killed" in elsewhere.get(result).text
 
