@@ -80,8 +80,7 @@ def compile_kernel() -> bytes:
 
 @functools.cache
 def load() -> tuple[Callable[[int, int, int], int], Any]:
-    # llvmlite's own memory manager keeps the sections together, as the code's 32-bit offsets need.
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(cached(cache_key(), compile_kernel)))
     engine.finalize_object()
     signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
