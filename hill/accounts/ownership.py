@@ -64,7 +64,11 @@ def proof_of(warrior: Warrior) -> str:
 
     It is not the id: a new password must end the proof, and a restored backup gives ids out again.
     """
-    return hashlib.sha256(f"proof {warrior.password_hash}".encode()).hexdigest()[:16]
+    return proof_of_hash(warrior.password_hash)
+
+
+def proof_of_hash(password_hash: str | None) -> str:
+    return hashlib.sha256(f"proof {password_hash}".encode()).hexdigest()[:16]
 
 
 def find_warrior_or_trial(session: Session, warrior_id: int) -> Warrior:

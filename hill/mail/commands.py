@@ -14,15 +14,17 @@ from hill.accounts.quotas import admit
 from hill.errors import BadWarriorError, ForbiddenError, InvalidError
 from hill.koth.hills import find_hill
 from hill.koth.kill import enqueue_kill, victims_by_name
-from hill.koth.submit import Channel, Prepared, Submission, accept, prepare
+from hill.koth.submit import Channel, Submission, accept, prepare
 from hill.mail import subscribers, wording
 from hill.mail.reader import Content
 from hill.mail.subscribers import LinkAction
+from hill.mail.wrapping import changing_line
 from hill.rules.assembling import assemble_for, stored_name
 from hill.rules.directives import FLAGS, HEADER, SPACE, Directives, read_directives, verbosity_in
 from hill.storage.database import Database
 from hill.storage.models import Challenge, Hill, Priority, Warrior
 from hill.storage.models.base import utc_now
+from hill.storage.site_url import site_url
 
 HELP = re.compile(rf"^{SPACE}*+;help{SPACE}*+$", FLAGS)
 STATUS = re.compile(rf"^{SPACE}*+;status(?:{SPACE}++([\w-]++))?{SPACE}*+$", FLAGS)
@@ -35,19 +37,18 @@ LINK_COMMAND = re.compile(rf"^{SPACE}*+;(confirm|unsubscribe){SPACE}++(\S++){SPA
 class Answer:
     text: str
     challenge: Challenge | None = None
-    """Its result follows in a second message."""
+    """Its result is added to the reply, or follows in a second one."""
 
 
 Step = Callable[[Session], Answer]
 """The quick end of a command, which runs in the transaction that also records the message and the reply."""
 
 
-def plan(database: Database, sender: str, content: Content) -> list[Step]:
+def plan(database: Database, identity: Identity, content: Content) -> list[Step]:
     """Do a message's slow work, such as assembling, and return the steps left. A HillError refuses it all."""
     if content.problem:
         raise InvalidError(content.problem)
     text, directives = content.text, read_directives(content.text)
-    identity = Identity(password=directives.password, mail_address=sender)
     changes = bool(directives.new_password or NEW_REDCODE.search(text))
     status = STATUS.search(text)
     steps: list[Step] = []
@@ -62,7 +63,8 @@ def plan(database: Database, sender: str, content: Content) -> list[Step]:
     if status and not (content.has_code and status[1]):  # a warrior's comment may say ";status unfinished"
         key = status[1] or directives.hill_key or database.settings.default_hill
         with database.read() as session:
-            steps.append(_say(wording.status(session, database.settings, find_hill(session, key))))
+            hill = find_hill(session, key)
+            steps.append(_say(wording.status(session, database.settings, hill, identity.mailbox)))
     if HELP.search(text) or not steps:
         with database.read() as session:
             if directives.hill_key:
@@ -86,8 +88,9 @@ def _challenge(database: Database, identity: Identity, content: Content, asks_fo
         prepared = prepare(database, Submission(content.text, None, identity, Channel.MAIL))
     except BadWarriorError as error:
         raise InvalidError(wording.not_assembled(error, content)) from None
-    if _wrapping_changed(prepared, content.wrapped):
-        raise InvalidError(wording.wrapped_comment(content.wrapped[0]))
+    assemble = partial(assemble_for, prepared.hill.terms)
+    if line := changing_line(content.text, content.wrapped, assemble, prepared.warrior):
+        raise InvalidError(wording.wrapped_comment(line))
     notes = [f"Warning: {warning}" for warning in prepared.warnings[: wording.MAX_DIAGNOSTICS]]
     if asks_for_changes:
         notes.append("Warning: ;newpasswd and ;newredcode act only in a message without code.")
@@ -97,24 +100,10 @@ def _challenge(database: Database, identity: Identity, content: Content, asks_fo
 
     def enter(session: Session) -> Answer:
         acceptance = accept(session, database.settings, prepared)
-        queued = wording.queued(database.settings, acceptance.challenge, prepared)
+        queued = wording.queued(site_url(session, database.settings), acceptance.challenge, prepared)
         return Answer("\n".join([assembled, queued, *notes]), acceptance.challenge)
 
     return enter
-
-
-def _wrapping_changed(prepared: Prepared, wrapped: tuple[int, ...]) -> bool:
-    """Whether the wrapped comments change the code. Stray words often assemble, as labels or as END."""
-    if not wrapped:
-        return False
-    numbers, lines = set(wrapped), enumerate(str(prepared.submission.source).split("\n"), 1)
-    try:
-        mended = assemble_for(
-            prepared.hill.terms, "\n".join("" if n in numbers else line for n, line in lines)
-        )
-    except BadWarriorError:
-        return False
-    return mended.load_file() != prepared.warrior.load_file()
 
 
 def _kills_and_changes(

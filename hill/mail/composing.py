@@ -12,6 +12,7 @@ from hill.mail.reports import report_text
 from hill.mail.subscribers import LinkAction, subscriber_at, token_for
 from hill.settings import Settings
 from hill.storage.models import OutgoingMail
+from hill.storage.site_url import site_url
 
 MAX_LINE_BYTES = 998
 # At the usual width the library would turn a long id or link into encoded words, which no client follows.
@@ -46,15 +47,19 @@ def compose(
     message["Auto-Submitted"] = "auto-generated" if mail.is_follow_up else "auto-replied"
     message["X-Auto-Response-Suppress"] = "All"  # Exchange heeds only this
 
-    text = mail.text
+    text, site = mail.text, site_url(session, settings)
     if mail.challenge:
-        text += report_text(session, settings, mail.challenge, with_matches=not mail.is_follow_up)
+        report = report_text(
+            session, site, mail.challenge, mail.recipient, with_matches=not mail.is_follow_up
+        )
+        text = f"{text}\n\n{report}" if text else report
     if invited:
         action, token = invited
-        link = f"{settings.base_url}/mail/{action}/{token}"
-        # Readers forward and post their results, and a link in them would let others act on it.
-        if mail.is_follow_up or (action is LinkAction.CONFIRM and not mail.challenge):
+        link = f"{site}/mail/{action}/{token}"
+        # Readers forward and post their results, so a result that follows a first reply has no link.
+        if mail.is_follow_up or (action is LinkAction.CONFIRM and mail.text):
             text += f"\n\n{PURPOSES[action]}, open\n{link}\nor send the line\n;{action} {token}"
+            text += "\nLeave these lines out if you pass this message on."
         if mail.is_follow_up and action is LinkAction.UNSUBSCRIBE:
             message["List-Unsubscribe"] = f"<{link}>"
             message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"

@@ -9,6 +9,7 @@ from imap_tools.consts import MailMessageFlags
 from imap_tools.errors import ImapToolsError
 from imap_tools.mailbox import MailBox
 
+from hill.mail import oauth
 from hill.mail.gateway import explain_refusal, receive
 from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError
 from hill.storage.database import Database
@@ -25,9 +26,7 @@ def poll(database: Database, stopping: threading.Event | None = None) -> None:
     try:
         trust = ssl.create_default_context()  # imaplib's own default checks no certificate
         with MailBox(settings.imap_host, settings.imap_port, TIMEOUT_SECONDS, ssl_context=trust) as box:
-            box.login(
-                settings.imap_user or settings.mail_address, settings.imap_password, settings.imap_folder
-            )
+            _log_in(database, box)
             for uid in box.uids("UNSEEN"):
                 if stopping and stopping.is_set():
                     return
@@ -40,6 +39,22 @@ def poll(database: Database, stopping: threading.Event | None = None) -> None:
         )
 
 
+def _log_in(database: Database, box: MailBox) -> None:
+    settings = database.settings
+    user = settings.imap_user or settings.mail_address
+    if not settings.oauth_token_url or settings.imap_password:
+        box.login(user, settings.imap_password, settings.imap_folder)
+        return
+    login = oauth.xoauth2(user, oauth.access_token(database)).encode()
+    try:
+        # A refusal comes as a challenge, to which MailBox.xoauth2() would send the token again.
+        box.client.authenticate("XOAUTH2", lambda challenge: b"" if challenge else login)
+    except imaplib.IMAP4.error:
+        oauth.forget_access_token(database)
+        raise
+    box.folder.set(settings.imap_folder)
+
+
 def _fetch(box: MailBox, uid: str) -> bytes | None:
     """Fetch a message's raw bytes, up to our size limit. MailBox.fetch() would parse it without limits."""
     _, (found, *_) = box.client.uid("FETCH", uid, f"(BODY.PEEK[]<0.{MAX_MESSAGE_BYTES + 1}>)")
@@ -49,7 +64,7 @@ def _fetch(box: MailBox, uid: str) -> bytes | None:
 def _take(database: Database, raw: bytes) -> bool:
     try:
         try:
-            receive(database, raw)
+            receive(database, raw, is_from_mailbox=True)
         except UnreadableMailError as error:
             explain_refusal(database, raw, error)
     except Exception:

@@ -41,6 +41,8 @@ class Heading:
     earlier_ids: tuple[str, ...]
     date: str
     is_automatic: bool
+    authentication_results: tuple[str, ...] = field(repr=False)
+    """These headers, from the top. They are uncut, or a forger could push a verdict off the end."""
 
     @property
     def thread(self) -> str:
@@ -98,6 +100,9 @@ def heading_of(message: Message) -> Heading:
         earlier_ids=tuple(earlier[-MAX_THREAD_IDS:]),
         date=message.get("Date", ""),
         is_automatic=_is_automatic(message) or bool(sender and ROBOT.match(sender.lower())),
+        authentication_results=tuple(
+            value for name, value in message.raw_items() if name.lower() == "authentication-results"
+        ),
     )
 
 

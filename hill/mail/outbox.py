@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, or_, select, update
+from sqlalchemy import delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from hill.mail.mime import Heading
@@ -12,6 +12,7 @@ from hill.storage.models import Challenge, OutgoingMail, ReceivedMail, Subscribe
 from hill.storage.models.base import utc_now
 from hill.storage.models.challenges import UNFINISHED
 
+RESULT_WAIT = timedelta(seconds=10)  # a first reply waits this long to take its result along
 FIRST_RETRY = timedelta(seconds=5)
 SLOWEST_RETRY = timedelta(hours=1)
 MAX_ATTEMPTS = 130  # five days, as RFC 5321 advises
@@ -21,6 +22,7 @@ MAX_FINGERPRINTS = 500_000
 MAX_ERROR_CHARACTERS = 300
 
 HAS_FAILED = OutgoingMail.due_at.is_(None)
+IS_UNDER_WAY = exists().where(Challenge.id == OutgoingMail.challenge_id, Challenge.status.in_(UNFINISHED))
 
 
 class Backlog(NamedTuple):
@@ -42,10 +44,30 @@ def answer(session: Session, heading: Heading, text: str, challenge: Challenge |
     )
 
 
+def slow_answers(session: Session, now: datetime) -> list[int]:
+    """The first replies that have waited long enough for their result."""
+    waiting = OutgoingMail.text != "", OutgoingMail.created_at <= now - RESULT_WAIT, IS_UNDER_WAY
+    return list(session.scalars(select(OutgoingMail.id).where(*waiting).order_by(OutgoingMail.id)))
+
+
+def split(session: Session, mail_id: int) -> None:
+    """Let a first reply go now, and queue a second one for its result."""
+    mail = session.get(OutgoingMail, mail_id)
+    if mail is None:
+        return
+    result = {
+        name: getattr(mail, name) for name in ("recipient", "subject", "thread", "challenge_id", "due_at")
+    }
+    still_whole = update(OutgoingMail).where(OutgoingMail.id == mail_id, IS_UNDER_WAY)
+    if rows_changed(
+        session, still_whole.values(challenge_id=None).execution_options(synchronize_session=False)
+    ):
+        session.add(OutgoingMail(**result, text=""))
+
+
 def due_ids(session: Session, now: datetime, limit: int) -> list[int]:
     """The messages to send now: answers before follow-ups, and then oldest first."""
-    is_ready = or_(Challenge.id.is_(None), Challenge.status.not_in(UNFINISHED))
-    due = select(OutgoingMail.id).outerjoin(Challenge).where(OutgoingMail.due_at <= now, is_ready)
+    due = select(OutgoingMail.id).where(OutgoingMail.due_at <= now, ~IS_UNDER_WAY)
     return list(session.scalars(due.order_by(OutgoingMail.is_follow_up, OutgoingMail.id).limit(limit)))
 
 

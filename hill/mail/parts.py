@@ -4,28 +4,25 @@ import codecs
 import re
 from contextlib import suppress
 from email.message import Message
-from html.parser import HTMLParser
 
 import mars
 from hill.mail.mime import UnreadableMailError
 from hill.mail.stray_text import is_own_line
+from hill.rules.html_text import MAX_HTML_CHARACTERS, text_from_html
 
-MAX_HTML_CHARACTERS = 4 * mars.MAX_SOURCE_BYTES
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Mail programs say the first and send the second, which is larger.
 WIDER_CHARSETS = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
 NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")  # but Python would decode them
 SIGNATURE_MARK = "-- "
 
-BLOCKS = {"blockquote", "div", "h1", "h2", "h3", "h4", "hr", "li", "p", "pre", "table", "tr"}
-UNSEEN = {"script", "style", "title"}
-KEEPS_LINES = re.compile(r"white-space(-collapse)?\s*:\s*(pre|break-spaces)", re.IGNORECASE)
-
 
 def text_of(part: Message) -> str:
     text = re.sub(r"\r*\n|\r", "\n", re.sub(r"\r{3,}", "\r\r", _characters(part)))
     if part.get_content_type() == "text/html":
-        text = _from_html(text)
+        if len(text) > MAX_HTML_CHARACTERS:
+            raise UnreadableMailError("The message's HTML is over 1 MB. Send the warrior as an attachment.")
+        text = text_from_html(text)
     elif str(part.get_param("format")).lower() == "flowed":
         text = _unflowed(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
     return text.replace("\N{NO-BREAK SPACE}", " ")
@@ -60,55 +57,3 @@ def _unflowed(text: str, delete_space: bool) -> str:
         lines[-1].append(content[:-1] if flows and delete_space else content)
         open_marks, above = marks if flows else None, content
     return "\n".join(map("".join, lines))
-
-
-def _from_html(html: str) -> str:
-    if len(html) > MAX_HTML_CHARACTERS:
-        raise UnreadableMailError("The message's HTML is over 1 MB. Send the warrior as an attachment.")
-    layout = _Layout()
-    # A last tag flushes the text. close() would too, but takes quadratic time over unclosed tags.
-    layout.feed(html + "<br>")
-    return "\n".join(layout.lines)
-
-
-class _Layout(HTMLParser):
-    """Lines as a browser would break them, with `>` before those in a blockquote."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: list[str] = []
-        self.pieces: list[str] = []
-        self.open: dict[str, list[bool]] = {}
-        """For each tag's open elements, whether they keep line breaks."""
-        self.keepers = 0
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "br" or (tag in BLOCKS and self.pieces):
-            self._end_line()
-        keeps = tag == "pre" or (tag != "br" and bool(KEEPS_LINES.search(dict(attrs).get("style") or "")))
-        self.open.setdefault(tag, []).append(keeps)
-        self.keepers += keeps
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in BLOCKS and self.pieces:
-            self._end_line()
-        elif tag in ("td", "th"):
-            self.handle_data(" ")
-        if self.open.get(tag):
-            self.keepers -= self.open[tag].pop()
-
-    def handle_data(self, data: str) -> None:
-        if any(self.open.get(tag) for tag in UNSEEN):
-            return
-        if not self.keepers:
-            data = re.sub(r"[ \t\n]+", " ", data if self.pieces else data.lstrip(" \t\n"))
-        for index, piece in enumerate(data.split("\n")):
-            if index:
-                self._end_line()
-            if piece:
-                self.pieces.append(piece)
-
-    def _end_line(self) -> None:
-        depth = min(len(self.open.get("blockquote", [])), 2)  # a forward lifts one level, and never two
-        self.lines.append("> " * depth + "".join(self.pieces))
-        self.pieces = []

@@ -1,14 +1,17 @@
 """Write a finished challenge's report for mail, in the classic layout. Start at report_text()."""
 
+import math
+from collections.abc import Collection
+
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.reports.challenges import ChallengeReport, report_of
 from hill.reports.matches import Opponent
-from hill.reports.standings import standings_of
+from hill.reports.standings import Standings, standings_of
 from hill.reports.tables import classic_table
 from hill.rules.states import State
-from hill.settings import Settings
-from hill.storage.models import Challenge, Hill, Kind
+from hill.storage.models import Challenge, Hill, Kind, Warrior
 
 MAX_ROWS = 100  # twice the largest classic hill; an infinite one has thousands
 DEPARTURE_WORDS = {
@@ -21,39 +24,59 @@ DEPARTURE_WORDS = {
 }
 
 
-def report_text(session: Session, settings: Settings, challenge: Challenge, with_matches: bool) -> str:
-    hill, report = challenge.hill, report_of(session, challenge, limit=MAX_ROWS if with_matches else 0)
-    link = f"{settings.base_url}/challenges/{report.id}"
+def report_text(session: Session, site: str, challenge: Challenge, reader: str, with_matches: bool) -> str:
+    hill, report = challenge.hill, report_of(session, challenge, limit=None if with_matches else 0)
+    link = f"{site}/challenges/{report.id}"
     if report.error:
         return f"The {report.kind} on the {hill.key} hill has failed: {report.error}\n{link}"
-    blocks = []
+    standings, own_ids = standings_of(session, hill, after=report.number), mailed_by(session, hill, reader)
+    is_trial, blocks = report.kind is Kind.TRIAL, []
     if report.warrior:
         blocks.append(
             f'Program "{report.warrior.name}" by "{report.warrior.author}" has '
-            f"{'been tested on' if report.kind is Kind.TRIAL else 'challenged'} the {hill.title} hill."
+            f"{'been tested on' if is_trial else 'challenged'} the {hill.title} hill."
         )
         if report.opponents and len(report.opponents[0].entrants) > 2:
             blocks.append(_melee(report.warrior.name, report.opponents[0]))
         else:
-            blocks += [_match(report.warrior.name, opponent) for opponent in report.opponents]
+            blocks += _matches(report.warrior.name, report.opponents, standings)
         blocks.append(_verdict(report, "Your" if with_matches else "Its"))
-    if report.departures:
-        leavers = report.departures[:MAX_ROWS]
-        blocks.append(
-            "\n".join(
-                f"{each.name} {DEPARTURE_WORDS[each.reason]} the {hill.title} hill." for each in leavers
-            )
+        own_ids.add(report.warrior.warrior_id)
+    if leavers := report.departures[:MAX_ROWS]:
+        verbs = ["would leave" if is_trial else DEPARTURE_WORDS[each.reason] for each in leavers]
+        lines = (
+            f"{each.name} {verb} the {hill.title} hill." for each, verb in zip(leavers, verbs, strict=True)
         )
-    blocks += [f"The {hill.title} hill:", table(session, settings, hill, report.number)]
+        blocks.append("\n".join(lines))
+    blocks += [f"The {hill.title} hill:", table(standings, own_ids, site)]
     return "\n\n".join([*blocks, f"The whole report: {link}"])
 
 
-def table(session: Session, settings: Settings, hill: Hill, after: int | None = None) -> str:
-    standings = standings_of(session, hill, after=after, limit=MAX_ROWS)
-    text = classic_table(standings).rstrip("\n")
-    if standings.population > MAX_ROWS:
-        text += f"\nAll {standings.population} are at {settings.base_url}/hills/{hill.key}"
+def mailed_by(session: Session, hill: Hill, address: str | None) -> set[int]:
+    """The ids of the warriors that an address has sent to a hill."""
+    theirs = Warrior.hill_id == hill.id, Warrior.mail_address == (address or "").lower()
+    return set(session.scalars(select(Warrior.id).where(*theirs)))
+
+
+def table(standings: Standings, own_ids: Collection[int], site: str) -> str:
+    """The top of the standings, and the reader's own rows further down."""
+    top, rest = standings.standings[:MAX_ROWS], standings.standings[MAX_ROWS:]
+    own = sorted((row for row in rest if row.warrior_id in own_ids), key=lambda row: -row.warrior_id)
+    rows = top + sorted(own[:MAX_ROWS], key=lambda row: row.rank)  # the newest, if there are that many
+    text = classic_table(standings.model_copy(update={"standings": rows})).rstrip("\n")
+    if len(rows) < standings.population:
+        text += f"\nAll {standings.population} are at {site}/hills/{standings.key}"
     return text
+
+
+def _matches(name: str, opponents: list[Opponent], standings: Standings) -> list[str]:
+    """The matches against the best opponents, from the king down."""
+    ranks = {row.warrior_id: row.rank for row in standings.standings}
+    best = sorted(opponents, key=lambda each: ranks.get(each.warrior_id, math.inf))[:MAX_ROWS]
+    blocks = [_match(name, opponent) for opponent in best]
+    if len(best) < len(opponents):
+        blocks.append(f"These are the best {len(best)} of {len(opponents)} opponents.")
+    return blocks
 
 
 def _match(name: str, opponent: Opponent) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 import mailbox
+import re
 import smtplib
 import ssl
 import threading
@@ -11,7 +12,7 @@ from datetime import datetime
 from email.message import EmailMessage
 from pathlib import Path
 
-from hill.mail import outbox
+from hill.mail import oauth, outbox
 from hill.mail.composing import compose, invitation
 from hill.settings import Settings
 from hill.storage.database import Database
@@ -24,19 +25,25 @@ MESSAGES_PER_CONNECTION = 50
 RELAY_TIMEOUT_SECONDS = 30
 MAX_MAILDIR_MESSAGES = 10_000
 CLOSING = 421  # the reply with which a relay hangs up
+# Providers refuse with 5xx at a sending limit, and lift it within a day. Gmail's is "550 5.4.5".
+LIMIT_REACHED = re.compile(
+    r"\b5\.4\.5\b|quota|(daily|hourly|sending|rate|recipient) limit|too many (e?mails|messages)",
+    re.IGNORECASE,
+)
 
 Send = Callable[[EmailMessage, str], object]
 
 
 def send_due(database: Database, now: datetime, stopping: threading.Event | None = None) -> int:
     """Try some due messages, and return how many. A crash can send one twice, but never loses one."""
+    _send_slow_results_apart(database, now)
     with database.read() as session:
         batch = outbox.due_ids(session, now, MESSAGES_PER_CONNECTION)
     if not batch:
         return 0
     untried = list(batch)
     try:
-        with _open_sender(database.settings) as send:
+        with _open_sender(database) as send:
             while untried and not (stopping and stopping.is_set()):
                 if not _send_one(database, send, untried[0], now):
                     break
@@ -60,6 +67,15 @@ def prune(database: Database, now: datetime) -> None:
     for index, (written_at, path) in enumerate(files):
         if index < len(files) - MAX_MAILDIR_MESSAGES or written_at < (now - outbox.KEEP).timestamp():
             path.unlink(missing_ok=True)
+
+
+def _send_slow_results_apart(database: Database, now: datetime) -> None:
+    with database.read() as session:
+        slow = outbox.slow_answers(session, now)
+    if slow:
+        with database.write() as session:
+            for mail_id in slow:
+                outbox.split(session, mail_id)
 
 
 def _send_one(database: Database, send: Send, mail_id: int, now: datetime) -> bool:
@@ -99,7 +115,9 @@ def _record_refusal(database: Database, mail_id: int, code: int, reason: bytes |
     log.warning("The relay refused message %d with %d. See `corehill mail outbox`.", mail_id, code)
     with database.write() as session:
         error = _describe(smtplib.SMTPResponseException(code, reason))
-        outbox.record_failure(session, mail_id, error, now, is_final=code >= 500)
+        outbox.record_failure(
+            session, mail_id, error, now, is_final=code >= 500 and not LIMIT_REACHED.search(error)
+        )
     return code != CLOSING
 
 
@@ -111,7 +129,8 @@ def _describe(error: OSError) -> str:
 
 
 @contextmanager
-def _open_sender(settings: Settings) -> Iterator[Send]:
+def _open_sender(database: Database) -> Iterator[Send]:
+    settings = database.settings
     if not settings.relay_host:
         maildir = mailbox.Maildir(maildir_of(settings))
         yield lambda message, _: maildir.add(message.as_bytes())
@@ -126,10 +145,25 @@ def _open_sender(settings: Settings) -> Iterator[Send]:
     with closing(relay):
         if settings.relay_tls == "starttls":
             relay.starttls(context=trust)
-        if settings.relay_user:
+        if settings.oauth_token_url and not settings.relay_password and settings.relay_tls != "none":
+            _log_in_with_token(database, relay, settings.relay_user or settings.mail_address)
+        elif settings.relay_user:
             if not (settings.relay_user + settings.relay_password).isascii():
                 raise smtplib.SMTPException("The relay's login and password must be ASCII.")
             relay.login(settings.relay_user, settings.relay_password)
         yield lambda message, recipient: relay.send_message(message, settings.mail_address, [recipient])
         with suppress(OSError):
             relay.quit()
+
+
+def _log_in_with_token(database: Database, relay: smtplib.SMTP, user: str) -> None:
+    if not user.isascii():
+        raise smtplib.SMTPException("The relay's login must be ASCII.")
+    login = oauth.xoauth2(user, oauth.access_token(database))
+    relay.ehlo_or_helo_if_needed()
+    try:
+        # A refusal comes as a challenge, which must get an empty answer.
+        relay.auth("XOAUTH2", lambda challenge=None: login if challenge is None else "")
+    except smtplib.SMTPAuthenticationError:
+        oauth.forget_access_token(database)
+        raise

@@ -1,4 +1,4 @@
-"""Take mail for the hill's address over SMTP, and for no other. Start at listening()."""
+"""Take mail for the hill's address over SMTP, and for no other but the postmaster's. Start at listening()."""
 
 import asyncio
 import logging
@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from hill.errors import ConflictError
+from hill.mail import postmaster
 from hill.mail.gateway import receive
 from hill.mail.mime import MAX_MESSAGE_BYTES, UnreadableMailError
 from hill.settings import Settings
@@ -61,24 +62,31 @@ class _Handler:
     async def handle_RCPT(  # noqa: N802
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if address.lower() != self.database.settings.mail_address.lower():
+        settings = self.database.settings
+        if address.lower() != settings.mail_address.lower() and not postmaster.is_postmaster(
+            address, settings
+        ):
             return "550 5.1.1 No such recipient here, and nothing is relayed"
-        envelope.rcpt_tos = [address]
+        envelope.rcpt_tos = list({*envelope.rcpt_tos, address.lower()})
         return "250 OK"
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:  # noqa: N802
-        if envelope.mail_from == "<>":  # a bounce
-            return "250 OK"
         try:
-            await server.loop.run_in_executor(
-                self.pool, receive, self.database, envelope.original_content or b""
-            )
+            await server.loop.run_in_executor(self.pool, self._deliver, envelope)
         except UnreadableMailError as error:
             return f"554 5.6.0 {error}"
         except Exception:
             log.exception("A message could not be taken. Its sender will try again")
             return "451 4.3.0 The hill cannot take this now. Try again later"
         return "250 OK"
+
+    def _deliver(self, envelope: Envelope) -> None:
+        settings, raw = self.database.settings, envelope.original_content or b""
+        own = settings.mail_address.lower()
+        if own in envelope.rcpt_tos and envelope.mail_from != "<>":  # which marks a bounce
+            receive(self.database, raw)
+        if any(address != own for address in envelope.rcpt_tos):
+            postmaster.keep(settings, raw)
 
 
 class _Connection(SMTP):

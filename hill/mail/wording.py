@@ -9,12 +9,14 @@ from hill.errors import BadWarriorError
 from hill.koth.hills import list_hills
 from hill.koth.submit import Prepared
 from hill.mail.reader import Content
-from hill.mail.reports import table
+from hill.mail.reports import mailed_by, table
 from hill.mail.stray_text import may_be_wrapped
 from hill.mail.subscribers import LinkAction
+from hill.reports.standings import standings_of
 from hill.rules.assembling import stored_name
 from hill.settings import Settings
 from hill.storage.models import Challenge, Hill, Kind, Warrior
+from hill.storage.site_url import site_url
 
 MAX_DIAGNOSTICS = 20
 ACTION_DONE = {
@@ -23,7 +25,11 @@ ACTION_DONE = {
 }
 LAST_ANSWER = (
     "This is the last answer to your address for up to an hour. Until then your messages are still "
-    "acted on, but not answered."
+    "acted on, but only some that have a warrior's ;password are answered."
+)
+SEND_AGAIN_WITH_CODE = (
+    " To show that this address is yours, send your message again\n"
+    "by tomorrow, with this in its subject: {code}"
 )
 KILL_WITHOUT_ITS_CODE = (
     "Your ;kill has no code below it, but the message also holds a second ;redcode line, a line\n"
@@ -71,12 +77,14 @@ def full_help(session: Session, settings: Settings) -> str:
     return (
         f"Send one warrior in a message, as its text or as an attached .red file.\n\n{COMMANDS}\n\n"
         f"The hills' keys (a bare ;redcode means {settings.default_hill}):\n{hills}\n\n"
-        f"Rules and standings: {settings.base_url}/"
+        f"Rules and standings: {site_url(session, settings)}/"
     )
 
 
-def status(session: Session, settings: Settings, hill: Hill) -> str:
-    return f"The current {hill.title} hill:\n\n{table(session, settings, hill)}"
+def status(session: Session, settings: Settings, hill: Hill, reader: str | None) -> str:
+    standings = standings_of(session, hill)
+    rows = table(standings, mailed_by(session, hill, reader), site_url(session, settings))
+    return f"The current {hill.title} hill:\n\n{rows}"
 
 
 def assembled(warrior: mars.Warrior, hill: Hill) -> str:
@@ -86,11 +94,11 @@ def assembled(warrior: mars.Warrior, hill: Hill) -> str:
     )
 
 
-def queued(settings: Settings, challenge: Challenge, prepared: Prepared) -> str:
+def queued(site: str, challenge: Challenge, prepared: Prepared) -> str:
     is_trial = challenge.kind is Kind.TRIAL
     lines = [
         f"Its {'test, which changes nothing,' if is_trial else 'challenge'} is queued. The result follows.",
-        f"{settings.base_url}/challenges/{challenge.public_id}",
+        f"{site}/challenges/{challenge.public_id}",
     ]
     if prepared.victims:
         lines.append(f"It {'fights without' if is_trial else 'kills'} {names(prepared.victims)}.")
@@ -104,6 +112,7 @@ def not_assembled(error: BadWarriorError, content: Content) -> str:
     lines += [f"Warning: {each}" for each in error.warnings[:MAX_DIAGNOSTICS]]
     source = content.text.split("\n")
     blamed = {each.line for each in (*error.errors, *error.warnings) if each.line}
+    blamed |= {line for line in content.wrapped if source[line - 1].lower().split()[0] == "end"}
     if suspects := [line for line in blamed if line in content.wrapped or may_be_wrapped(source, line - 1)]:
         lines += ["", wrapped_comment(min(suspects))]
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """Builders for tests of the mail gateway: messages, a relay, and a mailbox."""
 
 import asyncio
+import base64
 import email
 import email.policy
 import getpass
@@ -8,6 +9,7 @@ import grp
 import mailbox
 import os
 import pwd
+import re
 import shutil
 import socket
 import ssl
@@ -96,7 +98,7 @@ class Relay:
     """A real SMTP server. It holds its port from the start, but refuses connections until it is up."""
 
     def __init__(self):
-        self.messages, self.refusals = [], {}
+        self.messages, self.refusals, self.accepts_token = [], {}, lambda token: False
         self.socket = socket.socket()
         self.socket.bind(("127.0.0.1", 0))
         self.settings = {"relay_host": "127.0.0.1", "relay_port": self.socket.getsockname()[1]}
@@ -104,6 +106,13 @@ class Relay:
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         envelope.rcpt_tos.append(address)
         return self.refusals.get(address, "250 OK")
+
+    async def auth_XOAUTH2(self, server, arguments):  # noqa: N802
+        login = re.fullmatch("user=(.+)\1auth=Bearer (.+)\1\1", base64.b64decode(arguments[1]).decode())
+        if login[1] == HILL and self.accepts_token(login[2]):
+            return AuthResult(success=True)
+        await server.challenge_auth('{"status": "401"}')  # as Gmail does
+        return AuthResult(success=False, handled=False)
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.messages.append(parsed(envelope.content))
@@ -156,10 +165,7 @@ default_login_user = {user}
 first_valid_uid = 1
 auth_failure_delay = 0
 mail_location = maildir:{folder}/mail/%u
-passdb {{
-  driver = static
-  args = password={password}
-}}
+{logins}
 userdb {{
   driver = static
   args = uid={user} gid={group} home={folder}/mail
@@ -182,9 +188,13 @@ service imap-login {{
 """
 
 
+BY_PASSWORD = f"passdb {{\n driver = static\n args = password={PASSWORD}\n}}"
+BY_TOKEN = "auth_mechanisms = xoauth2\npassdb {{\n driver = oauth2\n args = {folder}/oauth2\n}}"
+
+
 @contextmanager
-def running_dovecot(certificate):
-    """Gives the port of an IMAP server with TLS, where any name logs in with PASSWORD."""
+def running_dovecot(certificate, introspection_url=None):
+    """Gives the port of an IMAP server with TLS. Names log in with PASSWORD or, given a URL, by OAuth."""
     program = needs.program("dovecot", also_in=["/usr/sbin"])
     user = "nobody" if os.geteuid() == 0 else getpass.getuser()  # it will not serve mail as root
     group, port = grp.getgrgid(pwd.getpwnam(user).pw_gid).gr_name, free_port()
@@ -193,7 +203,11 @@ def running_dovecot(certificate):
         folder.chmod(0o755)
         (folder / "mail").mkdir()
         shutil.chown(folder / "mail", user)
-        values = {"certificate": certificate[0], "key": certificate[1], "password": PASSWORD}
+        (folder / "oauth2").write_text(
+            f"introspection_mode = post\nintrospection_url = {introspection_url}\n"
+        )
+        logins = BY_TOKEN.format(folder=folder) if introspection_url else BY_PASSWORD
+        values = {"certificate": certificate[0], "key": certificate[1], "logins": logins}
         (folder / "conf").write_text(
             DOVECOT.format(folder=folder, user=user, group=group, port=port, **values)
         )

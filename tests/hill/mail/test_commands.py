@@ -1,5 +1,7 @@
 """Each command of the mail protocol, from the message to its replies."""
 
+import re
+
 import pytest
 from sqlalchemy import select
 
@@ -25,10 +27,10 @@ def order(database, *lines, sender=ANN):
     return exchange(database, "\n".join([";redcode-test", *lines]), sender=sender)
 
 
-def test_a_challenge_gets_a_first_reply_and_the_classic_report(database):
+def test_a_challenge_gets_the_classic_report(database):
     fill(database, [loser(1), imp(1), imp(2), imp(3)])
-    first, result = exchange(database, for_hill(bomber(1, PASSWORD)))
-    assert 'Program "Bomber 1" (length 3) by "Test" has assembled for the test hill.' in first
+    (result,) = exchange(database, for_hill(bomber(1, PASSWORD)))
+    assert 'Program "Bomber 1" (length 3) by "Test" has assembled for the test hill.' in result
     truth = report(database, stored(database, Challenge)[-1])
     assert len(truth.opponents) == 4
     for each in truth.opponents:
@@ -41,30 +43,51 @@ def test_a_challenge_gets_a_first_reply_and_the_classic_report(database):
     assert problems(database) == []
 
 
+def test_a_large_hills_report_has_the_king_and_the_senders_own_rows(database, monkeypatch):
+    monkeypatch.setattr("hill.mail.reports.MAX_ROWS", 2)
+    make_hill(database, "large", size=None)
+    exchange(database, loser(1).replace(";redcode", ";redcode-large"))
+    fill(database, [loser(2), loser(3), imp(1), imp(2)], "large")
+    (result,) = exchange(database, loser(4).replace(";redcode", ";redcode-large"))
+    matches, _, rows = result.partition(" #  %W")
+    assert re.findall(r'Program "(.*)" by "Test":', matches) == names(database, "large")[:2]
+    (status,) = exchange(database, ";status large")
+    for table in (rows, status):
+        shown = [(int(rank), name) for rank, name in re.findall(r"(?m)^ (\d) .* (\w+ \d) +Test", table)]
+        ranked = list(enumerate(names(database, "large"), 1))
+        assert shown == [each for each in ranked if each[1] not in ("Loser 2", "Loser 3")]
+
+
+def test_a_trial_says_who_would_leave(database):
+    fill(database, [loser(1), imp(1), imp(2), imp(3)])
+    (result,) = exchange(database, for_hill(imp(4), "test"))
+    assert "Loser 1 would leave the test hill." in result
+
+
 def test_a_melee_hill_reports_the_one_battle(database):
     make_hill(database, "melee", size=2, melee=True, permute=False, rounds=10)
     fill(database, [imp(1), imp(2)], "melee")
-    _, result = exchange(database, imp(3).replace(";redcode", ";redcode-melee"))
+    (result,) = exchange(database, imp(3).replace(";redcode", ";redcode-melee"))
     assert "All 3 fought in one core." in result
     assert "Imp 1 wins" not in result
 
 
 def test_a_bare_header_means_the_default_hill(database):
     configure(database, default_hill="test")
-    first, _ = exchange(database, imp())
+    (result,) = exchange(database, imp())
     assert names(database) == ["Imp 0"]
-    assert "no ;password line" in first
+    assert "no ;password line" in result
 
 
 def test_a_second_header_ends_the_program(database):
-    first, _ = exchange(database, for_hill(imp(1)).replace("end", "") + for_hill(imp(2)))
+    (result,) = exchange(database, for_hill(imp(1)).replace("end", "") + for_hill(imp(2)))
     assert stored(database, Warrior.length) == [1]
-    assert "second ;redcode" in first
+    assert "second ;redcode" in result
 
 
 def test_test_on_the_header_fights_and_changes_nothing(database):
     order(database, ";name Mine", PASSWORD, "jmp 0")
-    _, result = exchange(database, for_hill(imp(1, PASSWORD, ";kill"), "test"))
+    (result,) = exchange(database, for_hill(imp(1, PASSWORD, ";kill"), "test"))
     assert "would enter at rank 1" in result
     assert names(database) == ["Mine"]
 
@@ -87,24 +110,6 @@ def test_an_error_gives_its_line_but_no_source(database):
     assert not any(secret in reply for secret in ("mov -1234", "private", "sesame"))
 
 
-@pytest.mark.parametrize("rest", ["then bombs, twice.", "time for tea", "end", "mov in the loop", "to add 5"])
-def test_a_wrapped_comment_is_named(database, rest):
-    (reply,) = order(database, "spl 0", "mov 2, 3 ; " + "a long comment " * 4, rest, "jmp -1")
-    assert "Line 4 looks like the rest of the comment" in reply
-    assert "attachment" in reply
-    assert stored(database, Warrior) == []
-
-
-def test_a_wrapped_word_does_not_steal_a_label(database):
-    (reply,) = order(database, "spl step ; " + "a long comment " * 4, "step", "jmp -1", "step dat 1, 1")
-    assert "Line 3 looks like the rest of the comment" in reply
-
-
-def test_a_wrapped_comment_that_changes_no_code_is_let_through(database):
-    order(database, "spl 0 ; " + "a long comment " * 4, "going on here", "jmp -1")
-    assert stored(database, Warrior.length) == [2]
-
-
 def test_show_source_publishes_all_but_what_is_hidden(database):
     order(database, PASSWORD, ";show source", "spl 0", ";show off", "mov 7, 7", ";show on", "jmp 0")
     (published,) = stored(database, Warrior.published_source)
@@ -122,8 +127,8 @@ def residents(database):
 @pytest.mark.usefixtures("residents")
 class TestUpkeep:
     def test_kill_removes_ones_own_by_the_start_of_the_name(self, database):
-        first, result = order(database, PASSWORD, ";kill Im", "", "Thanks,", "Ann")
-        assert '"Imp 1" will be killed' in first
+        (result,) = order(database, PASSWORD, ";kill Im", "", "Thanks,", "Ann")
+        assert '"Imp 1" will be killed' in result
         assert "Imp 1 has been killed" in result
         assert set(names(database)) == {"Bomber 1", "Imp 2"}
 
@@ -132,8 +137,8 @@ class TestUpkeep:
         assert names(database) == ["Imp 2"]
 
     def test_kill_with_code_is_one_step(self, database):
-        first, result = exchange(database, for_hill(imp(3, PASSWORD, ";kill Imp")))
-        assert 'kills "Imp 1"' in first
+        (result,) = exchange(database, for_hill(imp(3, PASSWORD, ";kill Imp")))
+        assert 'kills "Imp 1"' in result
         assert "Imp 1 wins" not in result
         assert set(names(database)) == {"Bomber 1", "Imp 2", "Imp 3"}
 

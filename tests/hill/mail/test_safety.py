@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import func, select
 
 from hill.accounts.quotas import Quota
-from hill.mail import follow_ups, gateway, outbox
+from hill.mail import allowances, follow_ups, outbox
 from hill.mail.gateway import receive
 from hill.mail.sending import maildir_of, prune, send_due
 from hill.storage.models import Base, Challenge, Origin, ReceivedMail, Subscriber
@@ -41,6 +41,7 @@ def test_replies_thread_under_the_original_and_say_they_are_automatic(database):
     headers = {"References": ids[0], "Reply-To": BOB, "Cc": BOB}
     raw = message(for_hill(imp()), subject="Zoë", headers=headers).as_bytes()
     receive(database, f"Message-ID: {ids[1]}\r\n".encode() + raw)
+    send_due(database, utc_now() + outbox.RESULT_WAIT)
     replies = sent(database)
     assert len({each["Message-ID"] for each in replies}) == 2
     for reply in replies:
@@ -51,11 +52,23 @@ def test_replies_thread_under_the_original_and_say_they_are_automatic(database):
 
 
 @pytest.mark.both_databases
+def test_a_slow_result_follows_the_first_reply_in_a_message_of_its_own(database):
+    receive(database, message(for_hill(imp())).as_bytes())
+    later = utc_now() + outbox.RESULT_WAIT
+    assert [send_due(database, moment) for moment in (utc_now(), later, later)] == [0, 1, 0]
+    first, result = (each.get_content() for each in sent(database))
+    for text, is_first in ((first, True), (result, False)):
+        assert ["has assembled" in text, "/mail/confirm" in text, "overall score" not in text] == [
+            is_first
+        ] * 3
+
+
+@pytest.mark.both_databases
 def test_a_message_delivered_twice_counts_once(database):
     raw = message(for_hill(imp(), "test")).as_bytes()
     receive(database, raw)
     receive(database, b"Received: by another route\r\n" + raw)
-    assert (len(sent(database)), count(database, Challenge)) == (2, 1)
+    assert (len(sent(database)), count(database, Challenge)) == (1, 1)
 
 
 def test_another_message_with_the_same_id_is_not_swallowed(database):
@@ -110,15 +123,13 @@ def test_an_unconfirmed_address_gets_few_answers_but_loses_no_entry(database):
 
 
 def test_all_unconfirmed_addresses_share_a_limit(database, monkeypatch):
-    monkeypatch.setattr(gateway, "ALL_UNCONFIRMED", Quota("answers to strangers", 2))
+    monkeypatch.setattr(allowances, "ALL_UNCONFIRMED", Quota("answers to strangers", 2))
     assert [len(exchange(database, "", sender=f"n{number}@example.org")) for number in range(3)] == [1, 1, 0]
 
 
 @pytest.mark.both_databases
 def test_follow_ups_start_on_confirming_and_end_with_one_click(database, client):
-    first, result = exchange(database, for_hill(bomber(1), "verbose"))
-    confirm = link_in(first)
-    assert "/mail/" not in result
+    confirm = link_in(exchange(database, for_hill(bomber(1), "verbose"))[0])
     assert "Confirm my address" in client.get(confirm).text
     assert after(database, loser(1)) == []
 
@@ -149,7 +160,7 @@ def test_a_token_works_only_for_its_own_address_and_purpose(database, client):
 )
 def test_verbosity_picks_the_follow_ups(database, client, verbosity, expected):
     client.post(link_in(exchange(database, "")[0]))
-    assert len(exchange(database, for_hill(loser(1), verbosity))) == 2
+    assert len(exchange(database, for_hill(loser(1), verbosity))) == 1
     assert after(database, imp(9), trial=True) == []
     entered = after(database, imp(1))
     assert after(database, loser(2), origin=Origin.EVOLVED) == []

@@ -20,6 +20,7 @@ from hill.mail.mime import MAX_MESSAGE_BYTES
 from hill.mail.sending import send_due
 from hill.storage.models import Challenge
 from hill.storage.models.base import utc_now
+from hill.web.app import create_app
 from testbed.processes import running
 from testbed.servers import running_server, wait_until
 from tests.support import mail
@@ -34,25 +35,6 @@ WITH_LOGIN = {"relay_user": LOGIN, "relay_password": PASSWORD}
 @pytest.fixture(autouse=True)
 def hill(database):
     return make_hill(database)
-
-
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    return mail.make_certificate(tmp_path_factory.mktemp("tls"))
-
-
-@pytest.fixture
-def trusted(certificate, monkeypatch):
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate[0]))
-    return certificate
-
-
-@pytest.fixture
-def relay(database):
-    relay = mail.Relay()
-    configure(database, **relay.settings, relay_tls="none")
-    with closing(relay.socket):
-        yield relay
 
 
 def connect(port):
@@ -94,6 +76,15 @@ def test_only_our_own_recipient_is_accepted(database, listener):
     assert [each["To"] for each in sent(database)] == [ANN]
 
 
+def test_mail_to_the_postmaster_is_kept_and_not_acted_on(database, listener, monkeypatch):
+    monkeypatch.setattr("hill.mail.postmaster.MAX_MESSAGES", 2)
+    for recipient in ("Postmaster", "postmaster@localhost", "POSTMASTER@localhost"):
+        listener.sendmail(ANN, [recipient], message(for_hill(imp())).as_bytes())
+    with pytest.raises(smtplib.SMTPRecipientsRefused):
+        listener.sendmail(ANN, ["postmaster@example.org"], b"")
+    assert (len(mail.take_maildir(database.settings.data / "postmaster")), sent(database)) == (2, [])
+
+
 def test_a_bounce_is_taken_and_dropped(database, listener):
     listener.sendmail("", [HILL], message(for_hill(imp())).as_bytes())
     assert (sent(database), challenges(database)) == ([], 0)
@@ -115,7 +106,7 @@ def test_250_comes_only_after_the_commit(database, listener, monkeypatch):
         listener.sendmail(ANN, [HILL], raw)
     assert challenges(database) == 0
     listener.sendmail(ANN, [HILL], raw)
-    assert (challenges(database), len(sent(database))) == (1, 2)
+    assert (challenges(database), len(sent(database))) == (1, 1)
 
 
 def test_a_busy_port_stops_the_start_only_if_it_was_asked_for(database, monkeypatch):
@@ -135,8 +126,8 @@ def test_replies_go_to_the_relay_with_tls_and_a_login(database, relay, trusted, 
     receive(database, message(for_hill(imp()).replace("Imp", "Zoë")).as_bytes())
     with relay.up(trusted, implicit_tls=tls == "tls"):
         sent(database)
-    assert [each["To"] for each in relay.messages] == [ANN, ANN]
-    assert "Zoë 0" in relay.messages[1].get_content()
+    assert [each["To"] for each in relay.messages] == [ANN]
+    assert "Zoë 0" in relay.messages[0].get_content()
     assert waiting(database) == []
 
 
@@ -193,6 +184,25 @@ def test_a_permanent_failure_is_a_visible_dead_end(database, relay, caplog):
     assert (len(relay.messages), waiting(database)) == (3, [])
 
 
+@pytest.mark.parametrize(
+    ("refusal", "is_lifted"),
+    [
+        ("550 5.4.5 Daily user sending limit exceeded.", True),
+        ("554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException", True),
+        ("550 5.1.90 You've reached your daily limit for message recipients", True),
+        ("552 5.3.4 Message size limit exceeded", False),
+    ],
+)
+def test_a_reply_outlasts_the_providers_sending_limit(database, relay, refusal, is_lifted):
+    relay.refusals = {ANN: refusal}
+    receive(database, message().as_bytes())
+    with relay.up():
+        send_due(database, utc_now())
+        relay.refusals = {}
+        send_due(database, utc_now() + timedelta(days=1))
+    assert len(relay.messages) == is_lifted
+
+
 def test_a_message_that_the_relay_hangs_up_over_holds_up_no_other(database, relay):
     relay.refusals = {ANN: "421 Not now"}
     for sender in (ANN, BOB):
@@ -232,7 +242,16 @@ def test_the_pipe_exits_as_sendmail_expects(database, tmp_path, monkeypatch):
     assert [run(database, "deliver", input=each).exit_code for each in (raw, raw, TOO_DEEP)] == [0, 0, 65]
     for data, status in ((database.settings.data, 0), (tmp_path / "missing", 75)):
         assert CliRunner().invoke(main, ["mail", "--data", str(data), "deliver"], raw).exit_code == status
-    assert (challenges(database), len(sent(database))) == (1, 2)
+    assert (challenges(database), len(sent(database))) == (1, 1)
+
+
+def test_the_pipe_links_to_the_site_that_is_running(database):
+    configure(database, public_url="https://hill.example.org/corewar")
+    create_app(database)
+    configure(database, public_url=None)
+    run(database, "deliver", input=message(for_hill(imp())).as_bytes())
+    links = re.findall(r"http\S+", sent(database)[0].get_content())
+    assert [each.startswith("https://hill.example.org/corewar/") for each in links] == [True] * 3
 
 
 @pytest.fixture(scope="module")
@@ -269,7 +288,7 @@ def test_a_mailbox_is_read_past_bad_messages(database, inbox):
     good, large = message(for_hill(imp())).as_bytes(), f"From: {ANN}\n\n{'x' * MAX_MESSAGE_BYTES}".encode()
     put(inbox, TOO_DEEP, large, b"no sender", good, good)
     imap.poll(database)
-    deep, oversized, _, _ = (each.get_content() for each in sent(database))
+    deep, oversized, _ = (each.get_content() for each in sent(database))
     assert ("nests" in deep, "4 MB" in oversized) == (True, True)
     assert (unread(inbox), names(database)) == (0, ["Imp 0"])
 
@@ -321,12 +340,11 @@ def test_a_crash_between_accepting_and_answering_loses_and_doubles_nothing(datab
         with pytest.raises(smtplib.SMTPServerDisconnected):
             connect(port_in(server.log)).sendmail(ANN, [HILL], raw)
         assert server.process.wait() == 9
-    assert len(waiting(database)) == 2
+    assert len(waiting(database)) == 1
     with running_server(data, "--smtp-port", "0") as server, connect(port_in(server.log)) as client:
         assert f"Maildir {data / 'maildir'}" in server.log.read_text()
         client.sendmail(ANN, [HILL], raw)
         wait_until(lambda: not waiting(database))
-    first, result = mail.take_maildir(data / "maildir")
-    assert "has assembled" in first.get_content()
-    assert "would enter" in result.get_content()
+    replies = "".join(each.get_content() for each in mail.take_maildir(data / "maildir"))
+    assert replies.count("has assembled") == replies.count("would enter") == 1
     assert challenges(database) == 1
