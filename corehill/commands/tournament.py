@@ -170,6 +170,7 @@ def reproduce(
         if commitment and commitment.strip().lower() != stored.commitment:
             raise click.ClickException("this bundle's seed is not the one whose hash was published")
         tournament = stored.tournament()
+        display.print_rules(tournament.setup)
         results = display.play_with_progress(tournament, threads)
         outcome = judge(tournament, results)
         display.print_ranking(outcome)

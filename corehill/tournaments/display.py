@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 from rich import box
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress, TaskID
 from rich.table import Column, Table
 from rich.text import Text
@@ -54,12 +55,12 @@ def play_with_progress(tournament: Tournament, threads: int | None) -> dict[str,
 
         def show(stage: Stage, done: int) -> None:
             if stage.key not in tasks:
-                tasks[stage.key] = bars.add_task(stage.key, total=len(stage))
+                tasks[stage.key] = bars.add_task(escape(mars.printable(stage.key)), total=len(stage))
             bars.update(tasks[stage.key], completed=done)
             step = done * SILENT_STEPS // len(stage)
             if not console.is_terminal and step > logged.get(stage.key, 0):
                 logged[stage.key] = step
-                console.out(f"{stage.key}: {done:,} of {len(stage):,} matches")
+                console.out(f"{mars.printable(stage.key)}: {done:,} of {len(stage):,} matches")
 
         return play(tournament, threads, show)
 

@@ -12,6 +12,8 @@ Format = Literal["round-robin", "melee", "knockout"]
 MAX_ENTRANTS = 3000  # tables of all pairings grow with the square of this
 MAX_ROUNDS = 1_000_000
 MAX_HEATS = 1000
+MAX_CYCLES = 10_000_000  # twenty times the most of any classic rules
+MAX_RULE_SETS = 20
 DEFAULT_ROUNDS = 250
 MOST_PLACEMENTS_BY_DEFAULT = 2000  # takes in nano, tiny and tinylp
 
@@ -31,6 +33,8 @@ class RuleSet:
     def __post_init__(self) -> None:
         if not 1 <= self.rounds <= MAX_ROUNDS:
             raise TournamentError(f"rounds must be from 1 to {MAX_ROUNDS:,}, not {self.rounds}")
+        if (cycles := self.rules.max_cycles) > MAX_CYCLES:
+            raise TournamentError(f"a tournament's max_cycles is at most {MAX_CYCLES:,}, not {cycles:,}")
 
     @staticmethod
     def named(name: str, rounds: int | Literal["all"] | None = None) -> "RuleSet":
@@ -83,8 +87,10 @@ class Setup:
 
     def __post_init__(self) -> None:
         names = [rule_set.name for rule_set in self.rule_sets]
-        if not names or len(set(names)) < len(names):
-            raise TournamentError("a tournament needs at least one rule set, and each only once")
+        if not 1 <= len(names) <= MAX_RULE_SETS or len(set(names)) < len(names):
+            raise TournamentError(
+                f"a tournament needs at least one rule set, at most {MAX_RULE_SETS}, and each only once"
+            )
         if self.format not in get_args(Format):
             raise TournamentError(
                 f"unknown format {self.format!r}. Choose from {', '.join(get_args(Format))}"

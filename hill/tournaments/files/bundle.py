@@ -5,20 +5,25 @@ It holds load files and no sources, since comments may hold passwords and addres
 
 import hashlib
 import json
+import re
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 import mars
 from hill.rules.seeds import commitment
 from hill.tournaments.judging import Outcome
-from hill.tournaments.model import Entry, Setup, Tournament, TournamentError
+from hill.tournaments.model import MAX_ENTRANTS, Entry, Setup, Tournament, TournamentError
 from hill.tournaments.stages import Results
 
 FORMAT = "corehill-tournament"
 VERSION = 1  # covers the plan too: a change to the draws or the scoring needs a new version
 MAX_BUNDLE_BYTES = 256 * 2**20
+MAX_TOKENS = 1_000_000  # the largest class has about 750,000. Parsed, each takes up to 100 bytes
+MAX_STRING_CHARACTERS = 128 * 1024  # the longest load file has 40,000
+JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{,]')
+NOT_IN_A_LOAD_FILE = re.compile(r"\b(for|equ)\b", re.IGNORECASE)  # with these, each could take a second
 
 
 class StoredWarrior(BaseModel):
@@ -33,7 +38,7 @@ class StoredPlace(BaseModel):
     mark: float
 
 
-StoredEntries = dict[str, dict[str, StoredWarrior]]
+StoredEntries = Annotated[dict[str, dict[str, StoredWarrior]], Field(max_length=MAX_ENTRANTS)]
 
 
 class Bundle(BaseModel):
@@ -73,6 +78,8 @@ class Bundle(BaseModel):
         rules = next((each.rules for each in self.setup.rule_sets if each.name == rule_set_name), None)
         if rules is None:
             raise TournamentError(f"{entrant} has a warrior for {rule_set_name!r}, which the bundle lacks")
+        if NOT_IN_A_LOAD_FILE.search(stored.load_file):
+            raise TournamentError(f"the load file of {entrant} is damaged: it has FOR or EQU")
         try:
             # A load file spells out modifiers, which the '88 dialect refuses.
             warrior = mars.assemble(stored.load_file, replace(rules, dialect="94"))
@@ -97,23 +104,38 @@ def export(tournament: Tournament, results: Results, outcome: Outcome) -> bytes:
 def read(data: bytes) -> Bundle:
     if len(data) > MAX_BUNDLE_BYTES:
         raise TournamentError(f"a bundle has at most {MAX_BUNDLE_BYTES // 2**20} MB")
-    try:
-        content = json.loads(data)
-    except (ValueError, RecursionError):
-        content = None
+    content = _parse(data)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise TournamentError("this is not a tournament bundle, or it is cut short")
     if content.get("version") != VERSION:
         raise TournamentError(
-            f"this bundle has version {content.get('version')}, and this Corehill reads version {VERSION}"
+            f"this bundle has version {content.get('version')!s:.20}, "
+            f"and this Corehill reads version {VERSION}"
         )
     try:
         return Bundle.model_validate(content)
     except ValidationError as error:
         first = error.errors()[0]
-        raise TournamentError(
-            f"the bundle is damaged at {'.'.join(map(str, first['loc']))}: {first['msg']}"
-        ) from None
+        place = ".".join(map(str, first["loc"]))
+        raise TournamentError(f"the bundle is damaged at {place:.200}: {first['msg']:.200}") from None
+
+
+def _parse(data: bytes) -> object:
+    """None if this is not JSON. It is looked over first, because parsing can take 30 times its size."""
+    try:
+        text = data.decode(json.detect_encoding(data))
+        for count, token in enumerate(JSON_TOKEN.finditer(text)):
+            if count == MAX_TOKENS or token.end() - token.start() > MAX_STRING_CHARACTERS:
+                raise TournamentError("the bundle is damaged: it holds more than any tournament does")
+            if "\\u" in token[0]:
+                json.loads(token[0]).encode()
+        return json.loads(text)
+    except UnicodeEncodeError:
+        raise TournamentError("the bundle is damaged: its text has half of a character") from None
+    except TournamentError:
+        raise
+    except (ValueError, RecursionError):
+        return None
 
 
 def _store(entries: tuple[Entry, ...]) -> StoredEntries:

@@ -33,6 +33,7 @@ OTHER_ID = re.compile(r"(?<![a-z])(id|user ?name|login|e?-?mail)(?![a-z])", re.I
 NO_PERSONS_ID = re.compile(r"group|team|section|course|github.id|parent|guardian|\(\d+\)", re.IGNORECASE)
 # Moodle writes its word for "Participant", in the site's language, and then a number.
 PARTICIPANT = re.compile(r"(?P<word>\D{2,40}?) ?(?P<number>\d{1,12})")
+PARTICIPANT_WORDS = ("participant", "participante", "partecipante", "teilnehmerin", "deelnemer")
 NUMBER = re.compile(r"\d{1,9}([.,]\d{1,9})?")
 
 
@@ -54,7 +55,8 @@ def header_score(row: Row, below: list[Row]) -> int:
     roles = {ROLE_OF.get(heading) for heading in _headings(row)} - {None}
     if "id" in roles:
         return 1 + len(roles)
-    return int(not PARTICIPANT.fullmatch(row[0]) and _is_worksheet(below))
+    is_wide_enough = all(len(each.cells) <= len(row.cells) for each in below)
+    return int(is_wide_enough and not PARTICIPANT.fullmatch(row[0]) and _is_worksheet(below))
 
 
 def find_columns(table: Table) -> Columns:
@@ -65,8 +67,8 @@ def find_columns(table: Table) -> Columns:
         _require_alike("id", [at for at in ids if headings[at] == heading], table)
     ids += _other_ids(table, headings)
 
-    moodle_id = next((at for at in ids if _are_participants(rows, at)), None)
-    if _is_worksheet(rows) and (maximum := moodle_maximum(rows)):
+    moodle_id = next((at for at in ids if fold(_shared_word(rows, at)) in PARTICIPANT_WORDS), None)
+    if ROLE_OF.get(headings[0], "id") == "id" and _is_worksheet(rows) and (maximum := moodle_maximum(rows)):
         # The order is fixed: identifier, full name, details of the user, status, group, grade, maximum.
         moodle_id = 0
         details = [at for at in range(2, maximum - 2) if _tells_apart(rows, at)]
@@ -106,13 +108,15 @@ def moodle_maximum(rows: Sequence[Row]) -> int | None:
 
 
 def _is_worksheet(rows: Sequence[Row]) -> bool:
-    return _are_participants(rows, 0) and moodle_maximum(rows) is not None
+    """In any language. A word that is short or in lower case, as in s123, is part of an ordinary ID."""
+    word = _shared_word(rows, 0)
+    return len(word.encode()) >= 6 and not word.islower() and moodle_maximum(rows) is not None
 
 
-def _are_participants(rows: Sequence[Row], column: int) -> bool:
-    """Whether each cell is one word and a number. A short Latin word, as in s123, is part of an ID."""
+def _shared_word(rows: Sequence[Row], column: int) -> str:
+    """The word that stands before a number in every cell, if there is one."""
     words = {found["word"] if (found := PARTICIPANT.fullmatch(row[column])) else "" for row in rows}
-    return len(words) == 1 and len(words.pop().encode()) >= 6
+    return words.pop() if len(words) == 1 else ""
 
 
 def _headings(header: Row) -> list[str]:

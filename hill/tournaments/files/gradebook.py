@@ -44,6 +44,10 @@ class Gradebook:
     def column(self, assignment: str | None) -> int:
         """The column with this heading, title or number. Without one, the only column that it could be."""
         if self.system == "Moodle":
+            if not self.maxima:
+                raise TableError(
+                    "this assignment is graded on a scale. Set it to points, and export it again"
+                )
             return next(iter(self.maxima))
         found = [at for at in self.maxima if not assignment or exact(assignment) in self._names_of(at)]
         if len(found) != 1:
@@ -117,7 +121,16 @@ def read_gradebook(data: bytes) -> Gradebook | None:
             if CANVAS_ASSIGNMENT.fullmatch(table.header[at]) and "read only" not in points[at]
         }
         return Gradebook("Canvas", table, maxima, has_mark)
-    if find_columns(table).moodle_id is not None and (maximum := moodle_maximum(table.rows)):
+    if find_columns(table).moodle_id is None:
+        return None
+    column_of = {exact(heading): at for at, heading in enumerate(table.header.cells)}
+    if "grade" in column_of:  # as Moodle's importer finds it, wherever it is
+        maximum_text = max(
+            (row[column_of.get("maximum grade")] for row in table.rows), key=lambda cell: _number(cell) or 0
+        )
+        maxima = {} if "scale" in column_of else {column_of["grade"]: maximum_text}
+        return Gradebook("Moodle", table, maxima, has_mark)
+    if maximum := moodle_maximum(table.rows):
         return Gradebook("Moodle", table, {maximum - 1: table.rows[0][maximum]}, has_mark)
     return None
 

@@ -13,6 +13,7 @@ from hill.tournaments.files.names import fold
 from hill.tournaments.files.owners import Claim, doubt_rivals, find_owners
 from hill.tournaments.files.roster import CANVAS_TEST_STUDENT, Student
 from hill.tournaments.model import RuleSet, Setup
+from mars.assembler.fences import unfenced
 
 NOT_CODE = "there is neither a name in .red nor a ;redcode line"
 
@@ -39,7 +40,8 @@ class SortedDownload:
 def assemble(file: SentFile, rule_set: RuleSet, setup: Setup) -> mars.Warrior:
     if file.problem:
         raise mars.AssemblyError([mars.Diagnostic(None, "", file.problem)])
-    return mars.assemble(file.source, rule_set.rules, rounds=rule_set.rounds, warriors=setup.warriors_in_core)
+    source = unfenced(file.source)
+    return mars.assemble(source, rule_set.rules, rounds=rule_set.rounds, warriors=setup.warriors_in_core)
 
 
 def sort_download(
@@ -58,7 +60,9 @@ def sort_download(
         passed_over[path] = "it is set to be ignored"
         if students is not None:
             del passed_over[path]
-    checked = claims | doubt_rivals({path: claim for path, claim in claims.items() if path in code})
+    checked = claims | doubt_rivals(
+        {path: claim for path, claim in claims.items() if path in code or not claim.is_loose}
+    )
 
     unplaced = {}
     by_sender: dict[tuple[Students, Hashable], list[SentFile]] = defaultdict(list)

@@ -30,8 +30,6 @@ def read_mapping(data: bytes, paths: Collection[str], roster: Sequence[Student])
     directory, files_in = Directory(roster), _files_by_key(paths)
     said: Settled = {}
     for row in table.rows:
-        if "".join(row.cells[len(table.header.cells) :]).strip():
-            raise TableError(f"line {row.line} has more cells than the header")
         if not row[student_column]:
             continue
         if (key := _key(row[file_column])) not in files_in:
@@ -72,7 +70,9 @@ def _files_by_key(paths: Collection[str]) -> dict[str, list[str]]:
 
 def _students(cell: str, line: int, directory: Directory) -> Students | None:
     text = cell.removeprefix("'")
-    by_id = directory.find("exact id", exact(text))
+    by_id = directory.find("exact id", exact(text)) or directory.find(
+        "exact id", f"#{exact(text)}"
+    )  # Brightspace
     if own := frozenset(student for student in by_id if exact(student.id) == exact(text)):
         return own
     if exact(text) in WORDS:

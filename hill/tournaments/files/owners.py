@@ -14,6 +14,7 @@ from hill.tournaments.files.layouts import stamp_of
 from hill.tournaments.files.stamped import fit_stamps
 from hill.tournaments.files.unstamped import fit_names
 
+DOUBLE = re.compile(r"\(\d+\)\.")
 ILIAS_TEAM = re.compile(r"Team \d+/")
 
 
@@ -78,7 +79,9 @@ def _claims(folder: str, paths: Sequence[str], warriors: set[str], directory: Di
         elif name in subfolders:
             claim = Claim(_folder_fit(fits[name], named_inside[name]), folder + name, name not in with_code)
         else:
-            claim = Claim(fits[name], folder, is_loose=True)
+            # Google Drive numbers the files of one name that several people have sent.
+            is_double = " - " not in name and DOUBLE.search(name)
+            claim = Claim(fits[name], folder + name if is_double else folder, is_loose=True)
         claims |= dict.fromkeys(members, claim)
     return claims
 

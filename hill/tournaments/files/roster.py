@@ -15,6 +15,7 @@ MAX_ROSTER_BYTES = MAX_TABLE_BYTES
 MAX_CELL_LENGTH = 300  # the longest email address has 254 characters
 UNCLOSED_QUOTE = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
 MANGLED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+SUMMARY_ROWS = ("date", "points", "total", "average", "classaverage")  # as in Google Classroom's export
 CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
 
 
@@ -64,10 +65,6 @@ def students_in(table: Table) -> dict[int, Student]:
     students: dict[int, Student] = {}
     first_lines: dict[str, int] = {}
     for row in table.rows:
-        if "".join(row.cells[len(table.header.cells) :]).strip():
-            raise TableError(
-                f"line {row.line} has more cells than the header. Put quotes around names with commas"
-            )
         if student := _student(row, columns, fold(table.header[columns.group])):
             students[row.line] = student
             first_line = first_lines.setdefault(student.id.casefold(), row.line)
@@ -85,6 +82,8 @@ def _student(row: Row, columns: Columns, group_heading: str) -> Student | None:
     ids = [_id(row, column) for column in columns.ids]
     if fold(name) == "pointspossible" or (fold(name) in CANVAS_TEST_STUDENT and not ids[0]):
         return None  # Canvas adds these
+    if fold(name) in SUMMARY_ROWS and not any(ids):
+        return None
     if MANGLED_NUMBER.fullmatch(ids[0]):
         raise TableError(
             f"line {row.line}: a spreadsheet has rounded the ID to {ids[0]}. Format the column as text"

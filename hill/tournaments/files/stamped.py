@@ -45,7 +45,7 @@ def _moodle(senders: set[Sender], directory: Directory) -> dict[Sender, Fit]:
         if by_name:
             return by_name
         is_anonymous = all_alike or any(_is_word_of(student, owner) for student in by_number)
-        return Fit(by_number) if is_anonymous or _are_nameless(by_number) else Fit()
+        return Fit(by_number) if is_anonymous else Fit()
 
     return {sender: fit(*sender) for sender in senders}
 
@@ -88,7 +88,7 @@ def _canvas(senders: set[Sender], directory: Directory) -> dict[Sender, Fit]:
 def _may_be_called(student: Student, owner: str) -> bool:
     """Some downloads leave out each letter that is not ASCII, which may be all of them."""
     shortened = {fold(turn.encode("ascii", "ignore").decode()) for turn in turns(student.name)}
-    return fold(owner) in shortened or _are_nameless(frozenset([student]))
+    return fold(owner) in shortened or student.name == student.id
 
 
 def _blackboard(senders: set[Sender], directory: Directory) -> dict[Sender, Fit]:
@@ -128,10 +128,6 @@ def _spelled_out(owner: str, directory: Directory) -> Fit:
     fit = directory.agreed(mentions)
     groups = [each.fit for each in mentions if each.kind == "group"]
     return groups[0] if len(groups) == 1 and not fit.doubt else fit
-
-
-def _are_nameless(students: Students) -> bool:
-    return bool(students) and all(student.name == student.id for student in students)
 
 
 def _contradiction(by_name: Students, by_number: Students) -> Fit:

@@ -14,6 +14,8 @@ from hill.tournaments.files.hand_ins import HandIn, assemble, sort_download
 from hill.tournaments.files.layouts import stamp_in
 from hill.tournaments.files.roster import Student
 from hill.tournaments.model import Entry, Setup
+from mars.assembler.fences import unfenced
+from mars.assembler.ignored import ignored_code
 
 EXTENSION = re.compile(r"(\.(red|rc))?(\.txt)?$", re.IGNORECASE)
 RULES_HEADER = re.compile(r"^[ \t]*;redcode-(\w+)", re.IGNORECASE | re.MULTILINE)
@@ -118,7 +120,8 @@ def _submission(
                 continue
             name, author = stored_name(warrior.name), stored_name(warrior.author)
             warriors[rule_set.name] = replace(warrior, name=name, author=author)
-            sources[rule_set.name] = file.source
+            sources[rule_set.name] = source = unfenced(file.source)
+            warnings += map(str, ignored_code(source))
     errors = [
         text if len(names) == len(setup.rule_sets) else f"under {', '.join(names)}: {text}"
         for text, names in failures.items()

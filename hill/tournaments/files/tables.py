@@ -42,6 +42,13 @@ class Table:
     rows: list[Row]
     separator: str
 
+    def __post_init__(self) -> None:
+        for row in self.rows:
+            if "".join(row.cells[len(self.header.cells) :]).strip():
+                raise TableError(
+                    f"line {row.line} has more cells than the header. Put quotes around names with commas"
+                )
+
 
 HeaderScore = Callable[[Row, list[Row]], int]
 """How much a row looks like the header, given the next few rows. 0 if it cannot be."""

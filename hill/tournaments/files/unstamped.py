@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
-from hill.tournaments.files.directory import Directory, Fit, Mention, split
+from hill.tournaments.files.directory import Directory, Fit, Mention, listed, split
 
 ENDING = re.compile(r"( ?\(\d{1,2}\))?(\.(red|rc))?(\.[a-z][a-z0-9]{0,3})?( #\d+)?$", re.IGNORECASE)
 FOLDER_ENDING = re.compile(r"(\.zip)?/$", re.IGNORECASE)
@@ -28,12 +29,43 @@ def fit_names(names: Collection[str], directory: Directory) -> dict[str, Fit]:
             for mention in mentions
             if not _is_part_of_another_name(mention, mentions, words, usual, name.endswith("/"))
             and (are_numbered or mention.start == 1 or not SHORT_NUMBER.fullmatch(_text(mention, words)))
-            and not (_is_number(mention, words) and _text(mention, words) in usual)
         ]
+    # A number in every name is the course's or the year's, unless there is nothing else to go by.
+    everywhere = {word for word, count in uses.items() if word.isdigit() and count == len(names) > 1}
+    others = {
+        name: [each for each in found[name] if _text(each, pieces[name]) not in everywhere] for name in found
+    }
+    found = others if any(others.values()) or len(names) > 3 else found
     if _numbers_are_foreign(found, pieces, directory):
         for name, words in pieces.items():
             found[name] = [each for each in found[name] if len(words) == 3 or not _is_number(each, words)]
-    return {name: directory.agreed(mentions) for name, mentions in found.items()}
+    fits = {name: directory.agreed(mentions) for name, mentions in found.items()}
+    for name in _out_of_place(found, pieces, usual):
+        doubt = f"mentions {listed(fits[name].students)}, but not where other files have their sender"
+        fits[name] = replace(fits[name], doubt=fits[name].doubt or doubt)
+    return fits
+
+
+def _out_of_place(
+    found: dict[str, list[Mention]], pieces: dict[str, list[str]], usual: set[str]
+) -> list[str]:
+    """Where files are named like `Ann Lee - imp`, the Bob Roy in `Gus Guest - Bob Roy` was Gus's choice."""
+    sides = {}
+    for name, mentions in found.items():
+        words = pieces[name]
+        free = [at for at in range(1, len(words), 2) if words[at] not in usual and not words[at].isdigit()]
+        if mentions:
+            sides[name] = (
+                any(at < mentions[0].start for at in free),
+                any(at >= mentions[-1].end for at in free),
+            )
+    after = [name for name, side in sides.items() if side == (False, True)]
+    before = [name for name, side in sides.items() if side == (True, False)]
+    if len(before) > max(len(after), 1):
+        return [name for name, (_, has_after) in sides.items() if has_after]
+    is_rule = len(after) > 1 or any(" - " in name for name in sides)
+    starts_with_sender = is_rule and len(before) < len(sides)
+    return [name for name, (has_before, _) in sides.items() if has_before and starts_with_sender]
 
 
 def _is_part_of_another_name(
@@ -60,7 +92,8 @@ def _numbers_are_foreign(
         fit = directory.agreed([each for each in mentions if not _is_number(each, pieces[name])])
         if fit and (numbers := [word for word in pieces[name][1::2] if word.isdigit()]):
             agree.append(any(fit.students & directory.with_id(number) for number in numbers))
-    return agree.count(False) > max(1, agree.count(True))
+    chance = 0 if any(name.endswith("/") for name in found) else 1  # one file may be called Ann Lee 2
+    return agree.count(False) > max(chance, agree.count(True))
 
 
 def _text(mention: Mention, pieces: list[str]) -> str:

@@ -79,3 +79,17 @@ def test_a_gradebook_that_would_not_import_is_not_written():
     assert "maximum of 100" in run("moodle-groups", "--rank-marks 120 50")
     assert "maximum of 100" in run("moodle-groups", "--rank-marks 120 50 --gradebook out.csv", exit_code=1)
     assert not any(Path(name).exists() for name in ("grades-moodle.csv", "out.csv"))
+
+
+def test_fenced_code_fights_and_dropped_code_is_reported():
+    files = {
+        "a.red": f"Here it is:\n```redcode\n{DUCK}```\n",
+        "b.red": f";redcode\n{DUD};redcode\n{DUCK}",
+        "c.red": f"{DUD}end\n{DUCK}",
+    }
+    Path("class.zip").write_bytes(zipped(files))
+    output = run("class")
+    assert column("warrior")[:2] == ["Duck", "Dud"]
+    for text in (output, Path("ranking.html").read_text(encoding="utf-8")):
+        assert "a second ;redcode ends the warrior" in text
+        assert "END on line 3 ends the warrior" in text

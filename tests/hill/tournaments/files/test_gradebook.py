@@ -61,3 +61,10 @@ def test_a_class_made_from_another_list_is_matched_without_guessing():
 
 def test_a_plain_roster_is_no_gradebook():
     assert read_gradebook(b"id,name,grade,out of\n1,Ann,,100\n") is None
+
+
+def test_a_worksheets_columns_may_be_moved_but_a_scale_takes_no_marks():
+    moved = "Maximum Grade,Full name,Identifier,Grade\r\n100,Ann,Participant 1,{}\r\n"
+    assert fill(moved.format(""), [7]).data == moved.format("7.00").encode()
+    with pytest.raises(TableError, match="on a scale"):
+        fill("Identifier,Full name,Grade,Scale\nParticipant 1,Ann,,Pass\n", [7])

@@ -26,6 +26,11 @@ def test_text_entries_are_read_as_a_browser_shows_them():
     assert found == dict.fromkeys(["101", "102", "103"], "mov 0, <1\njmp -1")
 
 
+@pytest.mark.parametrize("text", ["done", "See attached", "; only a comment", ""])
+def test_a_note_alone_is_broken_and_no_warrior(text):
+    assert sources(sort({"leeann_1_text.html": f"<p>{text}</p>"})) == {"101": None}
+
+
 def test_a_note_beside_a_warrior_is_no_entry():
     note = "Ann Lee_1_assignsubmission_onlinetext/onlinetext.html"
     files = {moodle("Ann Lee_1"): IMP, note: "<p>See my file.</p>", moodle("Ann Lee_1", "old.txt"): DUD}

@@ -106,6 +106,26 @@ LAYOUTS = {
     ),
     "a stamp in a student's folder": (PLAIN, {"alee/" + moodle("Bob Roy_1"): "101", "zm/w.red": "103"}),
     "unknown folders": (PLAIN, {"abc/102.red": "?", "xyz/w.red": "?"}),
+    "a classmate's name after a stranger's": (
+        PLAIN,
+        {"Ann Lee - w.red": "101", "Gus Guest - Bob Roy.red": "?"},
+    ),
+    "a classmate's ID after a stranger's": (
+        PLAIN,
+        {"alee_a.red": "101", "zm_b.red": "103", "gus_102.red": "?"},
+    ),
+    "Google Forms": (
+        PLAIN,
+        {"a - Ann Lee.red": "101", "b - Zoë Müller.red": "103", "Bob Roy - Gus.red": "?"},
+    ),
+    "two senders of one name": (PLAIN, {"Bob Roy.red": "?", "Bob Roy(1).red": "?"}),
+    "several versions": (PLAIN, {"101.red": "101", "101_v2.red": "101", "102.red": "102"}),
+    "a course's number": (PLAIN, {"cs_101_alee.red": "101", "cs_101_zm.red": "103", "cs_101_gus.red": "?"}),
+    "ILIAS with a stranger": (PLAIN, {"Lee_Ann_alee_7/w.red": "101", "Guest_Gus_gg_102/w.red": "?"}),
+    "IDs that look like participants": (
+        "id\nstudent1\nstudent2",
+        {moodle("Participant_1"): "?", moodle("Participant_2"): "?"},
+    ),
     "addresses": (PLAIN, {"ann.lee@x.test.red": "101", "BR.red": "102"}),
     "sections": (PLAIN, {"monday/101.red": "101", "monday/102_v2.red": "102", "late/103.red": "103"}),
     "one student in two folders": (PLAIN, {"a/101.red": "?", "b/101.red": "?", "c/102.red": "102"}),

@@ -49,6 +49,7 @@ def test_course_systems_name_their_columns_differently(text):
         ("id," * 11 + "\n1\n", "11 columns could each be the id"),
         ("id,name\n1,Ann\n1,Bo\n", "lines 2 and 3 both have the ID '1'"),
         ("id,name\n1,Ann\nTotal: 1\n", "line 3: 'Total: 1' has no name"),
+        ("id\nParticipant 1,Ann,,Red,,100\n", "line 2 has more cells"),
         ("id,name\n1,Lee, Ann\n", "line 2 has more cells"),
         ('id,name\n1,"Ann\n2,Bo\n', "closing quote"),
         ("Student ID,student id\n1,2\n", "line 1: the columns 'Student ID' and 'student id'"),
