@@ -150,7 +150,9 @@ def _reentry_losses(terms: Terms, reentry: Reentry) -> list[str]:
             f"{listed(dropped)}."
         )
     if residents := [each.name for each in reentry.carried_over if each.state is State.RESIDENT]:
-        losses.append(f"Ages start again for the {len(residents):,} that fight afresh: {listed(residents)}.")
+        losses.append(
+            f"Ages start again for the {len(residents):,} that fight afresh: {listed(residents, 5)}."
+        )
     return losses + arrival_losses(terms, [], [each.name for each in reentry.carried_over])
 
 

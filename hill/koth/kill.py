@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from hill.accounts.ownership import Identity, find_warrior, owned_by, require_owner
-from hill.accounts.quotas import spend, submission_quota
+from hill.accounts.quotas import admit
 from hill.errors import Agreement, ConflictError, InvalidError, require_agreement
 from hill.koth.hills import lock_hill
 from hill.koth.judge import fail
@@ -14,7 +14,7 @@ from hill.koth.losses import leaving_sentence
 from hill.koth.schedule import enqueue
 from hill.rules.states import ALIVE, State
 from hill.storage.database import Database
-from hill.storage.models import Challenge, Hill, Kind, Priority, Status, Warrior
+from hill.storage.models import Challenge, Hill, Kind, Match, Priority, Status, Warrior
 from hill.storage.models.base import utc_now
 from hill.storage.models.challenges import UNFINISHED
 
@@ -30,7 +30,7 @@ def kill_warrior(
     """
     (victim,) = victims_by_id(database, identity, [warrior_id])
     with database.write() as session:
-        spend(session, submission_quota(database.settings, trial=False), identity.submitter, utc_now())
+        admit(session, database.settings, identity.submitter, Priority.PERSON, utc_now())
         lock_hill(session, victim.hill_id)
         victim = find_living_warrior(session, victim.id)  # it may have left, or have a successor by now
         require_agreement([leaving_sentence(victim)], agreed)
@@ -83,6 +83,8 @@ def enqueue_kill(
     for unranked in session.scalars(select(Challenge).where(*theirs)).all():
         if set(unranked.kills).difference(victim_ids):
             fail(session, unranked, f"It was {state} before it was ranked, so it replaced nobody.", state)
+            # The judge has not decided which of its results against private warriors may be shown.
+            session.execute(delete(Match).where(Match.job_id == unranked.job_id))
     withdraw(session, victim_ids, state)
     challenge = Challenge(
         hill=hill, kind=kind, kills=list(victim_ids), submitter=submitter, priority=Priority.PERSON

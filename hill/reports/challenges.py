@@ -11,12 +11,23 @@ from hill.errors import NotFoundError
 from hill.koth.schedule import QUEUE_ORDER, in_line
 from hill.reports.base import Documented
 from hill.reports.matches import MatchDetail, Opponent, match_detail, opponents_in
-from hill.reports.names import Named, names_of
+from hill.reports.names import NAMED, Named, names_of
 from hill.reports.past_terms import terms_when_ranked
 from hill.rules.states import State
 from hill.storage.models import Challenge, Hill, Kind, Match, Status, Warrior
 
-COPIED = ("kind", "status", "number", "submitted_at", "finished_at", "error", "rank", "score", "entered")
+COPIED = (
+    "kind",
+    "status",
+    "number",
+    "submitted_at",
+    "finished_at",
+    "error",
+    "rank",
+    "score",
+    "entered",
+    "note",
+)
 
 
 class Departure(Named):
@@ -38,6 +49,8 @@ class Summary(Documented):
     score: float | None
     entered: bool
     """For a trial: whether it would have."""
+    note: str | None
+    """Says so if the result is sampled or leaves warriors out, or if its sender's share decided it."""
     departures: list[Departure]
     """Who left the hill or its queue. For a trial: who would have."""
     already_gone: list[Departure]
@@ -50,6 +63,8 @@ class ChallengeReport(Summary):
     matches_done: int
     matches_total: int
     opponents: list[Opponent]
+    dropped: list[Named]
+    """After new rules, the residents that did not carry over to them."""
     melee: MatchDetail | None
     """On a melee hill, the one match, with each warrior's own figures."""
 
@@ -85,6 +100,7 @@ def report_of(
         matches_total=job.matches_total if job else 0,
         opponents=opponents,
         melee=melee,
+        dropped=_dropped(session, challenge),
     )
 
 
@@ -140,6 +156,13 @@ def _victims_not_on_the_hill(challenge: Challenge) -> list[int]:
     if challenge.kind in (Kind.KILL, Kind.REMOVAL) and challenge.status is Status.DONE:
         return [each for each in challenge.kills if each not in challenge.departures]
     return []
+
+
+def _dropped(session: Session, challenge: Challenge) -> list[Named]:
+    if State.RULES_CHANGED not in challenge.departures.values():
+        return []
+    gone = NAMED.where(Warrior.id.in_(challenge.departures), Warrior.successor_id.is_(None))
+    return [Named.model_validate(row) for row in session.execute(gone.order_by(Warrior.id))]
 
 
 def _count_ahead(session: Session, challenge: Challenge) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, exists, select
 from sqlalchemy.orm import Session
 
 from hill.reports.base import Documented
@@ -11,7 +11,7 @@ from hill.reports.names import Named, names_of
 from hill.reports.past_terms import terms_when_ranked
 from hill.rules.scoring import score_of
 from hill.rules.terms import Terms
-from hill.storage.models import Challenge, Hill, Job, Match, Program, Snapshot, Warrior
+from hill.storage.models import Challenge, Hill, Job, Match, Program, Snapshot, Status, Warrior
 
 EQUAL_PINS = (
     "These warriors have equal PINs, but a hill shares no P-space. Remove the PINs to reproduce this."
@@ -126,7 +126,9 @@ def results_against(session: Session, hill: Hill, warrior_id: int, rivals: Seque
         return []
     as_challenger = (Match.first_id == warrior_id) & Match.second_id.in_(rivals)
     as_resident = Match.first_id.in_(rivals) & (Match.second_id == warrior_id)
-    duels = select(Match).where(as_challenger | as_resident, Match.melee_entrants.is_(None))
+    # Until a challenge is ranked, its results against private warriors may still be withheld.
+    is_ranked = exists().where(Challenge.job_id == Match.job_id, Challenge.status == Status.DONE)
+    duels = select(Match).where(as_challenger | as_resident, Match.melee_entrants.is_(None), is_ranked)
     found = {each.warrior_id: each for each in opponents_in(session, hill.terms, warrior_id, duels)}
     return [found[rival] for rival in rivals if rival in found]
 

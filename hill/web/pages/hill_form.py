@@ -93,7 +93,7 @@ def _group_of(name: str) -> str:
 
 def _field(setting: Setting) -> Any:
     if setting.type is bool:
-        return BooleanField(setting.label)
+        return BooleanField(setting.label, description=setting.hint)
     if setting.choices:
         return SelectField(setting.label, choices=setting.choices, description=setting.hint)
     if setting.name == "description":

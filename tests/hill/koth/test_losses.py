@@ -1,6 +1,7 @@
 """Whatever costs a hill warriors names them first, and a kill costs only the warrior that it names."""
 
 import random
+import re
 
 import pytest
 
@@ -83,15 +84,19 @@ def test_an_agreement_does_not_cover_a_warrior_that_came_later(database):
     assert "pushes off 2" in asked(database, agreed=agreement, size=2).losses[0]
 
 
-def test_new_rules_name_who_is_dropped_and_who_would_retire(database):
+def test_new_rules_name_who_is_dropped_and_who_would_retire(database, client):
     make_hill(database)
     fill(database, [bomber(1), PICKY, bomber(2), bomber(3)])
     everyone = names(database)
     dropped, afresh, retired = asked(database, rules="tiny", retire_age=3).losses
     assert [named_in(each, everyone) for each in (dropped, retired)] == [{"Picky"}, {"Bomber 1"}]
     assert named_in(afresh, everyone) == {"Bomber 1", "Bomber 2", "Bomber 3"}
-    change(database, True, rules="tiny", retire_age=3)
+    step = change(database, True, rules="tiny", retire_age=3).step
     work_off(database)
+    assert re.search(
+        r"Did not carry over: <a[^>]*><bdi>Picky</bdi></a>\.",
+        client.get(f"/challenges/{step.public_id}").text,
+    )
     assert sorted(names(database)) == ["Bomber 2", "Bomber 3"]
 
 

@@ -7,8 +7,12 @@ import re
 import pytest
 
 from corehill.results_table import results_table
+from hill.accounts.ownership import Identity
+from hill.koth import judge
 from hill.koth.admin import change_terms
+from hill.koth.kill import kill_warrior
 from tests.support.hills import bomber, challenge, fill, imp, loser, make_hill, redcode, send, table, work_off
+from worker.loop import Worker
 
 
 def scores_shown(page):
@@ -63,6 +67,35 @@ def test_a_trial_says_who_would_leave(database, client):
     fill(database, [bomber(1), loser()], publish=True)
     trial = challenge(database, bomber(2), trial=True)
     assert re.search(r"Would leave: .*Loser 0.*pushed off", client.get(f"/challenges/{trial.id}").text)
+
+
+def test_a_report_says_when_it_is_sampled_or_decided_by_a_share(database, client):
+    make_hill(database, size=2)
+    fill(database, [loser(1)], identity=Identity(network_address="10.0.0.1"))
+    fill(database, [bomber(1)])
+    trial = challenge(database, bomber(2), identity=Identity(network_address="10.0.0.2"), trial=True)
+    assert "plays a sample" in client.get(f"/challenges/{trial.id}").text
+    held = challenge(database, bomber(3))
+    assert "holds a fifth" in client.get(f"/challenges/{held.id}").text
+    assert "Fair share" in client.get("/hills/test").text
+
+
+@pytest.mark.parametrize("is_called_off", [False, True])
+def test_no_result_is_shown_before_it_is_ranked(database, client, monkeypatch, is_called_off):
+    owner = Identity(password="mine")
+    make_hill(database)
+    original, _ = fill(database, [bomber(1), bomber(2)], identity=owner)
+    with monkeypatch.context() as patch:  # a listener that fails undoes the ranking, and leaves the matches
+        patch.setattr(judge, "LISTENERS", {lambda *_: 1 / 0})
+        replacement = send(database, bomber(3), identity=owner, replaces=[original.warrior.id]).warrior
+        assert Worker(database).fight_next()
+    url = f"/api/warriors/{replacement.id}/results"
+    assert client.get(url).json["items"] == []
+    if is_called_off:
+        kill_warrior(database, owner, replacement.id)
+    work_off(database)
+    shown = len(client.get(url).json["items"]), client.get("/api/matches/2").status_code
+    assert shown == ((0, 404) if is_called_off else (1, 200))
 
 
 @pytest.mark.parametrize("terms", [{}, {"rounds": 3, "self_fights": True}])
