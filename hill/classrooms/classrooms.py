@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from hill.accounts.accounts import find_account
@@ -17,6 +17,7 @@ from hill.classrooms.entries import entrants_of, last_hand_in_id
 from hill.classrooms.jobs import FINAL, LADDER, PRACTICE, drop_jobs
 from hill.classrooms.joining import new_code
 from hill.classrooms.limits import check_may_create, check_setup, one_line
+from hill.classrooms.loose_ends import loose_ends_of
 from hill.classrooms.roles import Edit
 from hill.classrooms.scoring import is_decided, scoring_of
 from hill.classrooms.stored_results import delete_unowned_blocks
@@ -56,7 +57,8 @@ def create(
         theirs = handouts.handouts_of(session, model) if model else []
     given = [(each.use, _reassembled(each, plan.setup)) for each in theirs]
     classroom = Classroom(teacher_id=teacher.id, setup=replace(plan.setup, marking=Marking()), revision=1)
-    classroom.seed, classroom.ladder_seed, classroom.join_code = new_seed(), new_seed(), new_code()
+    classroom.seed, classroom.ladder_seed = new_seed(), new_seed()
+    classroom.join_code = None if model and not model.join_code else new_code()
     classroom.deadline = classroom.last_deadline = plan.deadline
     _describe(classroom, plan)
     with database.write() as session:
@@ -84,6 +86,11 @@ def change(edit: Edit, plan: Plan) -> None:
     if plan.has_ladder != classroom.has_ladder:
         edit.note(f"Turned the ladder {'on' if plan.has_ladder else 'off'}.", for_class=True)
         drop_jobs(edit.session, classroom, LADDER)
+    if plan.time_zone != classroom.time_zone and plan.deadline != classroom.deadline:
+        old, new = (time_text(each, plan.time_zone) for each in (classroom.deadline, plan.deadline))
+        edit.warn(f"In the new time zone, the deadline moves from {old} to {new}.")
+    if classroom.uses_pseudonyms and not plan.uses_pseudonyms and last_hand_in_id(edit.session, classroom):
+        edit.warn("Students who entered under a pseudonym are shown to the class by name.")
     _describe(classroom, plan)
     move_deadline(edit, plan.deadline)
     if (setup := replace(plan.setup, marking=classroom.setup.marking)) != classroom.setup:
@@ -102,8 +109,14 @@ def rescore(edit: Edit) -> None:
 
 def release(edit: Edit, what: str, released: bool) -> None:
     """Show the "results" or the "sources" to the students, or withdraw them."""
-    if released and not is_decided(edit.session, edit.classroom):
-        raise ConflictError("Nothing can be released until the final has been fought.")
+    if released:
+        loose_ends = loose_ends_of(edit.session, edit.classroom)
+        loose_ends.check_settled()
+        if not is_decided(edit.session, edit.classroom):
+            raise ConflictError("Nothing can be released until the final has been fought.")
+        edit.warn(f"The class sees the {what}, and withdrawing them later does not undo that.")
+        for warning in loose_ends.warnings():
+            edit.warn(warning)
     setattr(edit.classroom, f"{what}_released", released)
     edit.note(f"{'Released' if released else 'Withdrew'} the {what}.", for_class=True)
 
@@ -162,7 +175,7 @@ def _change_rules(edit: Edit, setup: Setup) -> None:
     check_setup(setup, classroom.teacher)
     classroom.setup = setup
     ours = select(Member.id).filter_by(classroom_id=classroom.id)
-    session.execute(delete(Practice).where(Practice.member_id.in_(ours)))
+    session.execute(update(Practice).where(Practice.member_id.in_(ours)).values(is_outdated=True))
     for handout in handouts.handouts_of(session, classroom):
         handout.code = _reassembled(handout, setup).code
     handouts.add_default_opponents(edit)

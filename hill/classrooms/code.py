@@ -9,6 +9,12 @@ from hill.rules.assembling import source_text, stored_name
 from hill.rules.code import Code
 from hill.rules.directives import without_passwords
 from hill.tournaments.model import RuleSet, Setup
+from mars.assembler.ignored import ignored_code
+
+
+class IgnoredCodeError(BadWarriorError):
+    def __str__(self) -> str:
+        return "This was not taken, because some of its code would not fight."
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,14 @@ def assemble_under(setup: Setup, rule_sets: Sequence[RuleSet], source: str | byt
         code[rule_set.name] = Code.of(warrior)._replace(pin=None)  # students never share P-space
         name = stored_name(warrior.name)
     return Assembled(name, text, code)
+
+
+def assemble_entry(setup: Setup, rule_sets: Sequence[RuleSet], source: str | bytes) -> Assembled:
+    """Like assemble_under(), but refuses code that would not fight, such as a warrior below the starter."""
+    assembled = assemble_under(setup, rule_sets, source)
+    if ignored := ignored_code(source_text(source)):
+        raise IgnoredCodeError(ignored)
+    return assembled
 
 
 def to_warrior(code: Code, name: str) -> mars.Warrior:

@@ -85,6 +85,7 @@ def add_handout(edit: Edit, assembled: Assembled, use: Use) -> None:
 def remove_handout(edit: Edit, handout: Handout) -> None:
     if any(each.opponent == handout.label for each in edit.classroom.setup.marking.thresholds):
         raise ConflictError(f"A threshold gives marks against {handout.label}. Remove that first.")
+    edit.warn(f"The {handout.use} {handout.label} is deleted.")
     edit.session.delete(handout)
     edit.note(f"Removed the {handout.use} {handout.label}.")
     if handout.use in OPPONENTS:

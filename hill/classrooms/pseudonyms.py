@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterator
-from itertools import product
+from itertools import count, product
 
 QUALITIES = """
     Amber Arctic Azure Bold Brisk Bronze Calm Cedar Clever Cobalt Copper Coral Cosmic Crimson Daring Dusky
@@ -19,7 +19,8 @@ ANIMALS = """
 
 
 def unused_pseudonyms(taken: Collection[str]) -> Iterator[str]:
-    """The free names in random order. There are enough for the largest class."""
+    """The free names in random order. When they run out, they come again with a number."""
     names = [" ".join(pair) for pair in product(QUALITIES.split(), ANIMALS.split())]
     random.SystemRandom().shuffle(names)
-    return (name for name in names if name not in taken)
+    numbered = (name if turn == 1 else f"{name} {turn}" for turn in count(1) for name in names)
+    return (name for name in numbered if name not in taken)

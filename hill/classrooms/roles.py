@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
-from hill.errors import ForbiddenError, NotFoundError
+from hill.errors import Agreement, ForbiddenError, NotFoundError, require_agreement
 from hill.storage.database import Database, rows_changed
 from hill.storage.models import Account, Assistant, ClassEvent, Classroom
 
@@ -17,7 +17,10 @@ SERVER = "Corehill"
 
 def not_found() -> NotFoundError:
     """The error for a missing page and for a forbidden one, so that neither reveals the other."""
-    return NotFoundError("There is no such page. For a class, sign in or open your personal link first.")
+    return NotFoundError(
+        "There is no such page. For a class, sign in or open your personal link first. "
+        "If that link led here, it is cut short or was replaced: ask your teacher for it."
+    )
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,11 @@ class Edit:
     classroom: Classroom
     actor: str
     now: datetime
+    losses: list[str] = field(default_factory=list)
+
+    def warn(self, loss: str) -> None:
+        """Name something that this edit destroys. Unless the actor has agreed, the whole edit is undone."""
+        self.losses.append(loss)
 
     def note(self, text: str, *, for_class: bool = False) -> None:
         """Add to the audit trail."""
@@ -73,13 +81,17 @@ def classrooms_of(session: Session, account: Account) -> list[Classroom]:
 
 
 @contextmanager
-def editing(database: Database, classroom_id: int, actor: str, now: datetime) -> Iterator[Edit]:
+def editing(
+    database: Database, classroom_id: int, actor: str, now: datetime, agreed: Agreement = None
+) -> Iterator[Edit]:
     with database.write() as session:
         # SQLite drops FOR UPDATE, so we lock the classroom by writing to it.
         lock = update(Classroom).where(Classroom.id == classroom_id).values(revision=Classroom.revision)
         if not rows_changed(session, lock):
             raise not_found()
-        yield Edit(session, session.get_one(Classroom, classroom_id), actor, now)
+        edit = Edit(session, session.get_one(Classroom, classroom_id), actor, now)
+        yield edit
+        require_agreement(edit.losses, agreed)
 
 
 def audit_trail(session: Session, classroom: Classroom, *, for_class: bool) -> list[ClassEvent]:

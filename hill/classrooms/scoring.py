@@ -19,9 +19,10 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from hill.classrooms.deadlines import close_if_due
-from hill.classrooms.entries import entrants_of, entries_of, last_hand_in_id
+from hill.classrooms.entries import entrants_of, entries_of, labelled, last_hand_in_id
 from hill.classrooms.handouts import OPPONENTS, entries_for
 from hill.classrooms.jobs import FINAL, LADDER, MatchList, drop_jobs, jobs_of, queue_matches
+from hill.classrooms.members import describe, members_of
 from hill.classrooms.roles import SERVER, Edit, editing
 from hill.classrooms.stored_results import StageResults, look_up, trim_block
 from hill.errors import NotFoundError
@@ -38,6 +39,7 @@ LADDER_PAUSE = timedelta(seconds=10)
 LADDER_ROUNDS = 40
 QUEUED_MATCHES = 10_000  # of one scoring: enough to keep the workers busy until the next sweep
 TRIMS_PER_JOB = 4  # a job adds one block, so stale ones cannot pile up
+STAND_IN = "(a copy, as its only rival)"
 OUTCOME = TypeAdapter(Outcome)
 
 
@@ -94,10 +96,15 @@ def outcome_of(scoring: Scoring) -> Outcome | None:
 
 
 def tournament_of(session: Session, classroom: Classroom, purpose: str, up_to_id: int = MAX_ID) -> Tournament:
-    entrants = [each for each in entrants_of(session, classroom, up_to_id) if not each.is_disqualified]
+    everyone = entrants_of(session, classroom, up_to_id, with_newcomers=purpose == LADDER)
+    entrants = [each for each in everyone if not each.is_disqualified]
     entries, setup = entries_of(session, classroom, entrants), classroom.setup
+    if purpose == FINAL and len(entries) == 1:
+        # A tournament takes two. Twins share a rank, so the only entry gets the marks for first place.
+        entries += (replace(entries[0], entrant=f"{entries[0].entrant} {STAND_IN}"),)
+        setup = replace(setup, format="round-robin") if setup.format == "knockout" else setup
     if len(entries) < 2:
-        raise TournamentError(f"It takes two entries, and there {'is one' if entries else 'are none'}.")
+        raise TournamentError("No entry counts." if purpose == FINAL else "It takes two entries.")
     if purpose == FINAL:
         return Tournament(setup, classroom.seed, entries, entries_for(session, classroom, OPPONENTS))
     # A sample under another seed: the ladder gives away neither the final's placements nor its result.
@@ -213,15 +220,23 @@ def _finish(edit: Edit, scoring: Scoring, step: Outcome | str) -> None:
         scoring.error, scoring.outcome = step, None
     else:
         if scoring.purpose == FINAL:
-            edit.note(f"Scored the final, with {len(step.ranking)} entries.", for_class=True)
-            if (before := outcome_of(scoring)) and (changes := _changed_marks(before, step)):
-                edit.note(f"Marks that changed: {changes}.")
+            _record_marks(edit, scoring, step)
         scoring.outcome = OUTCOME.dump_json(step).decode()
 
 
-def _changed_marks(before: Outcome, after: Outcome) -> str:
-    old, new = (
-        {label: f"{mark.total:.2f}" for label, mark in each.marks.items()} for each in (before, after)
+def _record_marks(edit: Edit, final: Scoring, outcome: Outcome) -> None:
+    """Note the final in the audit trail, with each student whose mark differs from the last scoring's."""
+    members = members_of(edit.session, edit.classroom)
+    ranked = [each for each in labelled(edit.classroom, members) if each.label in outcome.marks]
+    marks = {str(member.id): outcome.marks[each.label].total for each in ranked for member in each.members}
+    edit.note(
+        f"Scored the final, with {len(ranked)} {'entry' if len(ranked) == 1 else 'entries'}.", for_class=True
     )
-    changed = [label for label in sorted(old.keys() | new.keys()) if old.get(label) != new.get(label)]
-    return "; ".join(f"{label} {old.get(label, 'none')} → {new.get(label, 'none')}" for label in changed)
+    changes = []
+    for member in members if final.marks is not None else ():
+        old, new = (f"{each.get(str(member.id), 0):.2f}" for each in (final.marks or {}, marks))
+        if old != new:
+            changes.append(f"{describe(member)} {old} → {new}")
+    if changes:
+        edit.note(f"Marks that changed: {'; '.join(changes)}.")
+    final.marks = marks

@@ -15,6 +15,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from hill.classrooms.jobs import MatchList, drop_programs
+from hill.errors import ConflictError
 from hill.rules.fighting import Tallies
 from hill.storage.database import Database
 from hill.storage.models import ClassJob, Job, Match, ResultBlock, Scoring
@@ -56,9 +57,7 @@ def look_up(session: Session, scoring: Scoring, stage: Stage) -> StageResults:
     ours = select(ResultBlock).filter_by(results_key=scoring.results_key, stage_key=stage.key, seats=seats)
     if not (blocks := session.scalars(ours).all()):
         return StageResults(stage, tallies, is_known, [])
-    digests = np.array([warrior.digest for warrior in stage.warriors], object)
-    sides = zip(*digests[stage.seats.T], strict=True)
-    wanted = _match_ids(stage, zip(sides, stage.positions.tolist(), strict=True))
+    wanted = _ids_of_stage(stage)
     stored = np.frombuffer(b"".join(block.match_ids for block in blocks), MATCH_ID)
     # A search for millions of ids is several times faster when they are sorted too.
     wanted_order, stored_order = wanted.argsort(), stored.argsort()
@@ -73,6 +72,26 @@ def look_up(session: Session, scoring: Scoring, stage: Stage) -> StageResults:
     parts = zip(blocks, np.split(is_needed, ends[:-1]), strict=True)
     stale = [(block.id, needed) for block, needed in parts if needed.mean() < 0.5]
     return StageResults(stage, tallies, is_known, stale)
+
+
+def read_tallies(session: Session, results_key: str, stage: Stage) -> Tallies:
+    """The results of some matches of a finished final. Its blocks pass through memory a few at a time."""
+    seats = stage.seats.shape[1]
+    wanted, place_of_match = np.unique(_ids_of_stage(stage), return_inverse=True)
+    tallies, is_known = np.zeros((len(wanted), seats, seats + 1), np.int32), np.zeros(len(wanted), np.bool_)
+    ours = select(ResultBlock.id, ResultBlock.match_ids).filter_by(
+        results_key=results_key, stage_key=stage.key, seats=seats
+    )
+    for block_id, match_ids in session.execute(ours.execution_options(yield_per=BLOCKS_AT_ONCE)):
+        stored = np.frombuffer(match_ids, MATCH_ID)
+        places = wanted.searchsorted(stored).clip(max=len(wanted) - 1)
+        if (hits := wanted[places] == stored).any():
+            packed = session.execute(select(ResultBlock.tallies).filter_by(id=block_id)).scalar_one()
+            tallies[places[hits]] = np.frombuffer(packed, TALLY).reshape(-1, seats, seats + 1)[hits]
+            is_known[places[hits]] = True
+    if not is_known.all():
+        raise ConflictError("The final has changed meanwhile. Try again when it has been fought.")
+    return tallies[place_of_match]
 
 
 def settle_scoring(session: Session, job: Job) -> bool:
@@ -115,6 +134,17 @@ def sweep_blocks(database: Database, now: datetime) -> None:
             return
     with database.write() as session:
         delete_unowned_blocks(session)
+
+
+def _ids_of_stage(stage: Stage) -> NDArray[np.uint64]:
+    digests = np.array([warrior.digest for warrior in stage.warriors], object)
+    ids = np.empty(len(stage), MATCH_ID)
+    # In pieces, because no other thread runs while millions of numbers become Python's objects.
+    for start in range(0, len(stage), JOB_MATCHES):
+        piece = slice(start, start + JOB_MATCHES)
+        sides = zip(*digests[stage.seats[piece].T], strict=True)
+        ids[piece] = _match_ids(stage, zip(sides, stage.positions[piece].tolist(), strict=True))
+    return ids
 
 
 def _match_ids(played: Stage | Job, matches: Iterable[tuple[Sequence[str], int]]) -> NDArray[np.uint64]:

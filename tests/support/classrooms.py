@@ -3,14 +3,29 @@
 import csv
 import io
 import re
+import zipfile
 from datetime import timedelta
+from html.parser import HTMLParser
 
 from sqlalchemy import func, select
+from werkzeug.datastructures import MultiDict
 
 from hill.accounts.accounts import cookie_key
-from hill.classrooms import classrooms, deadlines, entries, handouts, joining, members, practice, results
-from hill.classrooms.roles import editing
-from hill.classrooms.scoring import GRACE, keep_score
+from hill.classrooms import (
+    classrooms,
+    deadlines,
+    entries,
+    final_files,
+    handouts,
+    joining,
+    members,
+    practice,
+    results,
+    vouching,
+)
+from hill.classrooms.jobs import FINAL
+from hill.classrooms.roles import audit_trail, editing
+from hill.classrooms.scoring import GRACE, keep_score, load_results
 from hill.storage.models import Classroom, Job, Member, Use
 from hill.storage.models.base import utc_now
 from hill.tournaments.files.roster import Student
@@ -35,10 +50,12 @@ class Lesson:
 
     def member(self, student_id):
         with self.database.read() as session:
-            return session.scalar(select(Member).filter_by(classroom_id=self.id, student_id=student_id))
+            return session.scalar(
+                select(Member).filter_by(classroom_id=self.id, student_id=student_id, is_listed=True)
+            )
 
     def do(self, change, *arguments):
-        with editing(self.database, self.id, self.teacher.name, self.now) as edit:
+        with editing(self.database, self.id, self.teacher.name, self.now, agreed=True) as edit:
             return change(edit, *arguments)
 
     def do_to(self, student_id, change, *arguments):
@@ -64,6 +81,7 @@ class Lesson:
             work_off(self.database)
 
     def finish(self):
+        self.now = max(self.now, utc_now())  # pages go by the real clock
         self.do(deadlines.end_now)
         self.now = max(self.now, self.classroom.last_deadline) + GRACE
         self.score()
@@ -72,9 +90,37 @@ class Lesson:
         with self.database.read() as session:
             return results.load_final(session, session.get(Classroom, self.id))
 
+    def results(self):
+        with self.database.read() as session:
+            return load_results(session, self.classroom, FINAL, self.final().tournament)[0]
+
+    def trail(self):
+        with self.database.read() as session:
+            return "\n".join(each.text for each in audit_trail(session, self.classroom, for_class=False))
+
+    def join(self, student_id, name="", app=None):
+        """A new browser that has come by the join code, and the page that it landed on."""
+        browser, code = browser_of(self.database, app=app), self.classroom.join_code.lower()
+        typed = {"code": f" {code[:4]}-{code[4:]}", "student_id": student_id, "name": name}
+        return browser, browser.post("/join", data=typed, follow_redirects=True)
+
+    def newcomers(self):
+        with self.database.read() as session:
+            return members.newcomers_of(session, self.classroom)
+
+    def confirm_newcomers(self):
+        def confirm(edit):
+            waiting = members.newcomers_of(edit.session, edit.classroom)
+            vouching.confirm_all(edit, waiting, [each.student_id for each in waiting])
+
+        self.do(confirm)
+
+    def page_of(self, student_id):
+        return f"{self.url}/students/{self.member(student_id).id}"
+
     def grades(self):
         with self.database.read() as session:
-            return rows_by_id(results.grades_csv(session, self.classroom, self.final()))
+            return rows_by_id(final_files.grades_csv(session, self.classroom, self.final()))
 
     def token(self, student_id):
         with self.database.write() as session:
@@ -120,6 +166,63 @@ def queued_matches(database):
 
 def rows_by_id(data):
     return {row["student_id"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return data.getvalue()
+
+
+def worksheet(names_and_groups):
+    """Moodle's grading worksheet. Its students have the numbers 1, 2 and so on, and the IDs s1, s2."""
+    header = (
+        "Identifier,Full name,ID number,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed"
+    )
+    rows = [
+        f"Participant {n},{name},s{n},s{n}@example.org,Submitted for grading,{group},,100.00,Yes"
+        for n, (name, group) in enumerate(names_and_groups, 1)
+    ]
+    return "\r\n".join([header, *rows]).encode("utf-8-sig")
+
+
+def worksheet_marks(data):
+    return {
+        row["Full name"]: float(row["Grade"]) for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))
+    }
+
+
+def fields_of(page, action=""):
+    """What a browser would send of the first form whose action ends so, or that has none."""
+    parser = _Forms()
+    parser.feed(page)
+    return next(fields for url, fields in parser.forms if (url.endswith(action) if action else not url))
+
+
+def agree(browser, question):
+    """Answer a page that asks "Are you sure?" with yes."""
+    assert question.status_code == 409 and "Are you sure?" in question.text, question.text
+    url = question.request.full_path
+    return browser.post(url, data=fields_of(question.text, url), follow_redirects=True)
+
+
+class _Forms(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.forms, self.menu = [], None
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        is_sent = "checked" in given or given.get("type") not in ("checkbox", "radio", "file")
+        if tag == "form":
+            self.forms.append((given.get("action", ""), MultiDict()))
+        elif tag == "select":
+            self.menu = given["name"]
+        elif tag == "option" and "selected" in given:
+            self.forms[-1][1].add(self.menu, given["value"])
+        elif tag == "input" and "name" in given and is_sent:
+            self.forms[-1][1].add(given["name"], given.get("value", ""))
 
 
 def csrf_token(page):

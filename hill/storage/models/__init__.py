@@ -9,12 +9,15 @@ from hill.storage.models.classrooms import (
     ClassEvent,
     ClassJob,
     Classroom,
+    Doubt,
     HandIn,
     Handout,
     Member,
     Practice,
     ResultBlock,
     Scoring,
+    SignIn,
+    UnplacedFile,
     Use,
 )
 from hill.storage.models.hills import Hill, Resident, Snapshot

@@ -77,7 +77,10 @@ class Assistant(Base):
 
 
 class Member(Base):
-    """A student in a class. Students need no account."""
+    """A student on the class list, or a newcomer: someone who came by the join code and gave an ID.
+
+    A newcomer has a desk and entries of their own, which reach the student with that ID only once confirmed.
+    """
 
     __tablename__ = "class_member"
     __table_args__ = (UniqueConstraint("classroom_id", "folded_id"), NEVER_REUSE_IDS)
@@ -88,16 +91,35 @@ class Member(Base):
     folded_id: Mapped[str]
     name: Mapped[str]
     team: Mapped[str]
+    also_known_by: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """The other fields of the roster's Student, by which a course system's files are matched."""
     pseudonym: Mapped[str]
     link_salt: Mapped[str]
     """Signed into the personal link. Replacing it ends the link, and signs every browser out."""
     joined_at: Mapped[datetime | None]
-    is_self_declared: Mapped[bool] = mapped_column(default=False)
-    """Came by the join code, and nobody has confirmed that the ID is theirs."""
-    awaits_approval: Mapped[bool] = mapped_column(default=False)
-    """Is self-declared, and kept from a team-mate's entries until confirmed."""
+    is_listed: Mapped[bool] = mapped_column(default=True)
+    """False for a newcomer."""
+    confirmed_as_id: Mapped[int | None]
+    """The student whom a newcomer turned out to be. The newcomer's link then leads to that student's desk."""
     extension: Mapped[datetime | None]
     disqualified_for: Mapped[str | None]
+
+
+class SignIn(Base):
+    """A browser that a student has signed in to."""
+
+    __tablename__ = "class_sign_in"
+
+    cookie_hash: Mapped[str] = mapped_column(primary_key=True)
+    member_id: Mapped[int] = mapped_column(ForeignKey("class_member.id", ondelete="CASCADE"), index=True)
+    created_at: Mapped[datetime]
+
+
+class Doubt(StrEnum):
+    """Why an entry cannot count: someone else may have sent it, or did."""
+
+    OPEN = "in doubt"
+    DISOWNED = "disowned"
 
 
 class HandIn(Base):
@@ -114,8 +136,24 @@ class HandIn(Base):
     rule_sets: Mapped[list[str]] = mapped_column(JSON)
     code: Mapped[dict[str, Code]] = mapped_column(CodeByRuleSet, deferred=True)
     source: Mapped[str] = mapped_column(deferred=True)
+    doubt: Mapped[Doubt | None]
+    file_name: Mapped[str | None]
+    """Set if the teacher took it from a course system's download. That system's deadline then applied."""
 
     member: Mapped[Member] = relationship(lazy="joined", innerjoin=True)
+
+
+class UnplacedFile(Base):
+    """A file from a course system's download, which waits for the teacher to say whose entry it is."""
+
+    __tablename__ = "class_unplaced_file"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    classroom_id: Mapped[int] = _classroom_id(index=True)
+    name: Mapped[str]
+    reason: Mapped[str]
+    source: Mapped[str]
 
 
 class Use(StrEnum):
@@ -171,6 +209,8 @@ class Practice(Base):
     source: Mapped[str]
     tallies: Mapped[dict[str, list[int]] | None] = mapped_column(JSON(none_as_null=True))
     """Wins, ties and losses by opponent. None while it waits, and empty if it failed."""
+    is_outdated: Mapped[bool] = mapped_column(default=False)
+    """The rules have changed since. Its source is kept, because it may be the student's only copy."""
 
 
 class Scoring(Base):
@@ -189,6 +229,8 @@ class Scoring(Base):
     error: Mapped[str | None]
     outcome: Mapped[str | None] = mapped_column(deferred=True)
     """A tournaments.judging.Outcome as JSON."""
+    marks: Mapped[dict[str, float] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    """The last marks that a final gave, by member id. Labels would not do, as they change with names."""
     results_key: Mapped[str] = mapped_column(default=lambda: token_hex(8))
     """Names its ResultBlocks. A new key discards them all at once."""
     matches_total: Mapped[int] = mapped_column(default=0)

@@ -7,7 +7,7 @@ from itertools import islice
 from hill.rules.fighting import Tallies
 from hill.spreadsheet import Cell, OwnText, csv_bytes, csv_text
 from hill.tournaments.files.roster import Student
-from hill.tournaments.judging import Outcome, judge, played_in_parts
+from hill.tournaments.judging import Outcome, played_in_parts
 from hill.tournaments.model import Tournament
 from hill.tournaments.stages import Results, Stage
 
@@ -61,10 +61,6 @@ def grades_csv(tournament: Tournament, outcome: Outcome, lines: Iterable[GradeLi
             cells += [0, line.status or "sent nothing", line.entrant, line.warrior]
         rows.append(cells + [None] * (len(header) - len(cells)))
     return csv_bytes(header, rows)
-
-
-def matches_csv(tournament: Tournament, results: Results) -> bytes:
-    return b"".join(stream_matches_csv(tournament, results, judge(tournament, results)))
 
 
 def stream_matches_csv(tournament: Tournament, results: Results, outcome: Outcome) -> Iterator[bytes]:

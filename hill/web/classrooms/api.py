@@ -1,17 +1,22 @@
 """The editor's checks and the replays of a class. They change nothing, so they need no CSRF token."""
 
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, Response, request
 
 from hill.classrooms import practice
 from hill.classrooms.entries import rule_sets_named
+from hill.classrooms.roles import not_found
+from hill.errors import BadWarriorError
+from hill.rules.assembling import source_text
 from hill.web.api.limits import gate
 from hill.web.api.replays import recording
 from hill.web.classrooms.request_context import as_student, require, visit
 from hill.web.classrooms.results import asked_match
 from hill.web.context import current_database
 from hill.web.editor import answer_editor
+from mars.assembler.ignored import ignored_code
 
 blueprint = Blueprint("classes_api", __name__, url_prefix="/api/classes/<class_key>")
 
@@ -25,6 +30,8 @@ def check(class_key: str) -> dict[str, Any]:
             answer = answer_editor(rule_set.rules, rule_set.rounds, setup.warriors_in_core)
             if answer.get("errors") or "source" in answer:
                 break
+    if "entry" in request.args and request.is_json:
+        _count_ignored_code_as_errors(answer)
     return answer
 
 
@@ -44,11 +51,20 @@ def final_replay(class_key: str) -> Response:
     found = visit(class_key)
     require(found.sees_matches)
     with gate("replays").turn():
-        final_match = asked_match(found)
+        if (final_match := asked_match(found)[0]) is None:
+            raise not_found()
         stage = final_match.stage
         return recording(
             final_match.warriors, stage.rules, stage.rounds, _round(), final_match.position, stage.permute
         )
+
+
+def _count_ignored_code_as_errors(answer: dict[str, Any]) -> None:
+    """A desk refuses such a warrior, so its editor must not say that it assembles."""
+    with suppress(BadWarriorError):
+        ignored = [each._asdict() for each in ignored_code(source_text(request.get_json()["source"]))]
+        answer["errors"] += ignored
+        answer["warnings"] = [each for each in answer["warnings"] if each not in ignored]
 
 
 def _round() -> int:

@@ -4,39 +4,47 @@ from datetime import datetime
 
 from flask import Blueprint, flash, request
 from werkzeug import Response
+from wtforms import StringField
 
-from hill.classrooms import deadlines, joining, members, teams
-from hill.classrooms.entries import counted_among, entrants_of, hand_ins_of
+from hill.classrooms import deadlines, members, teams, vouching
+from hill.classrooms.entries import entrant_with, entrants_of
 from hill.classrooms.results import final_outcome
-from hill.classrooms.roles import Edit
+from hill.classrooms.roles import Edit, Staff
 from hill.classrooms.times import from_local
-from hill.errors import ConflictError, InvalidError
+from hill.errors import InvalidError
 from hill.spreadsheet import csv_bytes
 from hill.storage.models import Member
-from hill.tournaments.files.roster import MAX_ROSTER_BYTES, Student, read_roster
+from hill.storage.models.base import utc_now
+from hill.tournaments.files.roster import MAX_ROSTER_BYTES, Student
 from hill.web.classrooms.addresses import is_local_only, personal_link
 from hill.web.classrooms.downloads import download
 from hill.web.classrooms.request_context import (
     action,
+    allow_upload,
     as_invalid_input,
     as_staff,
     as_teacher,
     edit_by,
+    flashing_refusals,
     go_to,
+    require,
     staff_page,
+    uploaded,
 )
 from hill.web.context import current_database
+from hill.web.forms import SettingsForm
 
 blueprint = Blueprint("class_list", __name__, url_prefix="/classes/<class_key>")
+
+allow_upload(blueprint, "upload", MAX_ROSTER_BYTES)
 
 ONE = "/students/<int:member_id>"
 
 
-@blueprint.url_value_preprocessor
-def _make_room_for_a_roster(endpoint: str | None, _values: object) -> None:
-    """Raise the size limit for an upload, before the CSRF check reads the body."""
-    if endpoint == "class_list.upload":
-        request.max_content_length = 2 * MAX_ROSTER_BYTES
+class DetailsForm(SettingsForm):
+    student_id = StringField("Student ID")
+    name = StringField("Name")
+    team = StringField("Team")
 
 
 @blueprint.get("/students")
@@ -60,39 +68,27 @@ def links(class_key: str) -> Response:
 @blueprint.post("/roster")
 def upload(class_key: str) -> Response:
     staff = as_teacher(class_key)
-    try:
-        if not (file := request.files.get("roster")):
-            raise InvalidError("Choose the roster's CSV file first.")
+    with flashing_refusals("Nothing was imported. "):
         with as_invalid_input():
-            listed = read_roster(file.read(MAX_ROSTER_BYTES + 1))
-        with edit_by(staff) as edit, teams.changing_teams(edit, _warn):
+            listed = members.read_class_list(uploaded("roster", MAX_ROSTER_BYTES))
+        with edit_by(staff) as edit, teams.guarding_entries(edit):
             summary = members.import_roster(edit, listed)
         flash(summary, "success")
-    except (InvalidError, ConflictError) as refusal:
-        flash(f"Nothing was imported. {refusal}", "error")
     return go_to("class_list.students", staff.classroom)
 
 
 @blueprint.post("/students")
 @action(as_teacher, then="class_list.students")
 def add(edit: Edit) -> str:
-    members.add_student(
-        edit, Student(*(request.form.get(name, "") for name in ("student_id", "name", "team")))
-    )
+    student_id, name, team = (request.form.get(each, "") for each in ("student_id", "name", "team"))
+    with teams.guarding_entries(edit):
+        members.add_student(edit, Student(student_id, name, team))
     return "Added."
 
 
 @blueprint.get(ONE)
-def student(class_key: str, member_id: int) -> str:
-    staff = as_staff(class_key)
-    classroom = staff.classroom
-    with current_database().read() as session:
-        member = members.find_member(session, classroom, member_id)
-        entrant = next(each for each in entrants_of(session, classroom) if member in each.members)
-        hand_ins, outcome = hand_ins_of(session, entrant.members), final_outcome(session, classroom)
-    entry = {"entrant": entrant, "hand_ins": hand_ins, "counted": counted_among(classroom, hand_ins)}
-    link = personal_link(classroom, member)
-    return staff_page("student", staff, member=member, outcome=outcome, link=link, **entry)
+def student(class_key: str, member_id: int) -> Response:
+    return _student_page(as_staff(class_key), member_id)
 
 
 @blueprint.post(f"{ONE}/extension")
@@ -100,35 +96,33 @@ def student(class_key: str, member_id: int) -> str:
 def extend(edit: Edit, member_id: int) -> str:
     member = _member(edit, member_id)
     if "withdraw" in request.form:
-        deadlines.extend(edit, member, None)
-        return "The extension is withdrawn."
+        with teams.guarding_entries(edit):
+            return deadlines.extend(edit, member, None)
     if (until := request.form.get("until", type=datetime.fromisoformat)) is None:
         raise InvalidError("Give the day and time at which the extension ends.")
-    deadlines.extend(edit, member, from_local(until, edit.classroom.time_zone))
-    return "The extension is granted."
+    return deadlines.extend(edit, member, from_local(until, edit.classroom.time_zone))
 
 
 @blueprint.post(f"{ONE}/link")
 @action(as_staff, then="class_list.student")
 def renew_link(edit: Edit, member_id: int) -> str:
-    joining.renew_link(edit, _member(edit, member_id))
+    vouching.renew_link(edit, _member(edit, member_id), keeps_entries="keep" in request.form)
     return "The old link has stopped working, and its browsers are signed out. Pass on the new one."
 
 
-@blueprint.post(f"{ONE}/approval")
-@action(as_staff, then="class_list.student")
-def approve(edit: Edit, member_id: int) -> str:
-    joining.approve(edit, _member(edit, member_id))
-    return "Confirmed."
-
-
 @blueprint.post(f"{ONE}/details")
-@action(as_teacher, then="class_list.student")
-def change(edit: Edit, member_id: int) -> str:
-    name, team = request.form.get("name", ""), request.form.get("team", "")
-    with teams.changing_teams(edit, _warn):
-        members.change(edit, _member(edit, member_id), name, team)
-    return "Saved."
+def change(class_key: str, member_id: int) -> Response:
+    staff = as_teacher(class_key)
+    with current_database().read() as session:
+        form = DetailsForm(obj=members.find_member(session, staff.classroom, member_id))
+    if form.validate_on_submit():
+        with form.catching():
+            details = Student(form.student_id.data or "", form.name.data or "", form.team.data or "")
+            with edit_by(staff) as edit, teams.guarding_entries(edit):
+                members.change(edit, _member(edit, member_id), details)
+            flash("Saved.", "success")
+            return go_to("class_list.student", staff.classroom, member_id=member_id)
+    return _student_page(staff, member_id, form)
 
 
 @blueprint.post(f"{ONE}/disqualification")
@@ -147,15 +141,32 @@ def disqualify(edit: Edit, member_id: int) -> str:
 def remove(edit: Edit, member_id: int) -> str:
     member = _member(edit, member_id)
     teams.check_may_leave(edit, member)
-    if member.extension:  # or the final would go on waiting for it
-        deadlines.extend(edit, member, None)
-    members.remove(edit, member)
+    with teams.guarding_entries(edit):
+        members.remove(edit, member)
+    deadlines.after_deadline_change(edit)  # or the final would go on waiting for their extension
     return "Removed."
 
 
+def _student_page(staff: Staff, member_id: int, form: DetailsForm | None = None) -> Response:
+    classroom = staff.classroom
+    with current_database().read() as session:
+        member = members.find_member(session, classroom, member_id)
+        if not member.is_listed:
+            return go_to("confirming.to_confirm", classroom)
+        entrant, outcome = entrant_with(session, classroom, member), final_outcome(session, classroom)
+    return (form or DetailsForm(obj=member)).render(
+        "classrooms/student.html",
+        staff=staff,
+        classroom=classroom,
+        member=member,
+        entrant=entrant,
+        outcome=outcome,
+        link=personal_link(classroom, member),
+        until=deadlines.suggested_extension(classroom, member, entrant.late, utc_now()),
+    )
+
+
 def _member(edit: Edit, member_id: int) -> Member:
-    return members.find_member(edit.session, edit.classroom, member_id)
-
-
-def _warn(message: str) -> None:
-    flash(message, "warning")
+    member = members.find_member(edit.session, edit.classroom, member_id)
+    require(member.is_listed)
+    return member

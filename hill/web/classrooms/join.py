@@ -2,18 +2,23 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, flash, render_template, request
 from werkzeug import Response
 from wtforms import StringField
 
-from hill.classrooms import joining
-from hill.classrooms.members import find_member
-from hill.classrooms.roles import SERVER, classrooms_of, editing, find_classroom, not_found
+from hill.classrooms import joining, vouching
+from hill.classrooms.entries import hand_ins_of
+from hill.classrooms.members import describe, find_member
+from hill.classrooms.roles import SERVER, classrooms_of, editing, not_found
 from hill.errors import NotFoundError
+from hill.storage.models import Member
 from hill.storage.models.base import utc_now
 from hill.web.classrooms.request_context import (
+    Visit,
     as_student,
+    flashing_refusals,
     go_to,
+    look_at,
     remembered_keys,
     server_key,
     sign_in_student,
@@ -32,9 +37,7 @@ MAX_LISTED = 20
 class JoinForm(Form):
     code = StringField("Join code", default="")
     student_id = StringField("Student ID", default="")
-    name = StringField(
-        "Your name", default="", description="Needed only if your teacher has no class list here."
-    )
+    name = StringField("Your name", default="", description="Your teacher checks it against your ID.")
 
 
 @blueprint.get("/classes")
@@ -44,13 +47,13 @@ def index() -> str:
         taught = classrooms_of(session, account) if account else []
     for key in remembered_keys()[:MAX_LISTED]:
         with suppress(NotFoundError):
-            attended.append(as_student(key, admit_unapproved=True))
+            attended.append(as_student(key))
     return render_template("classrooms/index.html", taught=taught, attended=attended)
 
 
 @blueprint.get("/classes/<class_key>")
 def home(class_key: str) -> Response:
-    found = visit(class_key, admit_unapproved=True)
+    found = visit(class_key)
     return go_to("overview.overview" if found.staff else "desk.desk", found.classroom)
 
 
@@ -70,18 +73,41 @@ def join() -> Response:
 @blueprint.route("/classes/<class_key>/link", methods=["GET", "POST"])
 def link(class_key: str) -> Response | str:
     """Join by a personal link. Only the POST joins, because mail scanners open links too."""
+    found = look_at(class_key)
+    classroom = found.classroom
     with current_database().read() as session:
-        classroom = find_classroom(session, class_key)
-        member = joining.member_for(session, classroom, request.args.get("key", ""), server_key())
-    if member is None:
-        raise not_found()
+        holder = joining.member_for(session, classroom, request.args.get("key", ""), server_key())
+        if holder is None:
+            raise not_found()
+        member = find_member(session, classroom, holder.id)
+        newcomer = _newcomer_like(found, member)
+        sent = hand_ins_of(session, [newcomer]) if newcomer else []
     if request.method != "POST":
-        return render_template("classrooms/link.html", classroom=classroom, member=member)
-    with editing(current_database(), classroom.id, SERVER, utc_now()) as edit:
-        joining.arrive_by_link(edit, find_member(edit.session, classroom, member.id))
-    return sign_in_student(classroom, member)
+        shown = {"member": member, "newcomer": newcomer, "sent": sent, "is_staff": bool(found.staff)}
+        return render_template("classrooms/link.html", classroom=classroom, **shown)
+    if not found.staff:  # who only try the link
+        with editing(current_database(), classroom.id, SERVER, utc_now()) as edit:
+            joining.arrive_by_link(edit, member)
+    if newcomer and request.form.get("newcomer", type=int) == newcomer.id:
+        with flashing_refusals():
+            with editing(current_database(), classroom.id, describe(member), utc_now()) as edit:
+                vouching.check_student_may_vouch(edit.classroom)
+                [locked] = vouching.find_newcomers(edit.session, classroom, [newcomer.id])
+                vouching.confirm(edit, locked, member.student_id)
+            flash("Confirmed. What you sent after joining by the code is yours.", "success")
+    here = look_at(class_key).member
+    if here and here.id == member.id:  # a new cookie would count as a new person, and lose the editor's draft
+        return go_to("desk.desk", classroom)
+    return sign_in_student(classroom, holder)
 
 
 @blueprint.post("/classes/<class_key>/leave")
 def leave(class_key: str) -> Response:
-    return sign_out_student(as_student(class_key, admit_unapproved=True)[0])
+    return sign_out_student(as_student(class_key)[0])
+
+
+def _newcomer_like(found: Visit, student: Member) -> Member | None:
+    """The newcomer in this browser, if they gave this student's ID. The link's holder may vouch for them."""
+    here = found.member
+    is_alike = here and not here.is_listed and here.student_id.casefold() == student.folded_id
+    return here if is_alike and not found.staff and not found.classroom.closed_at else None

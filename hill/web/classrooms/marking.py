@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, flash, make_response, render_template, request
 from werkzeug import Response
-from wtforms import SelectField, TextAreaField
+from wtforms import FloatField, SelectField, TextAreaField
+from wtforms.validators import InputRequired
 
 from hill.classrooms import handouts
 from hill.classrooms.code import Assembled
@@ -12,9 +13,17 @@ from hill.classrooms.roles import Edit, Staff
 from hill.errors import BadWarriorError, InvalidError
 from hill.storage.models import Use
 from hill.tournaments.model import Setup, Threshold
-from hill.web.classrooms.request_context import action, as_staff, as_teacher, edit_by, go_to, visit
+from hill.web.classrooms.request_context import (
+    action,
+    as_staff,
+    as_teacher,
+    edit_by,
+    go_to,
+    staff_page,
+    visit,
+)
 from hill.web.context import current_database
-from hill.web.forms import Form
+from hill.web.forms import Form, SettingsForm
 
 blueprint = Blueprint("marking", __name__, url_prefix="/classes/<class_key>")
 
@@ -31,9 +40,14 @@ class HandoutForm(Form):
     source = TextAreaField(default="")
 
 
+class RankMarksForm(SettingsForm):
+    first_place = FloatField("First place", [InputRequired()])
+    last_place = FloatField("Last place", [InputRequired()])
+
+
 @blueprint.get("/marks")
 def marks(class_key: str) -> Response:
-    return _page(as_staff(class_key), HandoutForm())
+    return _page(as_staff(class_key))
 
 
 @blueprint.post("/marks")
@@ -67,11 +81,17 @@ def remove_handout(edit: Edit, handout_id: int) -> str:
 
 
 @blueprint.post("/marks/rank")
-@action(as_teacher, then="marking.marks")
-def set_rank_marks(edit: Edit) -> str:
-    first, last = _number("first_place"), _number("last_place")
-    handouts.set_marking(edit, replace(edit.classroom.setup.marking, first_place=first, last_place=last))
-    return "Saved."
+def set_rank_marks(class_key: str) -> Response:
+    staff = as_teacher(class_key)
+    form = RankMarksForm(obj=staff.classroom.setup.marking)
+    if form.validate_on_submit():
+        with form.catching():
+            with edit_by(staff) as edit:
+                places = {"first_place": form.first_place.data, "last_place": form.last_place.data}
+                handouts.set_marking(edit, replace(edit.classroom.setup.marking, **places))
+            flash("Saved.", "success")
+            return go_to("marking.marks", staff.classroom)
+    return _page(staff, rank_form=form)
 
 
 @blueprint.post("/marks/thresholds")
@@ -86,13 +106,23 @@ def set_threshold(edit: Edit) -> str:
     return "Saved."
 
 
-def _page(staff: Staff, form: HandoutForm) -> Response:
+def _page(staff: Staff, form: HandoutForm | None = None, rank_form: RankMarksForm | None = None) -> Response:
     with current_database().read() as session:
         listed = handouts.handouts_of(session, staff.classroom)
     opponents = [each for each in listed if each.use in handouts.OPPONENTS and each.code]
-    return form.render(
-        "classrooms/marks.html", staff=staff, classroom=staff.classroom, handouts=listed, opponents=opponents
+    response = make_response(
+        staff_page(
+            "marks",
+            staff,
+            form=form or HandoutForm(formdata=None),
+            rank_form=rank_form or RankMarksForm(formdata=None, obj=staff.classroom.setup.marking),
+            handouts=listed,
+            opponents=opponents,
+        )
     )
+    if refused := form or rank_form:
+        response.status_code = refused.refusal.status if refused.refusal else 422
+    return response
 
 
 def _sent_warriors(setup: Setup, pasted: str) -> list[Assembled]:

@@ -4,10 +4,9 @@ from flask import Blueprint, request
 
 from hill.classrooms import classrooms, deadlines, joining
 from hill.classrooms.entries import entrants_of
-from hill.classrooms.jobs import FINAL, LADDER
-from hill.classrooms.results import final_outcome, final_progress, suspected_copies
+from hill.classrooms.loose_ends import loose_ends_of
+from hill.classrooms.results import final_failure, final_outcome, final_progress, ladder_of, suspected_copies
 from hill.classrooms.roles import Edit, Staff
-from hill.classrooms.scoring import is_final_over, outcome_of, scoring_of
 from hill.web.api.limits import gate
 from hill.web.classrooms.addresses import class_url, is_local_only
 from hill.web.classrooms.request_context import action, as_staff, as_teacher, staff_page
@@ -76,15 +75,18 @@ def release(edit: Edit, what: str) -> str:
 def _page(name: str, staff: Staff) -> str:
     classroom = staff.classroom
     with current_database().read() as session:
-        entrants, final = entrants_of(session, classroom), scoring_of(session, classroom, FINAL)
+        everyone = entrants_of(session, classroom, with_newcomers=True)
+        entrants = [each for each in everyone if each.members[0].is_listed]
         shows_ladder = classroom.has_ladder and not classroom.closed_at
         values = {
             "entrants": entrants,
+            "entries": sum(bool(each.counted) and not each.is_disqualified for each in everyone),
+            "loose_ends": loose_ends_of(session, classroom, everyone),
             "members": [member for entrant in entrants for member in entrant.members],
             "outcome": final_outcome(session, classroom),
-            "failure": final.error if is_final_over(classroom, final) else None,
+            "failure": final_failure(session, classroom),
             "progress": final_progress(session, classroom),
-            "ladder": outcome_of(scoring_of(session, classroom, LADDER)) if shows_ladder else None,
+            "ladder": ladder_of(session, classroom, everyone) if shows_ladder else [],
             "join_url": class_url("join.join"),
             "is_local_only": is_local_only(),
             "settings": current_database().settings,

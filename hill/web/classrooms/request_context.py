@@ -1,5 +1,6 @@
 """Who is asking for a class's page. Start at visit(), as_staff() and as_student()."""
 
+import base64
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,20 +8,24 @@ from datetime import timedelta
 from functools import wraps
 from typing import Any
 
-from flask import current_app, flash, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
 from werkzeug import Response
+from werkzeug.datastructures import ImmutableMultiDict
 
 import mars
-from hill.classrooms.joining import member_for, token_of
+from hill.classrooms import joining
+from hill.classrooms.members import find_member
 from hill.classrooms.roles import Edit, Staff, editing, find_classroom, not_found, staff_of
-from hill.errors import ConflictError, InvalidError
+from hill.errors import ConflictError, InvalidError, UnconfirmedError
 from hill.storage.models import Classroom, Member
 from hill.storage.models.base import utc_now
 from hill.tournaments.model import TournamentError
 from hill.web.context import current_database
+from hill.web.forms import posted_agreement
 from hill.web.login import current_account
 
 COOKIE_LIFE = timedelta(days=180)  # a term
+MAX_FLASHED_CHARACTERS = 1500  # the message must fit in a cookie
 
 
 @dataclass(frozen=True)
@@ -30,30 +35,40 @@ class Visit:
     classroom: Classroom
     staff: Staff | None
     member: Member | None
+    joined_as: Member | None
+    """The newcomer, confirmed since or not, if this browser came by the join code."""
 
     @property
     def sees_results(self) -> bool:
-        return bool(self.staff) or self.classroom.results_released
+        return self._sees(self.classroom.results_released)
 
     @property
     def sees_sources(self) -> bool:
-        return bool(self.staff) or self.classroom.sources_released
+        return self._sees(self.classroom.sources_released)
 
     @property
     def sees_matches(self) -> bool:
         """Replays and the bundle reveal both results and code."""
         return self.sees_results and self.sees_sources
 
+    def _sees(self, is_released: bool) -> bool:
+        return bool(self.staff or (is_released and self.member and self.member.is_listed))
 
-def visit(class_key: str, *, admit_unapproved: bool = False) -> Visit:
+
+def look_at(class_key: str) -> Visit:
+    """Who is asking, be it a stranger."""
     with current_database().read() as session:
         classroom = find_classroom(session, class_key)
         staff = staff_of(session, classroom, current_account())
-        member = member_for(session, classroom, request.cookies.get(_cookie(classroom), ""), server_key())
-    if member and member.awaits_approval and not admit_unapproved:
-        member = None
-    require(staff or member)
-    return Visit(classroom, staff, member)
+        holder = joining.signed_in(session, classroom, request.cookies.get(_cookie(classroom), ""))
+        member = holder and find_member(session, classroom, holder.id)
+    return Visit(classroom, staff, member, holder if holder and not holder.is_listed else None)
+
+
+def visit(class_key: str) -> Visit:
+    found = look_at(class_key)
+    require(found.staff or found.member)
+    return found
 
 
 def require(allowed: object) -> None:
@@ -73,8 +88,8 @@ def as_teacher(class_key: str) -> Staff:
     return staff
 
 
-def as_student(class_key: str, *, admit_unapproved: bool = False) -> tuple[Classroom, Member]:
-    found = visit(class_key, admit_unapproved=admit_unapproved)
+def as_student(class_key: str) -> tuple[Classroom, Member]:
+    found = visit(class_key)
     if found.member is None:
         raise not_found()
     return found.classroom, found.member
@@ -94,9 +109,46 @@ def as_invalid_input() -> Iterator[None]:
 def edit_by(staff: Staff) -> Iterator[Edit]:
     with (
         as_invalid_input(),
-        editing(current_database(), staff.classroom.id, staff.account.name, utc_now()) as edit,
+        editing(
+            current_database(), staff.classroom.id, staff.account.name, utc_now(), posted_agreement()
+        ) as edit,
     ):
+        revision = edit.classroom.revision
         yield edit
+        if edit.classroom.results_released and edit.classroom.revision != revision:
+            edit.warn("The results are out. The class is scored again, and students see any change at once.")
+
+
+@contextmanager
+def flashing_refusals(prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except UnconfirmedError:
+        raise  # it gets a page of its own
+    except (InvalidError, ConflictError) as refusal:
+        flash(f"{prefix}{refusal}"[:MAX_FLASHED_CHARACTERS], "error")
+
+
+def allow_upload(blueprint: Blueprint, view: str, most_bytes: int) -> None:
+    """Raise a view's size limit before the CSRF check reads the body. Twice, for uploaded()'s copy."""
+
+    @blueprint.url_value_preprocessor
+    def make_room(endpoint: str | None, _values: object) -> None:
+        if endpoint == f"{blueprint.name}.{view}":
+            request.max_content_length = request.max_form_memory_size = 2 * most_bytes
+
+
+def uploaded(name: str, most_bytes: int) -> bytes:
+    """An uploaded file. It joins the form's fields, so that a page that asks to confirm sends it again."""
+    if file := request.files.get(name):
+        data = file.read(most_bytes + 1)
+        request.form = ImmutableMultiDict(
+            [*request.form.items(multi=True), (name, base64.b64encode(data).decode())]
+        )
+        return data
+    if sent_again := request.form.get(name, type=base64.b64decode):
+        return bytes(sent_again)
+    raise InvalidError("Choose a file first.")
 
 
 def action(
@@ -108,12 +160,10 @@ def action(
         @wraps(change)
         def view(class_key: str, **arguments: Any) -> Response:
             staff = admit(class_key)
-            try:
+            with flashing_refusals():
                 with edit_by(staff) as edit:
                     message = change(edit, **arguments)
                 flash(message, "success")
-            except (InvalidError, ConflictError) as refusal:
-                flash(str(refusal), "error")
             kept = {name: value for name, value in arguments.items() if _takes(then, name)}
             return go_to(then, staff.classroom, **kept)
 
@@ -135,10 +185,13 @@ def server_key() -> str:
 
 
 def sign_in_student(classroom: Classroom, member: Member) -> Response:
+    with current_database().write() as session:
+        joining.sign_out(session, request.cookies.get(_cookie(classroom), ""))
+        cookie = joining.sign_in(session, member, utc_now())
     response = go_to("desk.desk", classroom)
     response.set_cookie(
         _cookie(classroom),
-        token_of(member, server_key()),
+        cookie,
         max_age=COOKIE_LIFE,
         secure=current_app.config["SESSION_COOKIE_SECURE"],
         httponly=True,
@@ -148,6 +201,8 @@ def sign_in_student(classroom: Classroom, member: Member) -> Response:
 
 
 def sign_out_student(classroom: Classroom) -> Response:
+    with current_database().write() as session:
+        joining.sign_out(session, request.cookies.get(_cookie(classroom), ""))
     response = redirect(url_for("join.index"), 303)
     response.delete_cookie(_cookie(classroom))
     return response

@@ -8,9 +8,21 @@ from hill.classrooms.times import time_text, to_local
 from hill.rules.scoring import score_of
 from hill.rules.seeds import commitment
 from hill.storage.models.base import utc_now
-from hill.web.classrooms import api, class_list, desk, join, marking, overview, results, setup
+from hill.web.classrooms import (
+    api,
+    class_list,
+    confirming,
+    course_system,
+    desk,
+    join,
+    marking,
+    overview,
+    results,
+    setup,
+)
 
-BLUEPRINTS = [each.blueprint for each in (api, join, marking, setup, results, class_list, desk, overview)]
+AREAS = (api, join, marking, setup, results, class_list, confirming, course_system, desk, overview)
+BLUEPRINTS = [each.blueprint for each in AREAS]
 
 
 def _never_store(response: Response) -> Response:

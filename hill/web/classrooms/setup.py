@@ -1,6 +1,6 @@
 """Create a tournament, change its settings, copy it and delete it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from flask import Blueprint, flash, redirect, request, url_for
 from werkzeug import Response
@@ -19,14 +19,14 @@ from wtforms.validators import InputRequired, Optional
 from hill.classrooms import classrooms
 from hill.classrooms.entries import last_hand_in_id
 from hill.classrooms.roles import Edit
-from hill.classrooms.times import from_local, time_zones, to_local
+from hill.classrooms.times import from_local, time_text, time_zones, to_local
 from hill.errors import InvalidError, NotFoundError
 from hill.storage.models import Classroom
 from hill.storage.models.base import utc_now
 from hill.tournaments.model import RuleSet, Setup
 from hill.web.classrooms.request_context import action, as_invalid_input, as_teacher, edit_by, go_to
 from hill.web.context import current_database
-from hill.web.forms import Form
+from hill.web.forms import SettingsForm
 from hill.web.login import login_required, signed_in_account
 from mars.rules import NAMED_RULES
 
@@ -39,7 +39,7 @@ FORMATS = {
 }
 
 
-class PlanForm(Form):
+class PlanForm(SettingsForm):
     title = StringField("Title", [InputRequired()])
     instructions = TextAreaField("Instructions", description="Students see these above the editor.")
     deadline = DateTimeLocalField(
@@ -68,10 +68,6 @@ class PlanForm(Form):
         return cls(data=data | {"rules": [each.name for each in setup.rule_sets], "rounds": rounds} | values)
 
     def plan(self, present: Classroom | None = None) -> classrooms.Plan:
-        deadline = from_local(self.deadline.data, self.time_zone.data)
-        # The field holds whole minutes, and an untouched one must not move the deadline.
-        if present and deadline == present.deadline.replace(second=0, microsecond=0):
-            deadline = present.deadline
         with as_invalid_input():
             rule_sets = tuple(RuleSet.named(name, self.rounds.data) for name in self.rules.data)
             heats = self.heat_size.data or Setup.heat_size, self.heats_each.data or Setup.heats_each
@@ -80,11 +76,20 @@ class PlanForm(Form):
             self.title.data,
             self.instructions.data or "",
             setup,
-            deadline,
+            self._deadline(present),
             self.time_zone.data,
             self.has_ladder.data,
             self.uses_pseudonyms.data,
         )
+
+    def _deadline(self, present: Classroom | None) -> datetime:
+        """A field that was left alone keeps its seconds. One that has passed ignores a new time zone too."""
+        if present:
+            shown = to_local(present.deadline, present.time_zone).replace(second=0, microsecond=0)
+            is_same_clock = self.time_zone.data == present.time_zone or present.deadline <= utc_now()
+            if self.deadline.data.replace(second=0, microsecond=0) == shown and is_same_clock:
+                return present.deadline
+        return from_local(self.deadline.data, self.time_zone.data)
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
@@ -96,7 +101,7 @@ def new() -> Response:
 @blueprint.route("/<class_key>/copy", methods=["GET", "POST"])
 def copy(class_key: str) -> Response:
     model = as_teacher(class_key).classroom
-    return _create(PlanForm.like(model, deadline=_in_a_week()), model)
+    return _create(PlanForm.like(model, title="", deadline=_in_a_week()), model)
 
 
 @blueprint.route("/<class_key>/settings", methods=["GET", "POST"])
@@ -108,7 +113,8 @@ def settings(class_key: str) -> Response:
         with form.catching():
             with edit_by(staff) as edit:
                 classrooms.change(edit, form.plan(edit.classroom))
-            flash("Saved.", "success")
+            deadline = time_text(edit.classroom.deadline, edit.classroom.time_zone)
+            flash(f"Saved. The deadline is {deadline}.", "success")
             return go_to("overview.overview", classroom)
     with current_database().read() as session:
         assistants = classrooms.assistants_of(session, classroom)

@@ -6,16 +6,16 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import func, select
 
-from hill.classrooms import classrooms, deadlines, handouts, members, results
+from hill.classrooms import classrooms, deadlines, handouts, members
+from hill.classrooms.final_matches import find_match
 from hill.classrooms.jobs import FINAL, LADDER
-from hill.classrooms.roles import audit_trail
 from hill.classrooms.scoring import GRACE, LADDER_PAUSE, keep_score, outcome_of, scoring_of
 from hill.classrooms.times import from_local
 from hill.errors import BadWarriorError, ConflictError, ForbiddenError, InvalidError
 from hill.queue.jobs import abandon
 from hill.storage.models import Base, Job, Use
 from hill.tournaments import local
-from hill.tournaments.files import bundle
+from hill.tournaments.files import bundle, report, sheets
 from hill.tournaments.files.roster import Student
 from hill.tournaments.judging import judge
 from hill.tournaments.model import Marking, RuleSet, Setup, Threshold
@@ -25,11 +25,6 @@ from tests.support.routes import browser_of, make_account
 from worker.loop import Worker
 
 SECOND = timedelta(seconds=1)
-
-
-def trail(lesson):
-    with lesson.database.read() as session:
-        return "\n".join(each.text for each in audit_trail(session, lesson.classroom, for_class=False))
 
 
 @pytest.mark.both_databases
@@ -42,15 +37,34 @@ def test_the_bundle_gives_the_servers_result_offline(database, format_):
     lesson.hand_in("006", bomber(6), rules="tiny")
     lesson.finish()
     final = lesson.final()
-    stored = bundle.read(bundle.export(final.tournament, final.results, final.outcome))
+    stored = bundle.read(bundle.export(final.tournament, lesson.results(), final.outcome))
     fought = local.play(stored.tournament(), threads=1)
     assert stored.differences(fought, judge(stored.tournament(), fought)) == []
     assert len(final.outcome.ranking) == 6
     assert (lesson.grades()["007"]["mark"], lesson.grades()["007"]["status"]) == ("0", "sent nothing")
 
     twins = [lesson.member(each).pseudonym for each in ("005", "004")][: 1 if format_ == "melee" else 2]
-    final_match = results.find_match(final, "melee/nano" if format_ == "melee" else "round-robin/nano", twins)
+    with database.read() as session:
+        final_match = find_match(
+            session, final, "melee/nano" if format_ == "melee" else "round-robin/nano", twins
+        )
     assert set(twins) <= {warrior.name for warrior in final_match.warriors}
+
+
+@pytest.mark.parametrize("format_", ["round-robin", "knockout", "melee"])
+def test_files_read_in_parts_equal_those_of_the_whole(database, format_, monkeypatch):
+    monkeypatch.setattr("hill.tournaments.round_robin.MATCHES_IN_A_PART", 12)
+    lesson = open_class(database, 7, setup=Setup((NANO, RuleSet.named("tiny", 4)), format_, 3, 3))
+    for number in range(1, 8):
+        lesson.hand_in(f"{number:03}", bomber(min(number, 6)), rules="tiny" if number == 2 else None)
+    lesson.finish()
+    final, teacher = lesson.final(), browser_of(database, lesson.teacher)
+    whole = final.tournament, local.play(final.tournament, threads=1), final.outcome
+    matches = teacher.get(f"{lesson.url}/files/matches.csv")
+    assert "Content-Length" not in matches.headers
+    assert matches.data == b"".join(sheets.stream_matches_csv(*whole))
+    assert teacher.get(f"{lesson.url}/files/bundle.json").data == bundle.export(*whole)
+    assert teacher.get(f"{lesson.url}/files/report.html").data == report.render("Systems", *whole, None)
 
 
 def test_the_last_valid_entry_before_ones_own_deadline_counts(database):
@@ -121,8 +135,8 @@ def test_a_disqualification_rescores_without_fighting_and_is_on_record(database)
     after = lesson.grades()
     assert [(after[n]["mark"], after[n]["status"]) for n in "01"] == [("0", "disqualified")] * 2
     assert sorted(float(after[n]["mark"]) for n in "234")[-1] == 100
-    assert "Disqualified Student 0 (0), Student 1 (1): Copied" in trail(lesson)
-    assert "Marks that changed" in trail(lesson)
+    assert "Disqualified Student 0 (0), Student 1 (1): Copied" in lesson.trail()
+    assert "Marks that changed" in lesson.trail()
 
     lesson.do_to("0", members.reinstate)
     lesson.do(classrooms.rescore)

@@ -1,107 +1,163 @@
-"""The join code and personal links, through the pages."""
+"""Whose entry is it? The join code, personal links and shared computers, through the pages."""
 
-import io
+import pytest
 
-from hill.classrooms import joining
+from hill.accounts.quotas import Quota
+from hill.classrooms import joining, members
 from hill.tournaments.files.roster import Student
-from hill.tournaments.model import RuleSet, Setup
-from tests.support.classrooms import NANO, open_class, rows_by_id
-from tests.support.hills import bomber
+from tests.support.classrooms import agree, entered, fields_of, open_class, rows_by_id
+from tests.support.hills import bomber, loser
 from tests.support.routes import browser_of
 
 
-def join(lesson, student_id, name=""):
-    browser, code = browser_of(lesson.database), lesson.classroom.join_code.lower()
-    typed = {"code": f" {code[:4]}-{code[4:]}", "student_id": student_id, "name": name}
-    return browser, browser.post("/join", data=typed, follow_redirects=True)
+def send(lesson, browser, source):
+    return browser.post(f"{lesson.url}/me", data={"source": source})
 
 
-def test_the_code_opens_an_identity_once_and_only_from_the_roster(database):
-    lesson = open_class(database)
-    handed_out = f"{lesson.url}/link?key={lesson.token('001')}"
-    browser, answer = join(lesson, "001", "Someone Else")
-    assert "Student 1" in answer.text
-    assert join(lesson, "001")[1].status_code == 409
-    assert join(lesson, "1")[1].status_code == 422
-    assert browser_of(database).get(handed_out).status_code == 404  # or an impostor would go unnoticed
-
-    lesson.browser("002")
-    assert join(lesson, "002")[1].status_code == 409
-
-    lesson.do_to("001", joining.renew_link)
-    assert browser.get(f"{lesson.url}/me").status_code == 404
-    assert join(lesson, "001")[1].status_code == 409
-    assert lesson.browser("001").get(f"{lesson.url}/me").status_code == 200
+def settle(lesson, teacher, **changes):
+    """Send the form of newcomers as the page offers it."""
+    fields = fields_of(teacher.get(f"{lesson.url}/to-confirm").text, "/newcomers")
+    for name, value in changes.items():
+        fields[name] = value
+    return teacher.post(f"{lesson.url}/newcomers", data=fields, follow_redirects=True)
 
 
-def test_without_a_roster_students_name_themselves(database):
-    lesson = open_class(database, 0)
-    assert join(lesson, "a7", "Ann Lee")[1].status_code == 200
-    assert join(lesson, "A7", "Not Ann")[1].status_code == 409
-    assert lesson.member("a7").name == "Ann Lee"
-
-
-def test_a_team_mates_id_and_the_code_do_not_open_the_teams_entries(database):
-    lesson = open_class(database, [Student("1", "Ann", "Pair"), Student("2", "Bob", "pair")])
-    ann = lesson.browser("1")
-    receipt = ann.post(f"{lesson.url}/me", data={"source": bomber(1, "; our secret")}).location
-    bob, answer = join(lesson, "2")
-    approval = f"{lesson.url}/team/{lesson.member('2').id}/approval"
-    assert "our secret" not in answer.text
-    assert bob.get(receipt).status_code == bob.post(approval).status_code == 404
-    assert bob.post(f"{lesson.url}/me", data={"source": bomber(2)}).status_code == 403
-    ann.post(approval)
-    assert "our secret" in bob.get(receipt).text
-
-
-def test_a_second_roster_keeps_links_and_a_broken_one_changes_nothing(database):
-    lesson = open_class(database, 1)
+@pytest.mark.both_databases
+def test_a_classmate_with_the_code_neither_replaces_nor_reads_a_students_entry(database):
+    lesson = entered(database, 3)
     teacher = browser_of(database, lesson.teacher)
+    lesson.browser("001")
+    impostor, desk = lesson.join("001")
+    assert "Bomber" not in desk.text and lesson.member("001").pseudonym not in desk.text
+    send(lesson, impostor, loser())
+    lesson.finish()
+    for refused in (
+        teacher.get(f"{lesson.url}/files/grades.csv"),
+        teacher.post(f"{lesson.url}/release/results", follow_redirects=True),
+    ):
+        assert "no grades until you say whose work this is" in refused.text
+    assert "Tick someone first" in settle(lesson, teacher).text  # one who is in dispute is not ticked
+    question = settle(lesson, teacher, newcomer=lesson.newcomers()[0].id)
+    assert "stops counting for Student 1 (001)" in question.text and "has a desk already" in question.text
 
-    def upload(text):
-        file = io.BytesIO(text.encode("utf-16")), "class.csv"
-        answer = teacher.post(f"{lesson.url}/roster", data={"roster": file}, follow_redirects=True)
-        return answer.text, rows_by_id(teacher.get(f"{lesson.url}/links.csv").data)
-
-    token = lesson.token("001")
-    _, links = upload("Spring term\r\nStudent ID;Name\r\n001;Zoë Müller\r\n002;=1+1\r\n")
-    assert links["001"]["link"].endswith(token)
-    assert [row["name"] for row in links.values()] == ["Zoë Müller", "'=1+1"]
-    page, unchanged = upload(f"ID,Name\n003,Fine\n004,{'x' * 200}\n")
-    assert "Nothing was imported" in page
-    assert unchanged == links
-
-
-def test_an_impostor_who_came_first_learns_neither_the_teams_code_nor_its_pseudonym(database):
-    lesson = open_class(database, [Student("1", "Ann", "Pair"), Student("2", "Bob", "Pair")])
-    impostor, answer = join(lesson, "2")
-    seen = lesson.member("1").pseudonym
-    assert seen in answer.text
-    ann = lesson.browser("1", impostor.application)
-    receipt = ann.post(f"{lesson.url}/me", data={"source": bomber(1, "; our secret")}).location
-    assert impostor.get(receipt).status_code == 404
-    assert "our secret" not in impostor.get(f"{lesson.url}/me").text
-    refused = impostor.post(f"{lesson.url}/me", data={"source": bomber(2, "; my draft")})
-    assert (refused.status_code, "my draft" in refused.text) == (403, True)
-
-    lesson.do_to("2", joining.renew_link)
-    page = lesson.browser("2", impostor.application).get(f"{lesson.url}/me").text
-    assert "our secret" in page
-    assert seen not in page
+    agree(teacher, settle(lesson, teacher, newcomer=lesson.newcomers()[0].id, remove=1))
+    lesson.score()
+    assert rows_by_id(teacher.get(f"{lesson.url}/files/grades.csv").data)["001"]["warrior"] == "Bomber 1"
+    assert impostor.get(f"{lesson.url}/me").status_code == 404
 
 
-def test_no_change_to_the_list_silently_takes_a_teams_entry(database):
-    lesson = open_class(database, [Student("1", "Ann", "Pair"), Student("2", "Bob", "Pair")])
-    lesson.hand_in("1", bomber(1))
-    teacher, ann = browser_of(database, lesson.teacher), f"{lesson.url}/students/{lesson.member('1').id}"
-    assert "would be deleted" in teacher.post(f"{ann}/removal", follow_redirects=True).text
-    moved = teacher.post(f"{ann}/details", data={"name": "Ann", "team": "Other"}, follow_redirects=True)
-    assert "no longer counts for Bob (2)." in moved.text
-    teacher.post(f"{ann}/removal")
-    assert lesson.member("1") is None
+@pytest.mark.parametrize("roster", [3, 0])
+def test_a_room_works_at_once_and_is_confirmed_with_one_click(database, roster):
+    lesson = open_class(database, roster, has_ladder=True)
+    room = [lesson.join(f"00{number}", f"Student {number}")[0] for number in (1, 2, 3)]
+    for number, browser in enumerate(room):
+        send(lesson, browser, bomber(number + 1))
+    lesson.score()
+    assert all(each.pseudonym in room[0].get(f"{lesson.url}/ladder").text for each in lesson.newcomers())
+    saved_link = (
+        f"{lesson.url}/link?key={joining.token_of(lesson.newcomers()[0], room[0].application.secret_key)}"
+    )
+    lesson.finish()
+    assert "Confirmed Student 1 (001)" in settle(lesson, browser_of(database, lesson.teacher)).text
+    lesson.score()
+    assert [row["status"] for row in lesson.grades().values()] == ["ranked"] * 3
+    assert "Bomber 1" in room[0].get(f"{lesson.url}/me").text
+    assert "Bomber 1" in browser_of(database).post(saved_link, follow_redirects=True).text
 
 
-def test_the_editor_stays_on_the_rules_of_the_last_entry(database):
-    lesson = open_class(database, 1, setup=Setup((NANO, RuleSet.named("tiny", 4))))
-    lesson.hand_in("001", bomber(1), rules="tiny")
-    assert "<option selected>tiny" in lesson.browser("001").get(f"{lesson.url}/me").text
+def test_the_mailed_link_outlives_a_join_by_code_and_can_vouch_for_it(database):
+    lesson = open_class(database)
+    link = f"{lesson.url}/link?key={lesson.token('001')}"
+    browser = lesson.join("001")[0]
+    send(lesson, browser, bomber(1))
+    yes = {"newcomer": lesson.newcomers()[0].id}
+    assert "Bomber 1" not in browser_of(database).post(link, data=yes, follow_redirects=True).text
+    assert "handed in <b>Bomber 1" in browser.get(link).text
+    assert "Bomber 1" in browser.post(link, data=yes, follow_redirects=True).text
+    assert lesson.newcomers() == []
+
+
+def test_a_teacher_who_tries_a_link_changes_nothing(database):
+    lesson = open_class(database)
+    teacher = browser_of(database, lesson.teacher)
+    teacher.post(f"{lesson.url}/link?key={lesson.token('001')}")
+    assert lesson.member("001").joined_at is None
+    assert "sent as the work of Student 1" in send(lesson, teacher, loser()).text
+    assert lesson.join("001")[1].status_code == 200
+
+
+def test_what_came_through_a_replaced_link_counts_only_if_someone_vouches(database):
+    lesson = entered(database, 3)
+    teacher, thief = browser_of(database, lesson.teacher), lesson.browser("001")
+    own = lesson.hand_in("001", bomber(7)).receipt
+    stolen = send(lesson, thief, loser()).location
+    seen = lesson.member("001").pseudonym
+    agree(teacher, teacher.post(f"{lesson.page_of('001')}/link"))
+    assert thief.get(f"{lesson.url}/me").status_code == thief.post(f"{stolen}/vouching").status_code == 404
+    assert lesson.member("001").pseudonym != seen
+    lesson.browser("001").post(f"{lesson.url}/receipts/{own}/vouching")
+    lesson.finish()
+    assert "entries in doubt (1)" in teacher.get(f"{lesson.url}/files/grades.csv").text
+    assert "only your teacher" in lesson.browser("001").post(f"{stolen}/vouching", follow_redirects=True).text
+    teacher.post(f"{stolen}/vouching", data={"disown": 1})
+    lesson.score()
+    assert rows_by_id(teacher.get(f"{lesson.url}/files/grades.csv").data)["001"]["warrior"] == "Bomber 7"
+
+
+def test_a_desk_left_open_does_not_hand_in_as_the_next_student(database):
+    lesson = open_class(database)
+    computer = lesson.browser("001")
+    left_open = fields_of(computer.get(f"{lesson.url}/me").text, "/me")
+    left_open["source"] = bomber(1, "; my only copy")
+    computer.post(f"{lesson.url}/link?key={lesson.token('002')}")
+    refused = computer.post(f"{lesson.url}/me", data=left_open)
+    assert (refused.status_code, "my only copy" in refused.text) == (409, True)
+    assert "no entry yet" in computer.get(f"{lesson.url}/me").text
+
+
+@pytest.mark.parametrize("way_out", ["/leave", "/link?key={}"])
+def test_a_cookie_copied_before_leaving_stops_working(database, way_out):
+    lesson = open_class(database)
+    computer, phone, copy = lesson.browser("001"), lesson.browser("001"), browser_of(database)
+    name = f"class-{lesson.key}"
+    copy.set_cookie(name, computer.get_cookie(name).value)
+    desk = copy.get(f"{lesson.url}/me")
+    assert desk.status_code == 200 and lesson.token("001") not in desk.text
+    computer.post(lesson.url + way_out.format(lesson.token("002")))
+    assert [each.get(f"{lesson.url}/me").status_code for each in (copy, phone)] == [404, 200]
+
+
+def test_wrong_codes_do_not_lock_out_a_right_one(database, monkeypatch):
+    monkeypatch.setattr(joining, "WRONG_CODES", Quota("wrong join codes", 2))
+    lesson, stranger = open_class(database), browser_of(database)
+    answers = [stranger.post("/join", data={"code": f"WRONG{n}", "student_id": "1"}) for n in range(3)]
+    assert [each.status_code for each in answers] == [404, 404, 429]
+    assert lesson.join("001")[1].status_code == 200
+
+
+def test_a_team_import_shows_a_newcomer_nothing(database):
+    lesson = open_class(database, 0)
+    newcomer = lesson.join("2", "Bob")[0]
+    lesson.do(members.import_roster, [Student("1", "Ann", "Pair"), Student("2", "Bob", "pair")])
+    receipt = send(lesson, lesson.browser("1"), bomber(1, "; our secret")).location
+    assert "our secret" not in newcomer.get(f"{lesson.url}/me").text
+    assert newcomer.get(receipt).status_code == 404
+    lesson.confirm_newcomers()
+    assert "our secret" in newcomer.get(receipt).text
+
+
+def test_a_mistyped_id_can_be_corrected_at_every_step(database):
+    lesson = open_class(database, 0)
+    teacher, (student, desk) = browser_of(database, lesson.teacher), lesson.join("a1", "Zoë")
+    send(lesson, student, bomber(1))
+    student.post(f"{lesson.url}/me/id", data=fields_of(desk.text, "/id").to_dict() | {"student_id": "a2"})
+    [newcomer] = lesson.newcomers()
+    assert newcomer.student_id == "a2"
+    settle(lesson, teacher, **{f"id-{newcomer.id}": "a3"})
+    teacher.post(f"{lesson.page_of('a3')}/details", data={"student_id": "A4", "name": "Zoë"})
+    assert "Bomber 1" in teacher.get(lesson.page_of("A4")).text
+    lesson.do(members.add_student, Student("a5", "Al"))
+    assert (
+        "is that of Al"
+        in teacher.post(f"{lesson.page_of('A4')}/details", data={"student_id": "A5", "name": "Zoë"}).text
+    )

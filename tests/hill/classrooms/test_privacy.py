@@ -66,8 +66,11 @@ class World:
     def browser(self, role):
         if role == "another class's student":
             browser = self.other_class.browser("001", self.app)
-            browser.set_cookie(f"class-{self.lesson.key}", self.other_class.token("001"))
+            cookie = browser.get_cookie(f"class-{self.other_class.key}").value
+            browser.set_cookie(f"class-{self.lesson.key}", cookie)
             return browser
+        if role == "impostor":
+            return self.lesson.join("id-bob", "Mallory", self.app)[0]
         if role.startswith("id-"):
             return self.lesson.browser(role, self.app)
         return browser_of(self.database, self.accounts.get(role), self.app)
@@ -122,6 +125,10 @@ def test_each_role_sees_what_is_released_to_it_and_no_more(database, stage):
     assert bool(shown(answers, listed(31))) == (stage == "both")  # in the bundle, as the teacher is told
     assert not any(opened(answers, part) for part in (".csv", "stage=opponents", "/practice/", "/students"))
 
+    answers = world.walk("impostor", ["GET"])
+    assert not shown(answers, *of_team, *of_staff, "-of-cat", listed(33), listed(34), lesson.token("id-bob"))
+    assert not any(opened(answers, part) for part in ("/results", "/sources", "/receipts", "/files"))
+
     answers = world.walk("id-bob")
     assert shown(answers, "comment-of-ann")
     assert not shown(answers, "-of-cat", "Catsdottir", "id-cat", lesson.token("id-ann"), *of_staff)
@@ -145,5 +152,7 @@ def test_each_role_sees_what_is_released_to_it_and_no_more(database, stage):
         assert (lesson.member("id-cat").pseudonym in projector) == (has_results or stage == "open")
 
     answers = world.walk("assistant", ["POST"])
-    allowed = {url.rpartition("/")[2] for (_, url), (status, _) in answers.items() if status < 400}
-    assert allowed == {"extension", "link", "approval"}
+    allowed = {
+        url.rpartition("/")[2] for (_, url), (status, _) in answers.items() if status not in (403, 404)
+    }
+    assert allowed == {"extension", "link", "newcomers", "vouching", "checks", "gradebook"}

@@ -1,21 +1,24 @@
 """Classes that the first release stored open whole. That release wrote tests/released/classes."""
 
+import csv
 import gzip
 import hashlib
 import io
 import json
+import sqlite3
 from contextlib import closing
 
 import pytest
 from sqlalchemy import select
 
-from hill.classrooms import practice, results
+from hill.classrooms import classrooms, members, practice, results
 from hill.classrooms.jobs import LADDER
 from hill.classrooms.scoring import GRACE, LADDER_PAUSE, keep_score, outcome_of, scoring_of
 from hill.settings import Settings
+from hill.spreadsheet import csv_text
 from hill.storage.backups.restoring import restore
 from hill.storage.backups.saving import back_up
-from hill.storage.database import Database
+from hill.storage.database import SQLITE_FILE, Database
 from hill.storage.models import Classroom
 from tests.support.classrooms import Lesson, queued_matches
 from tests.support.hills import loser, work_off
@@ -36,8 +39,16 @@ def lessons(request, tmp_path):
         if url:
             restore(database, io.BytesIO(backup.getvalue()))
         with database.read() as session:
-            classrooms = session.scalars(select(Classroom)).all()
-        yield {each.title: Lesson(database, each, each.teacher) for each in classrooms}
+            stored = session.scalars(select(Classroom)).all()
+        yield {each.title: Lesson(database, each, each.teacher) for each in stored}
+
+
+def as_the_release_wrote_it(data, classroom):
+    """It wrote no byte order mark, and put the pseudonym where the warrior's name now is."""
+    header, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")))
+    for row in rows if classroom.uses_pseudonyms and "warrior" in header else ():
+        row[header.index("warrior")] = row[header.index("warrior")] and row[header.index("entrant")]
+    return csv_text([header, *rows]).encode()
 
 
 def assert_as_released(lesson, browser=None):
@@ -45,12 +56,46 @@ def assert_as_released(lesson, browser=None):
     for url, digest in ANSWERS["sha256"][lesson.classroom.title].items():
         data = browser.get(url).data
         data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+        if ".csv" in url:
+            data = as_the_release_wrote_it(data, lesson.classroom)
         assert hashlib.sha256(data).hexdigest() == digest, url
 
 
 def test_its_finals_give_the_same_files_and_replays_at_once(lessons):
     for title in ("round-robin", "melee", "knockout"):
         assert_as_released(lessons[title])
+
+
+def test_its_finals_keep_their_marks_when_scored_again(lessons):
+    for title in ("round-robin", "melee", "knockout"):
+        lesson = lessons[title]
+        lesson.do(classrooms.rescore)
+        lesson.score()
+        assert_as_released(lesson)
+        assert "Marks that changed" not in lesson.trail().partition("fought again")[0]
+        lesson.do_to("001", members.disqualify, "Copied")
+        lesson.score()
+        assert "Marks that changed: Student 1 (001)" in lesson.trail()
+
+
+def test_who_came_by_the_code_is_set_apart_in_an_open_class_alone(tmp_path):
+    folder = released_data_folder("classes", tmp_path)
+    with closing(sqlite3.connect(folder / SQLITE_FILE)) as old, old:
+        old.execute("UPDATE class_member SET is_self_declared = 1 WHERE student_id = '001'")
+    with closing(Database.open(Settings(data=folder))) as database:
+        with database.read() as session:
+            lessons = {
+                each.title: Lesson(database, each, each.teacher)
+                for each in session.scalars(select(Classroom))
+            }
+        assert_as_released(lessons["knockout"])
+        lesson = lessons["open"]
+        [newcomer] = lesson.newcomers()
+        assert (newcomer.id, newcomer.student_id) == (21, "001")  # its link holds this id
+        teacher = browser_of(database, lesson.teacher)
+        assert "No entry yet" in teacher.get(lesson.page_of("001")).text
+        lesson.confirm_newcomers()
+        assert "counts</span>" in teacher.get(lesson.page_of("001")).text
 
 
 def test_its_unfinished_final_goes_on_to_the_same_result(lessons):

@@ -1,4 +1,4 @@
-// The pages of hosted tournaments: countdowns, parts that refresh themselves, filters and two form aids.
+// The pages of hosted tournaments: countdowns, parts that refresh themselves, filters and the time zone.
 
 const clocks = new WeakMap();
 
@@ -12,12 +12,42 @@ function spell(seconds) {
 /** Only the time that has passed is taken from this computer's clock, which may be wrong. */
 function tick() {
   for (const place of document.querySelectorAll("[data-seconds-left]")) {
-    if (!clocks.has(place)) clocks.set(place, Date.now() + place.dataset.secondsLeft * 1000);
-    place.textContent = spell(Math.floor((clocks.get(place) - Date.now()) / 1000));
+    const { secondsLeft } = place.dataset;
+    if (clocks.get(place)?.secondsLeft !== secondsLeft) clocks.set(place, { secondsLeft, end: Date.now() + secondsLeft * 1000 });
+    place.textContent = spell(Math.floor((clocks.get(place).end - Date.now()) / 1000));
   }
 }
 
-/** Replaces a part by its namesake in a fresh copy of the page, for as long as that asks for it. */
+/** Links and forms are the same only if they lead to the same place, so a key press never does something else. */
+function isSame(old, fresh) {
+  return old.nodeName === fresh.nodeName && ["href", "action", "id"].every((name) => old.getAttribute?.(name) === fresh.getAttribute?.(name));
+}
+
+/** Makes `old` look like `fresh` and keeps what nodes it can, and with them the focus and what was chosen or opened. */
+function update(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of old.getAttributeNames()) if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+  news.forEach((child, at) => {
+    if (!olds[at]) old.append(child);
+    else if (isSame(olds[at], child)) update(olds[at], child);
+    else olds[at].replaceWith(child);
+  });
+  for (const extra of olds.slice(news.length)) extra.remove();
+}
+
+/** If the focused control had to be replaced, as when a notice appears above it, focus its successor. */
+function refocus(part, focused) {
+  if (focused.isConnected) return;
+  const isSuccessor = (each) => isSame(each, focused) && each.textContent === focused.textContent;
+  [...part.querySelectorAll(focused.localName)].find(isSuccessor)?.focus({ preventScroll: true });
+}
+
+/** Updates a part from its namesake in a fresh copy of the page, for as long as that asks for it. */
 async function refresh(part) {
   while (part.dataset.refresh) {
     await new Promise((resume) => setTimeout(resume, part.dataset.refresh * 1000));
@@ -27,7 +57,10 @@ async function refresh(part) {
     const text = response?.ok ? await response.text().catch(() => "") : "";
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(part.id);
     if (!fresh) continue;
-    part.replaceWith((part = fresh));
+    if (fresh.dataset.owner !== part.dataset.owner) return; // someone else has signed in on this computer
+    const focused = document.activeElement;
+    update(part, fresh);
+    refocus(part, focused);
     tick();
   }
 }
@@ -42,11 +75,6 @@ for (const box of document.querySelectorAll("[data-filter]")) {
 const zones = document.querySelector("select[data-guess]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === ownZone)) zones.value = ownZone;
-
-document.querySelector("[data-rules-for-editor]")?.addEventListener("change", ({ target }) => {
-  const { dataset } = target.form.querySelector("[data-editor]");
-  dataset.checkUrl = `${dataset.checkUrl.split("?")[0]}?${new URLSearchParams({ rules: target.value })}`;
-});
 
 document.querySelectorAll("[data-refresh]").forEach(refresh);
 tick();
