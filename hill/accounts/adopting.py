@@ -23,7 +23,7 @@ def adopt(session: Session, identity: Identity, warrior_ids: Collection[int]) ->
     if identity.account_id is None:
         raise ForbiddenError("Sign in first.")
     warriors = adoptable(session, identity, warrior_ids)
-    # A change of rules gives a warrior a new id, under the same password hash.
+    # A change of rules gives a warrior a new id. The account gets it under every id that it has had.
     ids = [warrior.id for warrior in warriors]
     while ids:
         still_free = update(Warrior).where(Warrior.id.in_(ids), Warrior.account_id.is_(None))

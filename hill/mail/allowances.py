@@ -1,15 +1,15 @@
 """Limit the answers to an address, since anyone can put a victim's in From. Start at count_answer()."""
 
-import re
 from datetime import datetime
 
 from sqlalchemy.orm import Session
 
 from hill.accounts.ownership import Identity
 from hill.accounts.quotas import Quota, check_unspent, spend
+from hill.accounts.senders import MAILBOX_TAG
 from hill.errors import TryLaterError
 from hill.mail import subscribers, wording
-from hill.mail.forgery import Sender
+from hill.mail.forgery import Correspondent
 from hill.settings import Settings
 
 CONFIRMED = Quota("answers to a confirmed address", 1000)
@@ -19,7 +19,9 @@ ALL_RESERVES = Quota("answers to strangers with a password", 2000)
 RESERVES = 5  # a forger can add passwords to an address, so later ones share the last reserve
 
 
-def count_answer(session: Session, settings: Settings, sender: Sender, now: datetime) -> list[str] | None:
+def count_answer(
+    session: Session, settings: Settings, sender: Correspondent, now: datetime
+) -> list[str] | None:
     """What the answer must add about the limit, or None if the limit allows no answer.
 
     Once an address's allowance is spent, a message with one of its warriors' passwords draws on a reserve for
@@ -28,7 +30,7 @@ def count_answer(session: Session, settings: Settings, sender: Sender, now: date
     address = sender.identity.mail_address or ""
     subscriber = subscribers.subscriber_at(session, address)
     is_confirmed = subscriber is not None and subscriber.is_confirmed
-    who = Identity(mail_address=re.sub(r"\+.*@", "@", address)).submitter  # ann+1@ and ann+2@ are one inbox
+    who = Identity(mail_address=MAILBOX_TAG.sub("@", address)).submitter
     quota = CONFIRMED if is_confirmed else Quota("answers", settings.mail_answers_per_hour)
     allowances = [(who, ALL_UNCONFIRMED)]
     if sender.password_rank is not None:

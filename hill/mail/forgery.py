@@ -1,4 +1,4 @@
-"""Tell an address's holder from a forger of its From header. Start at is_marked_forged() and sender_of()."""
+"""Tell an address's holder from a forger of its From header. Start at is_marked_forged() and identify()."""
 
 import hmac
 import re
@@ -24,7 +24,9 @@ CODE = re.compile(r"\bcode-[0-9a-f]{16}\b")
 
 
 @dataclass(frozen=True)
-class Sender:
+class Correspondent:
+    """What a message shows about who wrote it."""
+
     identity: Identity
     password_rank: int | None
     """The place of its password among those of the address's warriors, oldest first, if it is one."""
@@ -44,21 +46,21 @@ def _is_signed_by(results: str, provider: str) -> bool:
     return name is not None and f".{name[1].lower()}".endswith(f".{provider}")
 
 
-def sender_of(database: Database, letter: Letter, now: datetime) -> Sender:
+def identify(database: Database, letter: Letter, now: datetime) -> Correspondent:
     """Who sent a message. A mailbox code in its subject takes its password past the limit on guessing."""
     identity = Identity(
         password=read_directives(letter.content.text).password, mail_address=letter.heading.sender
     )
     assert identity.mailbox
     if not identity.password:
-        return Sender(identity, None)
+        return Correspondent(identity, None)
     theirs = select(Warrior.password_hash).where(Warrior.mail_address == identity.mailbox)
     with database.read() as session:
         hashes = session.scalars(theirs.group_by(Warrior.password_hash).order_by(func.min(Warrior.id))).all()
     chosen = [each for each in hashes if each and each.startswith("scrypt")]
     given = hash_password(identity.password, salt_from=identity.mailbox) if chosen else None
     if given is None or given not in chosen:
-        return Sender(identity, None)
+        return Correspondent(identity, None)
     if code := CODE.search(letter.heading.subject):
         with database.write() as session:
             valid = [
@@ -66,7 +68,7 @@ def sender_of(database: Database, letter: Letter, now: datetime) -> Sender:
             ]
         if any(hmac.compare_digest(code[0], each) for each in valid):
             identity = replace(identity, proofs=frozenset([proof_of_hash(given)]))
-    return Sender(identity, chosen.index(given))
+    return Correspondent(identity, chosen.index(given))
 
 
 def mailbox_code(session: Session, address: str, day: date) -> str:

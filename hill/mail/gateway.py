@@ -12,7 +12,7 @@ from hill.errors import HillError, StorageError
 from hill.mail import outbox, subscribers, wording
 from hill.mail.allowances import count_answer
 from hill.mail.commands import Answer, Step, plan
-from hill.mail.forgery import Sender, is_marked_forged, mailbox_code, sender_of
+from hill.mail.forgery import Correspondent, identify, is_marked_forged, mailbox_code
 from hill.mail.mime import UnreadableMailError, read_heading
 from hill.mail.reader import Content, Letter, read_letter
 from hill.storage.database import Database, upsert
@@ -46,7 +46,7 @@ def _handle(database: Database, letter: Letter, is_from_mailbox: bool) -> None:
     if is_marked_forged(letter.heading, settings.mail_provider, is_from_mailbox):
         log.warning("A message was dropped unanswered: the mail provider marked it dmarc=fail")
         return
-    sender = sender_of(database, letter, utc_now())
+    sender = identify(database, letter, utc_now())
     try:
         _commit(database, letter, sender, plan(database, sender.identity, letter.content))
     except StorageError:
@@ -62,7 +62,7 @@ def _refuse(error: HillError, address: str, session: Session) -> Answer:
     return Answer(text)
 
 
-def _commit(database: Database, letter: Letter, sender: Sender, steps: Sequence[Step]) -> None:
+def _commit(database: Database, letter: Letter, sender: Correspondent, steps: Sequence[Step]) -> None:
     now = utc_now()
     with database.write() as session:
         if not _is_new(session, letter, now):

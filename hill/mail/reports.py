@@ -48,6 +48,7 @@ def report_text(session: Session, site: str, challenge: Challenge, reader: str, 
             f"{each.name} {verb} the {hill.title} hill." for each, verb in zip(leavers, verbs, strict=True)
         )
         blocks.append("\n".join(lines))
+    blocks += [f"{each.name} had left the hill already." for each in report.already_gone[:MAX_ROWS]]
     blocks += [f"The {hill.title} hill:", table(standings, own_ids, site)]
     return "\n\n".join([*blocks, f"The whole report: {link}"])
 

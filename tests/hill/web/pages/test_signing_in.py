@@ -11,6 +11,8 @@ from hill.accounts import accounts, guessing, resets
 from hill.accounts.quotas import Quota
 from hill.accounts.sign_outs import COOKIE_LIFETIME, has_signed_out, record_sign_out
 from hill.errors import NotFoundError
+from hill.koth.admin import change_terms
+from hill.rules.terms import Terms
 from hill.storage.models.base import utc_now
 from tests.support.hills import bomber, configure, make_hill, table, work_off
 from tests.support.routes import PASSWORD, browser_of, make_account
@@ -156,3 +158,14 @@ def test_warriors_sent_before_registering_are_offered_and_only_ticked_ones_added
     elsewhere = browser_of(database)
     sign_in(elsewhere)
     assert "private-comment" in elsewhere.get(f"/warriors/{mine}").text
+
+
+def test_a_warrior_is_added_under_the_id_that_new_rules_gave_it(database):
+    hill, browser = make_hill(database), browser_of(database)
+    first_id = send_from(database, browser, 1)
+    with database.write() as session:
+        change_terms(session, hill.id, Terms.named("nano", rounds=10, permute=False), agreed=True)
+    work_off(database)
+    browser.post("/register", data={"name": "Ada", "password": PASSWORD})
+    browser.post("/me/adopt", data={"warrior": first_id})
+    assert [(row.account, row.warrior_id != first_id) for row in table(database)] == [("Ada", True)]
