@@ -4,12 +4,16 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from textwrap import shorten
 from typing import Any
 
 from flask import Response, make_response, render_template, request
 from flask_wtf import FlaskForm
+from wtforms import BooleanField, Field, SelectField
 
 from hill.errors import ConflictError, HillError, TryLaterError, UnconfirmedError
+
+MAX_QUOTED_CHARACTERS = 80
 
 
 class Form(FlaskForm):  # type: ignore[misc]
@@ -54,30 +58,43 @@ class SettingsForm(Form):
             stored, typed = _text_of(field.object_data), _text_of(field.data)
             then = shown_then.get(field.name, stored)
             if then != stored and typed == then:
-                field.data, field.raw_data = (
-                    field.object_data,
-                    None,
-                )  # so that _value() spells the stored value
-                field.raw_data = [field._value()] if hasattr(field, "_value") else [stored]
+                _reset_to_stored(field)
             elif then != stored != typed:
-                disputed.append(f"{field.label.text} is now {stored or 'empty'}")
+                disputed.append(f"{field.label.text} is now {_stored_in_words(field)}")
         if disputed:
             self.refusal = ConflictError(
-                f"Nothing was saved, because this was changed after you opened the page: {'; '.join(disputed)}. "
-                "To replace that with yours, save again."
+                f"Nothing was saved, because this was changed after you opened the page: "
+                f"{'; '.join(disputed)}. To replace that with yours, save again."
             )
 
     def validate(self, *arguments: Any, **options: Any) -> bool:
         return bool(super().validate(*arguments, **options)) and self.refusal is None
 
 
+def _reset_to_stored(field: Field) -> None:
+    """Validators and widgets read `raw_data`, so it must spell the stored value too."""
+    field.data, field.raw_data = field.object_data, None
+    field.raw_data = [field._value() if hasattr(field, "_value") else _text_of(field.data)]
+
+
+def _stored_in_words(field: Field) -> str:
+    if isinstance(field, BooleanField):
+        return "on" if field.object_data else "off"
+    text = _text_of(field.object_data)
+    if isinstance(field, SelectField):
+        text = next((str(label) for value, label, *_ in field.iter_choices() if str(value) == text), text)
+    return f"“{shorten(text, MAX_QUOTED_CHARACTERS, placeholder='…')}”" if text else "empty"
+
+
 def _text_of(value: object) -> str:
     """A field's value in a form that survives a trip through the browser."""
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M}"
-    if isinstance(value, list):
-        return ", ".join(sorted(value))
-    return "" if value is None else str(value).replace("\r\n", "\n")
+    if isinstance(value, list | tuple | set | frozenset):
+        return ", ".join(sorted(map(str, value)))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None or value is False else str(value).replace("\r\n", "\n")
 
 
 def posted_agreement() -> str | None:
