@@ -1,6 +1,7 @@
 """Call a server's API, for the commands and the evolver. Answers are JSON, as /openapi.json describes."""
 
 import time
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 from urllib.parse import quote
@@ -15,6 +16,8 @@ TIMEOUT_SECONDS = 60
 PAGE_ROWS = 1000  # the most that the server gives
 FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.05, 0.5
 OUTAGE_SECONDS = 60  # outlasts a restart of the server
+RESEND_SECONDS = 1
+KEYED_METHODS = ("POST", "PATCH", "DELETE")  # a GET or a PUT does no harm twice
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -48,11 +51,30 @@ class Client:
         self._http.close()
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
-        """Send a request. Redirects are not followed: one could take private source to another host."""
+        """Send a request. If a write's answer is lost, it is sent again under the same Idempotency-Key."""
+        if method not in KEYED_METHODS:
+            return self._send(method, path, **options)
+        options["headers"] = headers = httpx.Headers(options.get("headers"))
+        headers.setdefault("Idempotency-Key", str(uuid.uuid4()))
+        lost_at = None
+        while True:
+            try:
+                return self._send(method, path, **options)
+            except ClientError as error:
+                if lost_at is None and error.may_have_acted:
+                    lost_at = time.monotonic()
+                is_outage = error.is_passing and not (isinstance(error, RefusedError) and error.status == 429)
+                if lost_at is None or not is_outage or time.monotonic() - lost_at > OUTAGE_SECONDS:
+                    raise
+                time.sleep(RESEND_SECONDS)
+
+    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """Redirects are not followed: one could take private source to another host."""
         try:
             response = self._http.request(method, path, **options)
         except httpx.RequestError as error:
-            raise UnreachableError(f"Cannot reach {self.url}: {error}") from None
+            was_sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+            raise UnreachableError(f"Cannot reach {self.url}: {error}", was_sent) from None
         if not response.is_success:
             raise RefusedError(response)
         return response

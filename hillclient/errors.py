@@ -8,13 +8,19 @@ import httpx
 class ClientError(Exception):
     is_passing = False
     """Whether the same request may succeed later."""
+    may_have_acted = False
+    """Whether the server may have done what was asked, and only its answer was lost."""
     retry_after_seconds: int | None = None
 
 
 class UnreachableError(ClientError):
-    """No answer came. The server may still have acted on the request."""
+    """No answer came."""
 
     is_passing = True
+
+    def __init__(self, message: str, may_have_acted: bool = False) -> None:
+        super().__init__(message)
+        self.may_have_acted = may_have_acted
 
 
 class RefusedError(ClientError):
@@ -23,6 +29,7 @@ class RefusedError(ClientError):
     def __init__(self, response: httpx.Response) -> None:
         self.status = response.status_code
         self.is_passing = response.is_server_error or self.status == httpx.codes.TOO_MANY_REQUESTS
+        self.may_have_acted = self.status in (httpx.codes.BAD_GATEWAY, httpx.codes.GATEWAY_TIMEOUT)
         if (wait := response.headers.get("Retry-After", "")).isdecimal():
             self.retry_after_seconds = int(wait)
         self.errors: list[dict[str, Any]] = []

@@ -12,6 +12,7 @@ import mars
 from hill.reports import replay
 from hill.web import errors
 from hill.web.editor import answer_editor
+from hill.web.repeats.keys import new_key
 from testbed.servers import serving
 
 FRAME = """{%% extends "base.html" %%}
@@ -29,6 +30,7 @@ class WidgetSite(Flask):
         self.jinja_loader = ChoiceLoader([without_links, self.jinja_loader])
         CSRFProtect(self)
         errors.init_app(self)
+        self.jinja_env.globals["new_idempotency_key"] = new_key
         self.add_url_rule("/", "page", lambda: render_template_string(FRAME % self.content, **self.values))
         self.add_url_rule("/recording", "recording", self.send_recording, methods=["GET", "POST"])
         self.add_url_rule("/api/check/<key>", "check", self.check, methods=["POST"])

@@ -12,6 +12,7 @@ from hill.classrooms.stored_results import settle_scoring, sweep_blocks
 from hill.koth import judge, retention, schedule
 from hill.mail.follow_ups import announce
 from hill.queue.leases import expire_leases
+from hill.storage.answers import prune_answers
 from hill.storage.database import Database
 from hill.storage.models import Job
 
@@ -33,6 +34,7 @@ CHORES: dict[Chore, float] = {
     expire_leases: 1,
     keep_score: 1,
     sweep_blocks: 1,
+    prune_answers: 60,
     retention.prune: 60,
     retention.delete_unused_evolved: 600,
 }

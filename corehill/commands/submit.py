@@ -60,7 +60,7 @@ def command(
 
 
 def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any]) -> Json:
-    """Submit, and wait out a rate limit. Only a 429 is retried: it proves that nothing was stored."""
+    """Submit, and wait out a rate limit. The client itself sends again when an answer is lost."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
@@ -74,7 +74,6 @@ def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any
 
 
 def _wait(client: Client, challenge_id: str) -> Json:
-
     with progress_bar() as bar:
         task = bar.add_task("Sent", total=None)
         for report in client.watch(challenge_id):

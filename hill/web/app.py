@@ -6,10 +6,11 @@ from apiflask import APIFlask
 
 import mars
 from hill.storage.database import Database
-from hill.web import errors, health, login, observing, security, templating
+from hill.web import errors, health, login, observing, returning, security, templating, visitors
 from hill.web.api import routes as api
 from hill.web.classrooms import routes as classes
 from hill.web.pages import accounts, challenges, evolver, hills, learn, mail, matches, me, operator, warriors
+from hill.web.repeats import guard as repeats
 
 MAX_BODY_BYTES = 8 * mars.MAX_SOURCE_BYTES  # JSON may spend six bytes on one; a route can allow itself more
 
@@ -21,6 +22,9 @@ def create_app(database: Database) -> APIFlask:
     app.extensions["database"] = database  # see context.current_database()
     observing.init_app(app, database)
     errors.init_app(app)
+    repeats.init_app(app)
+    visitors.init_app(app)
+    returning.init_app(app)
     security.init_app(app, database)
     login.init_app(app, database)
     templating.init_app(app)

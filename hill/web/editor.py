@@ -6,20 +6,26 @@ from flask import abort, request
 
 import mars
 from hill.rules.directives import missing_assert
+from hill.web.api.uploads import read_body
+from mars.assembler.fences import unfenced
 
 
 def answer_editor(
     rules: mars.Rules, rounds: int = 1, warriors: int = 2, *, for_hill: bool = False
 ) -> dict[str, Any]:
-    """The text of an uploaded `file`, or the errors and warnings in a JSON `source`. Nothing is stored."""
+    """The text of an uploaded `file`, or else the errors and warnings in the body's source."""
+    body = read_body()
     if "file" in request.files:
-        return {"source": _file_text(request.files["file"].read(mars.MAX_SOURCE_BYTES + 1))}
-    body = request.get_json(silent=True)
-    if not isinstance(body, dict) or not isinstance(body.get("source"), str):
-        abort(422, 'send JSON with the text as "source", or upload a "file"')
+        return {"source": _file_text(body["source"])}
+    source = body.get("source")
+    # Bytes that are labelled as JSON, and are one line, were meant as JSON.
+    is_broken_json = request.is_json and isinstance(source, bytes) and len(source.splitlines()) < 2
+    if is_broken_json or not isinstance(source, str | bytes):
+        abort(422, 'send the Redcode as the body, or JSON with it as "source"')
     try:
-        warrior = mars.assemble(body["source"], rules, rounds=rounds, warriors=warriors)
-        errors, warnings = [], [*(missing_assert(body["source"]) if for_hill else ()), *warrior.warnings]
+        text = unfenced(source)
+        warrior = mars.assemble(text, rules, rounds=rounds, warriors=warriors)
+        errors, warnings = [], [*(missing_assert(text) if for_hill else ()), *warrior.warnings]
     except mars.AssemblyError as failure:
         errors, warnings = failure.errors, list(failure.warnings)
     return {

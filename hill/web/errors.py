@@ -1,5 +1,6 @@
 """Turn every error into a response of one shape: JSON under /api, and a page elsewhere."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
@@ -77,7 +78,7 @@ def init_app(app: APIFlask) -> None:
             return refusal(
                 error.status, f"{error} To go on, send it again with `confirm` true.", errors=losses
             )
-        page = render_template("confirm.html", error=error)
+        page = render_template("confirm.html", error=error, uploads=list(_uploads()))
         return make_response(page, error.status, {"Cache-Control": "no-store"})
 
     @app.errorhandler(HillError)
@@ -100,11 +101,13 @@ def init_app(app: APIFlask) -> None:
         response.headers.extend(error.headers)
         return response
 
-    @app.errorhandler(HTTPException)
-    def refused_by_flask(error: HTTPException) -> Response:
-        response = refusal(error.code or 500, error.description or error.name)
-        response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
-        return response
+    app.register_error_handler(HTTPException, refuse_as_flask_would)
+
+
+def refuse_as_flask_would(error: HTTPException) -> Response:
+    response = refusal(error.code or 500, error.description or error.name)
+    response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    return response
 
 
 def refusal(
@@ -115,7 +118,25 @@ def refusal(
     )
     if request.path.startswith(("/api/", "/healthz")):
         return make_response(body.model_dump(), status)
-    return make_response(render_template("error.html", status=status, refusal=body), status)
+    source = _posted_source()
+    page = render_template("error.html", status=status, refusal=body, source=source)
+    return make_response(page, status, {"Cache-Control": "no-store"} if source else {})
+
+
+def _uploads() -> Iterator[tuple[str, str, str]]:
+    """Each uploaded file's field, name and contents in base64, so that it can be sent again."""
+    for name, file in request.files.items(multi=True):
+        if file.filename:
+            file.seek(0)
+            yield name, file.filename, b64encode(file.read()).decode()
+
+
+def _posted_source() -> str:
+    """The code in a refused form, which may exist nowhere else."""
+    try:
+        return request.form.get("source", "")
+    except HTTPException:  # the body is too large
+        return ""
 
 
 def _field_problems(detail: Any, name: str = "") -> Iterator[Problem]:

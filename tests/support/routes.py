@@ -1,5 +1,6 @@
 """Visit every route of the site as some person. Start at walk()."""
 
+import html
 import re
 from itertools import product
 
@@ -22,6 +23,12 @@ class Browser(FlaskClient):
         if args and isinstance(args[0], str):
             options["headers"] = {"X-CSRFToken": self.token} | dict(options.get("headers") or {})
         return super().open(*args, **options)
+
+
+def hidden_fields(page):
+    """The hidden fields of a page's forms. Where several have one name, the last counts."""
+    found = re.findall(r'<input type="hidden" name="(.+?)" value="(.*?)"', page, re.DOTALL)
+    return {name: html.unescape(value) for name, value in found}
 
 
 def make_account(database, name, operator=False):

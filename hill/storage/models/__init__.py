@@ -23,5 +23,5 @@ from hill.storage.models.classrooms import (
 from hill.storage.models.hills import Hill, Resident, Snapshot
 from hill.storage.models.jobs import Batch, Job, Match, Priority, Program
 from hill.storage.models.mail import OutgoingMail, ReceivedMail, Subscriber
-from hill.storage.models.server import ServerValue, Usage, WorkerReport
+from hill.storage.models.server import Answer, ServerValue, Usage, WorkerReport
 from hill.storage.models.warriors import Origin, Warrior

@@ -1,4 +1,4 @@
-"""The tables of server-wide values, quotas and workers."""
+"""The tables of server-wide values, quotas, workers and the answers to writes."""
 
 from datetime import datetime
 
@@ -24,6 +24,20 @@ class Usage(Base):
     key: Mapped[str] = mapped_column(primary_key=True)
     spent: Mapped[int]
     resets_at: Mapped[datetime]
+
+
+class Answer(Base):
+    """A write that has been made, and what its sender was told. See hill.web.repeats."""
+
+    __tablename__ = "answer"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    contents_digest: Mapped[str]
+    written_at: Mapped[datetime] = mapped_column(index=True)
+    is_refusal: Mapped[bool]
+    """Only a copy that was already waiting gets a refusal again. A later one is tried anew."""
+    encrypted: Mapped[bytes | None]
+    """None until the first request ends. Only the request's own key opens it."""
 
 
 class WorkerReport(Base):

@@ -82,10 +82,13 @@ def report(challenge_id: str, paging: Paging) -> dict[str, Any]:
 @blueprint.post("/hills/<key>/checks")
 @blueprint.doc(
     responses=answers_with("Its `errors` and `warnings`, as in a refusal.", "application/json"),
-    extensions=takes(Draft),
+    extensions=takes(Draft, raw_too=True),
 )
 def check(key: str) -> dict[str, Any]:
-    """Assemble a warrior under a hill's rules, and store nothing. An uploaded `file` gives back its text."""
+    """Assemble a warrior under a hill's rules, and store nothing.
+
+    Send it as you would a challenge. Only an upload in a field named `file` differs: it gives back its text.
+    """
     database = current_database()
     with database.read() as session:
         terms = find_hill(session, key).terms

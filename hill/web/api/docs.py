@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from hill.web.context import PASSWORD_HEADER
 from hill.web.errors import Refusal
+from hill.web.repeats.keys import KEY_HEADER, MAX_KEY_CHARACTERS
 
 blueprint = APIBlueprint("docs_api", __name__, url_prefix="/api", enable_openapi=False)
 
@@ -19,6 +20,12 @@ Lists take `offset` and `limit`, and answer with `next_offset`. Every refusal is
 says in `Retry-After` how many seconds to wait.
 """
 SCHEMAS = "#/components/schemas/"
+KEY_PARAMETER = {
+    "name": KEY_HEADER,
+    "in": "header",
+    "description": "A new UUID. For a day, a repeat with it changes nothing and gets the first answer.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_CHARACTERS},
+}
 
 
 def init_app(app: APIFlask) -> None:
@@ -78,9 +85,10 @@ def _complete(document: Any) -> Any:
     document["security"] = [{}, {"token": []}, {"password": []}]
     refused = {"application/json": {"schema": {"$ref": SCHEMAS + "Refusal"}}}
     for path in document["paths"].values():
-        for operation in path.values():
+        for method, operation in path.items():
             own = dict(operation.pop("x-takes", {}))
             parameters = operation.get("parameters", []) + own.pop("parameters", [])
+            parameters += [] if method == "get" else [KEY_PARAMETER]
             operation["parameters"] = list({(each["in"], each["name"]): each for each in parameters}.values())
             operation.update(own)
             operation["responses"]["default"] = {"description": "A refusal.", "content": refused}

@@ -38,7 +38,7 @@ class Upload(Asked):
 def read_upload() -> Upload:
     if "password" in request.args:
         raise InvalidError("A password in a URL ends up in logs. Use a ;password line or X-Warrior-Password.")
-    query, body = _fields(request.args), _body()
+    query, body = _fields(request.args), read_body()
     try:
         upload, if_query_won = Upload.model_validate(query | body), Upload.model_validate(body | query)
     except ValidationError as error:
@@ -56,7 +56,7 @@ def may_have_lost_line_ends(source: str | bytes) -> bool:
     )
 
 
-def _body() -> dict[str, Any]:
+def read_body() -> dict[str, Any]:
     """Read the body as a form, as JSON or as Redcode. Its content decides, because clients mislabel it."""
     body = request.get_data()
     if request.mimetype == "multipart/form-data" and (request.files or request.form):

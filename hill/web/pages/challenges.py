@@ -2,10 +2,12 @@
 
 from contextlib import nullcontext
 from random import Random
+from typing import NamedTuple
 
 from flask import Blueprint, Response, flash, make_response, redirect, render_template, request, url_for
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
+from sqlalchemy import select
 from wtforms import BooleanField, TextAreaField
 
 from hill.accounts.ownership import find_warrior, source_for
@@ -17,7 +19,7 @@ from hill.koth.submit import Acceptance, Submission
 from hill.koth.submit import submit as submit_warrior
 from hill.reports.challenges import find_challenge, report_of
 from hill.rules.directives import SHOW_SOURCE
-from hill.storage.models import Kind, Warrior
+from hill.storage.models import Challenge, Hill, Kind, Warrior
 from hill.web.api.limits import gate
 from hill.web.context import current_database
 from hill.web.forms import Form
@@ -29,6 +31,11 @@ blueprint = Blueprint("challenges", __name__)
 # Warnings travel to the next page in the cookie, which holds 4 KB.
 MAX_WARNINGS = 4
 MAX_WARNING_CHARACTERS = 160
+
+
+class EarlierChoices(NamedTuple):
+    kills: list[int]
+    was_ticked: bool
 
 
 class WarriorForm(Form):
@@ -49,12 +56,16 @@ def submit(key: str) -> ResponseReturnValue:
             options = {"trial": form.trial.data, "publish": form.publish.data, "replaces": replaces}
             submission = Submission(form.source.data or "", key, identity, **options)
             return _to_report(submit_warrior(database, submission))
-    victim = None
+    victim, to_copy = None, None if form.is_submitted() else _to_copy()
+    if to_copy and (tried := _earlier_choices(to_copy, hill)):
+        if tried.kills and not replaces:
+            return redirect(url_for(".submit", key=key, replaces=tried.kills[0], copy=to_copy.id))
+        form.publish.data = tried.was_ticked
     with form.catching():
         victim = next(iter(victims_by_id(database, identity, replaces)), None)
     has_example = hill_for_newcomers([hill]) is not None
     if not form.is_submitted():
-        if original := victim or _to_copy():
+        if original := to_copy or victim:
             form.source.data = _editable_source(original)
         elif has_example and "example" in request.args:
             form.source.data = first_warrior(hill, Random())
@@ -91,6 +102,18 @@ def _to_copy() -> Warrior | None:
         return None
     with current_database().read() as session:
         return find_warrior(session, warrior_id, browser_identity())
+
+
+def _earlier_choices(warrior: Warrior, hill: Hill) -> EarlierChoices | None:
+    """How the visitor sent this warrior, if that was a trial or it failed, and so changed nothing."""
+    if warrior.hill_id != hill.id or not browser_identity().holds(warrior):
+        return None
+    with current_database().read() as session:
+        sent = session.scalar(select(Challenge).where(Challenge.warrior_id == warrior.id))
+        if sent is None or sent.warrior is None or (sent.kind is not Kind.TRIAL and sent.error is None):
+            return None
+        is_published = sent.warrior.published_source is not None
+        return EarlierChoices(sent.kills, is_published and not SHOW_SOURCE.search(sent.warrior.source or ""))
 
 
 def _editable_source(warrior: Warrior) -> str:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import mars
 from testbed import widgets
+from tests.support.hills import make_hill
 
 site = widgets.site
 
@@ -85,9 +86,36 @@ def test_without_scripts_it_is_a_plain_field(browser, site):
         assert sent_source(page) == source
 
 
+@pytest.mark.parametrize("starter", [";redcode\n;assert 1\njmp 0\n\n", ";redcode\n;assert 1\njmp 0\nend\n"])
+def test_code_that_will_not_fight_is_pointed_out(page, site, starter):
+    pasted = "mov 0, 1\n" if "end" in starter else ";redcode\nmov 0, 1\n"
+    expect(open_editor(page, site, starter + pasted)).to_have_text("Assembles, with 1 warning")
+    expect(page.locator(".problems")).to_contain_text("line 5")
+
+
+def test_a_warrior_in_a_markdown_fence_is_checked_at_its_own_lines(page, site):
+    status = open_editor(page, site, "Here it is:\n```redcode\n;assert 1\njmp nowhere\n```\nGood luck!")
+    expect(status).to_have_text("1 error")
+    expect(page.locator(".line-error")).to_contain_text("jmp nowhere")
+
+
+def test_a_check_takes_every_body_that_a_challenge_does(database, client):
+    make_hill(database)
+    source = ";assert 1\njmp nowhere\n"
+    bodies = [
+        {"json": {"source": source}},
+        {"data": source.encode("utf-16")},
+        {"data": source, "content_type": "application/x-www-form-urlencoded"},  # curl --data-binary
+        {"data": {"source": source}},
+        {"data": {"source": (io.BytesIO(source.encode()), "a.red")}},
+    ]
+    for body in bodies:
+        assert [each["line"] for each in client.post("/api/hills/test/checks", **body).json["errors"]] == [2]
+
+
 def test_what_is_neither_source_nor_a_text_file_is_refused(site):
     site.config["WTF_CSRF_ENABLED"] = False
     picture = {"file": (io.BytesIO(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0"), "imp.png")}
     empty = {"file": (io.BytesIO(), "imp.red")}
-    for request in [{"json": []}, {"json": {"source": 1}}, {"data": picture}, {"data": empty}]:
+    for request in [{"json": {}}, {"json": {"source": 1}}, {"data": picture}, {"data": empty}]:
         assert site.test_client().post("/api/check/94", **request).status_code == 422

@@ -106,6 +106,22 @@ def test_a_replacement_kills_only_if_it_assembles_and_comes_from_the_owner(datab
     assert names(database) == ["Bomber 2"]
 
 
+def test_a_trial_opened_in_the_editor_keeps_the_replacement_and_the_publish_tick(database, visitor):
+    _, page = enter(database, visitor, bomber(1))
+    replaces = f"replaces={page.rpartition('/')[2]}"
+    for number, tick in [(2, {}), (3, {"publish": "y"})]:
+        url = submit(visitor, bomber(number), replaces, trial="y", **tick).request.path
+        work_off(database)
+        link = re.search(r'href="([^"]+copy=\d+)"', visitor.get(url).text)[1]
+        editor = visitor.get(link, follow_redirects=True)
+        assert f"Bomber {number}" in editor_text(editor)
+        assert bool(re.search(r"<input[^>]* checked", editor.text)) == bool(tick)
+    action = html.unescape(re.search(r'action="([^"]+/submit[^"]*)"', editor.text)[1])
+    visitor.post(action, data={"source": editor_text(editor)})
+    work_off(database)
+    assert names(database) == ["Bomber 3"]
+
+
 def test_the_secret_lets_another_browser_kill(database, visitor):
     secret, page = enter(database, visitor, bomber(1))
     elsewhere = browser_of(database)

@@ -3,6 +3,7 @@
 import "../../vendor/codemirror/codemirror.js";
 import { partsOf } from "../dom.js";
 import { fetchJson } from "../http.js";
+import { keepDraft } from "./keeping.js";
 import { Problems } from "./problems.js";
 import { redcode } from "./redcode.js";
 
@@ -35,6 +36,7 @@ class Editor {
     new MutationObserver(() => this.#checkIn(0)).observe(root, { attributeFilter: ["data-check-url"] });
     document.fonts.ready.then(() => this.code.refresh());
     this.#acceptFiles(parts);
+    keepDraft(root, parts, this.code, (source) => this.#replace(source));
     this.#checkIn(0);
   }
 
@@ -86,7 +88,8 @@ class Editor {
 
   async #check() {
     const source = this.code.getValue();
-    if (!source.trim()) return this.problems.clear();
+    // An empty editor is no mistake until it has been sent.
+    if (!source.trim() && !("sent" in this.root.dataset)) return this.problems.clear();
     const { signal } = (this.#request = new AbortController());
     try {
       this.problems.show(await fetchJson(this.root.dataset.checkUrl, { json: { source }, signal }));

@@ -27,7 +27,8 @@ export class Problems {
       warnings.forEach((problem) => this.#add(problem, "warning"));
     });
     if (errors.length) this.say(counted(errors.length, "error"), "error");
-    else this.say(warnings.length ? `Assembles, with ${counted(warnings.length, "warning")}` : "Assembles", "success");
+    else if (warnings.length) this.say(`Assembles, with ${counted(warnings.length, "warning")}`, "warning");
+    else this.say("Assembles", "success");
   }
 
   #add({ line, message }, tone) {

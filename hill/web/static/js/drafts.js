@@ -1,0 +1,63 @@
+// Keeps what is typed, for as long as the same person uses the browser. Start at Draft.
+//
+// A session cookie names that person. The server deletes it when the browser changes hands: see hill/web/visitors.py.
+// The texts are in localStorage, because after Back, Firefox's sessionStorage can hold an older value.
+
+const COOKIE = "corehill-drafts";
+const PREFIX = "draft ";
+
+const randomName = () => crypto.getRandomValues(new Uint32Array(4)).join("_");
+const cookieValue = () => document.cookie.match(`(?:^|; )${COOKIE}=(\\w+)`)?.[1];
+
+/** False if the browser refuses storage, or has no room. */
+function succeeds(useStorage) {
+  try {
+    useStorage();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A random name for whoever uses the browser now, or undefined if it refuses cookies. */
+export function currentTypist() {
+  if (!cookieValue()) document.cookie = `${COOKIE}=${randomName()}; path=/; samesite=lax`;
+  return cookieValue();
+}
+
+let tab;
+succeeds(() => (tab = sessionStorage.tab ??= randomName()));
+
+/** Each tab has its own text. One that has none gets the last that was typed in any. */
+export class Draft {
+  #keys;
+
+  constructor(...scope) {
+    const typist = currentTypist();
+    const anyTab = `${PREFIX}${typist} ${JSON.stringify(scope)}`;
+    this.#keys = typist && tab ? [`${anyTab} ${tab}`, anyTab] : [];
+  }
+
+  read() {
+    return this.#keys.map((key) => localStorage.getItem(key)).find((text) => text !== null);
+  }
+
+  /** Whether it could be kept. */
+  write(text) {
+    this.forget(); // so that an older text cannot come back if this one does not fit
+    return this.#keys.length > 0 && succeeds(() => this.#keys.forEach((key) => localStorage.setItem(key, text)));
+  }
+
+  forget() {
+    this.#keys.forEach((key) => localStorage.removeItem(key));
+  }
+}
+
+function dropOthersDrafts() {
+  const own = `${PREFIX}${cookieValue()} `;
+  for (const key of Object.keys(localStorage)) {
+    if (key.startsWith(PREFIX) && !key.startsWith(own)) localStorage.removeItem(key);
+  }
+}
+
+addEventListener("pageshow", () => succeeds(dropOthersDrafts));
