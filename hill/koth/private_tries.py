@@ -22,6 +22,7 @@ from hill.storage.models import Challenge, Kind, Warrior
 from hill.storage.models.challenges import UnpaidTry
 
 DAY = timedelta(days=1)
+ENTRIES_PER_TRY = 4  # more, because a class behind one address needs them, and everyone can see them used
 MAY_BE_WITHHELD = (
     "today's tries against private warriors are used up. "
     "If it is turned away, you will see only its results against published warriors"
@@ -120,4 +121,4 @@ def _tries(per_day: int) -> Quota:
 
 
 def _entries(per_day: int) -> Quota:
-    return Quota("entries to hills with private warriors today", per_day, DAY)
+    return Quota("entries to hills with private warriors today", ENTRIES_PER_TRY * per_day, DAY)

@@ -11,6 +11,7 @@ from hill.accounts.ownership import Identity, proof_of
 from hill.errors import NotFoundError, TryLaterError
 from hill.koth.kill import kill_warrior
 from hill.koth.matches import find_match
+from hill.koth.private_tries import ENTRIES_PER_TRY
 from hill.koth.retention import prune
 from hill.rules.terms import Terms
 from hill.storage.models import Match, Origin
@@ -133,8 +134,8 @@ def test_a_match_cannot_be_read_before_its_challenge_is_judged(database, monkeyp
 
 @pytest.mark.parametrize("terms", [{}, {"melee": True, "rounds": 4}])
 def test_entering_and_killing_in_turn_runs_out_too(database, terms):
-    mixed_hill(database, 2, size=3, **terms)
-    for _ in range(4):
+    mixed_hill(database, 1, size=3, **terms)
+    for _ in range(1 + ENTRIES_PER_TRY):
         (receipt,) = fill(database, [loser()])
         kill_warrior(database, Identity(password=receipt.secret), receipt.warrior.id)
         work_off(database)
@@ -144,8 +145,8 @@ def test_entering_and_killing_in_turn_runs_out_too(database, terms):
 
 def test_a_burst_cannot_overdraw_the_allowance(database):
     mixed_hill(database, 1, size=10)
-    results = [report(database, each.challenge) for each in fill(database, map(loser, range(4)))]
-    assert [bool(each.opponents) for each in results] == [True, True, False, False]
+    results = [report(database, each.challenge) for each in fill(database, map(loser, range(7)))]
+    assert [bool(each.opponents) for each in results] == [True] * (1 + ENTRIES_PER_TRY) + [False] * 2
     assert "too often today" in results[-1].error
 
 
