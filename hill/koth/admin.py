@@ -13,7 +13,7 @@ from hill.errors import Agreement, BadWarriorError, require_agreement
 from hill.koth.hills import check_details, lock_hill
 from hill.koth.judge import conclude, fail, remove_residents
 from hill.koth.kill import enqueue_kill, find_living_warrior
-from hill.koth.losses import arrival_losses, leaving_sentence, listed, ranking_losses
+from hill.koth.losses import arrival_losses, leaving_sentence, listed, ranking_losses, weakest_first
 from hill.koth.schedule import enqueue, take_number
 from hill.koth.warriors import store_warrior
 from hill.rules.assembling import assemble_for
@@ -112,7 +112,8 @@ def change_terms(session: Session, hill_id: int, terms: Terms, agreed: Agreement
         select(Challenge).where(Challenge.hill_id == hill.id, Challenge.status.in_(UNFINISHED))
     ).all()
     reentry = _plan_reentry(terms, warriors, unfinished)
-    require_agreement(_reentry_losses(terms, reentry), agreed)
+    at_risk = weakest_first(session, hill, reentry.carried_over)
+    require_agreement(_reentry_losses(terms, reentry, at_risk), agreed)
     hill.terms = terms
     for challenge in unfinished:
         fail(session, challenge, _why_it_ended(challenge, reentry), State.RULES_CHANGED)
@@ -142,7 +143,7 @@ def _plan_reentry(terms: Terms, warriors: Sequence[Warrior], unfinished: Sequenc
     return reentry
 
 
-def _reentry_losses(terms: Terms, reentry: Reentry) -> list[str]:
+def _reentry_losses(terms: Terms, reentry: Reentry, at_risk: Sequence[Warrior]) -> list[str]:
     losses = []
     if dropped := [each.name for each in reentry.dropped]:
         losses.append(
@@ -153,7 +154,7 @@ def _reentry_losses(terms: Terms, reentry: Reentry) -> list[str]:
         losses.append(
             f"Ages start again for the {len(residents):,} that fight afresh: {listed(residents, 5)}."
         )
-    return losses + arrival_losses(terms, [], [each.name for each in reentry.carried_over])
+    return losses + arrival_losses(terms, [], [each.name for each in reentry.carried_over], at_risk)
 
 
 def _why_it_ended(challenge: Challenge, reentry: Reentry) -> str:

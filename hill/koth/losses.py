@@ -1,6 +1,6 @@
 """Foresee which warriors an action would cost a hill, in sentences for require_agreement()."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -60,30 +60,41 @@ def import_losses(session: Session, hill: Hill, warriors: Sequence[mars.Warrior]
             arrivals.setdefault(warrior.digest, stored_name(warrior.name))
     if not arrivals:
         return []
-    residents = {each.id: each for each in living if each.state is State.RESIDENT}
+    residents = weakest_first(session, hill, living)
     waiting = [each.name for each in living if each.state is State.WAITING]
+    ages = [(each.name, each.age) for each in residents]
+    return arrival_losses(hill.terms, ages, [*waiting, *arrivals.values()], residents)
+
+
+def weakest_first(session: Session, hill: Hill, warriors: Iterable[Warrior]) -> list[Warrior]:
+    """Those of these warriors that are in the present standings, from the bottom up."""
     present = Snapshot.hill_id == hill.id, Snapshot.serial == hill.last_serial
     order = unpack_ids(session.scalar(select(Snapshot.warrior_ids).where(*present)) or b"").tolist()
-    best_first = [residents[each] for each in order if each in residents]
-    return arrival_losses(hill.terms, best_first, [*waiting, *arrivals.values()])
+    by_id = {each.id: each for each in warriors}
+    return [by_id[each] for each in reversed(order) if each in by_id]
 
 
-def arrival_losses(terms: Terms, best_first: Sequence[Warrior], arrivals: Sequence[str]) -> list[str]:
-    """Who may leave when these arrive in turn. Until they have fought, only the worst case is known."""
+def arrival_losses(
+    terms: Terms, ages: Sequence[tuple[str, int]], arrivals: Sequence[str], at_risk: Sequence[Warrior]
+) -> list[str]:
+    """Who may leave when these arrive in turn. Until they have fought, only the worst case is known.
+
+    `ages` has the name and age of each warrior that is there before them. `at_risk` is weakest first.
+    """
     losses = []
     if age := terms.retire_age:
-        retiring = [each.name for each in best_first if each.age + len(arrivals) >= age]
+        retiring = [name for name, age_now in ages if age_now + len(arrivals) >= age]
         retiring += arrivals[: max(len(arrivals) - age + 1, 0)]
         if retiring:
             losses.append(
                 f"Each warrior that enters ages the others, and the hill retires them at {age}. "
                 f"If all enter, that retires {len(retiring):,}: {listed(retiring)}."
             )
-    total = len(best_first) + len(arrivals)
+    total = len(ages) + len(arrivals)
     retirement_makes_room = terms.retire_age is not None and terms.retire_age <= terms.places
     if total > terms.places and not retirement_makes_room:
         excess = total - terms.places
-        weakest = [each.name for each in reversed(best_first)][:excess]
+        weakest = [each.name for each in at_risk[:excess]]
         losses.append(
             f"The hill has {terms.places:,} places for {total:,} warriors, "
             f"so up to {excess:,} will be pushed off or turned away."

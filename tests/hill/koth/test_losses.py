@@ -100,6 +100,13 @@ def test_new_rules_name_who_is_dropped_and_who_would_retire(database, client):
     assert sorted(names(database)) == ["Bomber 2", "Bomber 3"]
 
 
+def test_new_rules_with_fewer_places_name_the_weakest(database):
+    make_hill(database)
+    fill(database, map(bomber, range(4)))
+    everyone = names(database)
+    assert named_in(asked(database, rules="tiny", size=2).losses[-1], everyone) == set(everyone[2:])
+
+
 def test_a_replacement_that_new_rules_drop_leaves_its_original(database):
     make_hill(database)
     (original,) = fill(database, [bomber(1)], identity=OWNER)

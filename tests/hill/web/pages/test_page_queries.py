@@ -7,6 +7,7 @@ MOST_QUERIES = 16
 
 def test_no_page_asks_more_queries_of_a_larger_hill(database, client):
     make_hill(database, KEY, size=None, rounds=1)
+    client.get("/sign-in")  # once it has a cookie, every page also checks that it is not signed out
     sources, counts = bombers(PAGE_ROWS + 10), []
     for arrivals in (sources[:4], sources[4:]):
         fill(database, arrivals, KEY, publish=True)
