@@ -42,12 +42,7 @@ def report_text(session: Session, site: str, challenge: Challenge, reader: str, 
             blocks += _matches(report.warrior.name, report.opponents, standings)
         blocks.append(_verdict(report, "Your" if with_matches else "Its"))
         own_ids.add(report.warrior.warrior_id)
-    if leavers := report.departures[:MAX_ROWS]:
-        verbs = ["would leave" if is_trial else DEPARTURE_WORDS[each.reason] for each in leavers]
-        lines = (
-            f"{each.name} {verb} the {hill.title} hill." for each, verb in zip(leavers, verbs, strict=True)
-        )
-        blocks.append("\n".join(lines))
+    blocks += filter(None, [report.note, _departures(report, hill)])
     blocks += [f"{each.name} had left the hill already." for each in report.already_gone[:MAX_ROWS]]
     blocks += [f"The {hill.title} hill:", table(standings, own_ids, site)]
     return "\n\n".join([*blocks, f"The whole report: {link}"])
@@ -68,6 +63,19 @@ def table(standings: Standings, own_ids: Collection[int], site: str) -> str:
     if len(rows) < standings.population:
         text += f"\nAll {standings.population} are at {site}/hills/{standings.key}"
     return text
+
+
+def _departures(report: ChallengeReport, hill: Hill) -> str:
+    dropped, lines = {each.warrior_id for each in report.dropped}, []
+    for each in report.departures[:MAX_ROWS]:
+        if report.kind is Kind.TRIAL:
+            words = "would leave"
+        elif each.warrior_id in dropped:
+            words = "did not carry over to the new rules of"
+        else:
+            words = DEPARTURE_WORDS[each.reason]
+        lines.append(f"{each.name} {words} the {hill.title} hill.")
+    return "\n".join(lines)
 
 
 def _matches(name: str, opponents: list[Opponent], standings: Standings) -> list[str]:

@@ -58,10 +58,11 @@ def test_a_large_hills_report_has_the_king_and_the_senders_own_rows(database, mo
         assert shown == [each for each in ranked if each[1] not in ("Loser 2", "Loser 3")]
 
 
-def test_a_trial_says_who_would_leave(database):
+def test_a_trial_says_who_would_leave_and_that_it_is_sampled(database):
     fill(database, [loser(1), imp(1), imp(2), imp(3)])
     (result,) = exchange(database, for_hill(imp(4), "test"))
     assert "Loser 1 would leave the test hill." in result
+    assert report(database, stored(database, Challenge)[-1]).note in result
 
 
 def test_a_melee_hill_reports_the_one_battle(database):

@@ -7,9 +7,11 @@ import pytest
 from sqlalchemy import func, select
 
 from hill.accounts.quotas import Quota
+from hill.koth.admin import change_terms
 from hill.mail import allowances, follow_ups, outbox
 from hill.mail.gateway import receive
 from hill.mail.sending import maildir_of, prune, send_due
+from hill.rules.terms import Terms
 from hill.storage.models import Base, Challenge, Origin, ReceivedMail, Subscriber
 from hill.storage.models.base import utc_now
 from tests.support.hills import at, bomber, configure, imp, loser, make_hill, names, send
@@ -174,6 +176,13 @@ def test_follow_ups_are_limited_but_a_departure_is_always_told(database, client,
     client.post(link_in(exchange(database, for_hill(loser(1), "verbose"))[0]))
     told = [after(database, source, identity=at(source)) for source in (imp(1), loser(2), imp(2))]
     assert told == [[ANN], [], [ANN]]
+
+
+def test_a_follow_up_says_that_new_rules_dropped_a_warrior(database, client, hill):
+    client.post(link_in(exchange(database, for_hill(imp(1, ";assert ROUNDS == 142")))[0]))
+    with database.write() as session:
+        change_terms(session, hill.id, Terms.named("nano", rounds=10, permute=False), agreed=True)
+    assert "Imp 1 did not carry over to the new rules" in sent(database)[0].get_content()
 
 
 def test_no_password_or_letter_is_stored(database):
