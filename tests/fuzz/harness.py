@@ -8,11 +8,11 @@ from pathlib import Path
 import atheris
 
 FINDINGS = Path(__file__).resolve().parents[2] / "build" / "fuzz"
-DEFAULTS = ["-seed=1", "-max_total_time=60", "-max_len=4096", "-len_control=10", "-timeout=120"]
+DEFAULTS = ["-seed=1", "-max_total_time=60", "-len_control=10", "-timeout=120"]
 MAX_CPU_SECONDS = 5  # for one input, which instrumentation makes several times slower
 
 
-def fuzz(check, seeds, words):
+def fuzz(check, seeds, words, max_bytes=4096):
     """Give `check` mutations of `seeds` with `words` mixed in. Any exception is a finding.
 
     The command line takes libFuzzer's options, or saved findings to run again.
@@ -30,7 +30,8 @@ def fuzz(check, seeds, words):
         (corpus / f"seed-{number}").write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
     (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
-    options = [*DEFAULTS, f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", *sys.argv[1:]]
+    options = [*DEFAULTS, f"-max_len={max_bytes}"]
+    options += [f"-dict={folder / 'words'}", f"-artifact_prefix={folder}/", *sys.argv[1:]]
     if all(option.startswith("-") for option in options):
         options.append(str(corpus))
     atheris.Setup([sys.argv[0], *options], timed)

@@ -6,12 +6,14 @@ import json
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from itertools import chain
 from typing import IO, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from sqlalchemy import Column, Date, DateTime, LargeBinary
 
 from hill.errors import InvalidError
+from hill.storage.backups.lines import MAX_ROW_BYTES, RowTooLongError, read_line
 
 FORMAT = "corehill backup"
 VERSION = 1
@@ -20,6 +22,7 @@ MAX_HEADER_BYTES = 4096
 COMPRESSION = 3  # higher levels take several times as long for a few percent
 
 DAMAGED = "The backup is damaged or cut short."
+TOO_LONG = f"The backup is damaged: it has a row of more than {MAX_ROW_BYTES // 2**20} MB."
 NOT_A_BACKUP = "This is not a backup that `corehill backup` wrote."
 NEWER = "A newer version of Corehill wrote this backup. Upgrade Corehill to restore it."
 
@@ -62,18 +65,31 @@ class Reader:
             self.header = Header.model_validate(fields)
         except (EOFError, zlib.error):
             raise InvalidError(DAMAGED) from None
-        except (gzip.BadGzipFile, ValueError, LookupError, TypeError):
+        except (gzip.BadGzipFile, ValueError, LookupError, TypeError, RecursionError):
             raise InvalidError(NOT_A_BACKUP) from None
 
     def records(self) -> Iterator[TableHeading | list[list[Any]]]:
         """Yield the headings and rows. Trust none until the last, because the checksum comes at the end."""
         try:
-            while (record := json.loads(self._packed.readline())) != END:
-                yield record if isinstance(record, list) else TableHeading.model_validate(record)
+            for record in iter(self._values().__next__, END):
+                yield record if _is_rows(record) else TableHeading.model_validate(record)
             if self._packed.read(1):
                 raise InvalidError(DAMAGED)
-        except (EOFError, zlib.error, gzip.BadGzipFile, ValueError, ValidationError):
+        except RowTooLongError:
+            raise InvalidError(TOO_LONG) from None
+        except (EOFError, zlib.error, gzip.BadGzipFile, ValueError, RecursionError):
             raise InvalidError(DAMAGED) from None
+
+    def _values(self) -> Iterator[Any]:
+        while True:
+            yield from read_line(self._packed)
+
+
+def _is_rows(record: Any) -> bool:
+    """Whether this is a list of one or more rows, each a list of plain values."""
+    if not isinstance(record, list) or set(map(type, record)) != {list}:
+        return False
+    return {list, dict}.isdisjoint(map(type, chain.from_iterable(record)))
 
 
 def stored_value(column: Column[Any], value: Any) -> Any:

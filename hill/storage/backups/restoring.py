@@ -1,5 +1,6 @@
 """Load a backup into an empty database, whole or not at all. Start at restore()."""
 
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -16,6 +17,18 @@ from hill.storage.database import Database
 from hill.storage.migrations import VERSION_TABLE, changing_schema, is_known, upgrade
 from hill.storage.models import Base
 
+NOT_MIGRATED = "The backup is damaged: its rows cannot be upgraded to this version of Corehill."
+BAD_DATA_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    StatementError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
+
 
 def restore(database: Database, source: IO[bytes]) -> int:
     """Rebuild the backup's own schema, fill it, and migrate it. Returns the number of rows."""
@@ -26,16 +39,22 @@ def restore(database: Database, source: IO[bytes]) -> int:
         _drop_empty_schema(connection)
         upgrade(connection, reader.header.revision)
         stored = MetaData()
-        stored.reflect(connection)
-        try:
+        stored.reflect(connection, only=lambda name, _: name != VERSION_TABLE)
+        with _bad_data_refused(DAMAGED):  # damage can reach the database before the checksum reveals it
             rows = _load(connection, stored, reader)
-        except OperationalError:
-            raise
-        except (StatementError, LookupError, TypeError, ValueError, OverflowError):
-            # Damage can reach the database before the checksum reveals it.
-            raise InvalidError(DAMAGED) from None
-        upgrade(connection)
+        with _bad_data_refused(NOT_MIGRATED):
+            upgrade(connection)
     return rows
+
+
+@contextmanager
+def _bad_data_refused(message: str) -> Iterator[None]:
+    try:
+        yield
+    except OperationalError:
+        raise  # the database's fault, not the file's
+    except BAD_DATA_ERRORS:
+        raise InvalidError(message) from None
 
 
 def _drop_empty_schema(connection: Connection) -> None:
@@ -58,6 +77,8 @@ def _load(connection: Connection, stored: MetaData, reader: Reader) -> int:
     with _references_checked_last(connection, stored):
         for record in reader.records():
             if isinstance(record, TableHeading):
+                if any(earlier.table == record.table for earlier in headings):
+                    raise InvalidError(DAMAGED)
                 headings.append(record)
                 _take_json_as_text(stored.tables[record.table])
                 continue

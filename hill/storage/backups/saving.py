@@ -8,12 +8,11 @@ from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, select
 from hill.errors import StorageError
 from hill.storage.backups.archive import END, Header, TableHeading, Writer
 from hill.storage.backups.counters import last_id
+from hill.storage.backups.lines import ROWS_PER_LINE
 from hill.storage.database import Database
 from hill.storage.migrations import VERSION_TABLE, latest_revision, stored_revision
 from hill.storage.models import Base
 from hill.storage.models.base import utc_now
-
-ROWS_PER_LINE = 200  # all that is in memory at once
 
 
 def back_up(database: Database, output: IO[bytes]) -> int:
