@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any, Self, cast
 
 from filelock import FileLock
@@ -17,8 +18,10 @@ from hill.errors import NotFoundError, StorageError
 from hill.settings import Settings
 from hill.storage.migrations import migrate
 from hill.storage.models.base import Base
+from hill.storage.outages import is_disk_failure, is_disk_full
 
 SQLITE_FILE = "corehill.db"
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 BUSY_SECONDS = 30
 KEPT_WAL_BYTES = 16 * 2**20  # SQLite's log swells while a backup reads, and would never shrink
 SQLITE_PRAGMAS = (
@@ -31,7 +34,6 @@ SCRUB_SECONDS = 2
 # A machine that vanishes closes no connection. These free its locks, and end our waits for it, in a minute.
 KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 CONNECT_SECONDS = 10
-POSTGRESQL_DISK_FULL = "53100"
 MAX_ID = 2**63 - 1
 NEW_WORK = "new work"  # a key in Session.info
 
@@ -46,7 +48,11 @@ class Database:
         self.engine = without_listeners.execution_options()
         self.new_work = threading.Event()
         """Set after each commit that queued work. The dispatcher waits on it."""
+        self.disk_has_failed = False
+        """Set when the disk refuses a write. The health check clears it once there is room again."""
         on_sqlite = self.engine.dialect.name == "sqlite"
+        file = self.engine.url.database
+        self.sqlite_file = Path(file) if on_sqlite and file else None
         snapshot: dict[str, Any] = {} if on_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._readers = sessionmaker(without_listeners.execution_options(**snapshot))
         self._writers = {
@@ -94,8 +100,12 @@ class Database:
 
         On SQLite a redoable one does not wait for the disk, so a power cut may undo it, though never in part.
         """
-        with self._writing, self._writers[redoable].begin() as session:
-            yield session
+        try:
+            with self._writing, self._writers[redoable].begin() as session:
+                yield session
+        except OperationalError as error:
+            self.disk_has_failed |= is_disk_failure(error)
+            raise
         if session.info.get(NEW_WORK):
             self.new_work.set()
 
@@ -119,6 +129,11 @@ def _engine(settings: Settings) -> Engine:
     options["pool_use_lifo"] = True  # the connection used last has its pages and statements cached
     if url.get_backend_name() != "sqlite":
         return _postgresql_engine(url, options)
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StorageError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Corehill needs 3.35 or newer. Use a "
+            "Python that brings its own, such as conda-forge's, or set COREHILL_DATABASE_URL to PostgreSQL."
+        )
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, **options)
 
     @event.listens_for(engine, "connect")
@@ -150,7 +165,13 @@ def _begin_on_sqlite(connection: Connection) -> None:
 def _postgresql_engine(url: URL, options: dict[str, Any]) -> Engine:
     defaults = KEEPALIVES | {"connect_timeout": CONNECT_SECONDS}
     timeouts = {name: value for name, value in defaults.items() if name not in url.query}
-    engine = create_engine(url, pool_pre_ping=True, connect_args=timeouts, **options)
+    try:
+        engine = create_engine(url, pool_pre_ping=True, connect_args=timeouts, **options)
+    except ImportError:
+        raise StorageError(
+            "COREHILL_DATABASE_URL names PostgreSQL, but its driver is missing. "
+            'Install it with: pip install "psycopg[binary]"'
+        ) from None
 
     @event.listens_for(engine, "connect")
     def configure(connection: DBAPIConnection, _record: object) -> None:
@@ -164,10 +185,9 @@ def _postgresql_engine(url: URL, options: dict[str, Any]) -> Engine:
 
 def explain_outage(error: OperationalError) -> StorageError:
     """Describe a database failure to users. The driver's own words may name its host and user."""
-    sqlite_code = getattr(error.orig, "sqlite_errorname", "")
-    if sqlite_code == "SQLITE_FULL" or getattr(error.orig, "sqlstate", None) == POSTGRESQL_DISK_FULL:
+    if is_disk_full(error):
         return StorageError("The server's disk is full, so this was not stored. Its operator must make room.")
-    if sqlite_code.startswith("SQLITE_IOERR"):
+    if is_disk_failure(error):
         return StorageError(
             "The server cannot write to its disk, which may be full. Its operator must check it."
         )

@@ -8,6 +8,7 @@ from flask import Response, current_app, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
+from hill.monitoring.disk import require_room
 from hill.monitoring.status import queue_status
 from hill.storage.models.base import utc_now
 from hill.web.context import current_database, require_operator
@@ -23,6 +24,7 @@ class Health(BaseModel):
 
 @blueprint.get("/healthz")
 @blueprint.output(Health)
+@blueprint.doc(responses={503: "The disk is full, or the database does not answer."})
 def health() -> Health:
     """Answers 200 when the server can take a submission, even if the queue is stuck."""
     return _health()
@@ -30,7 +32,7 @@ def health() -> Health:
 
 @blueprint.get("/healthz/queue")
 @blueprint.output(Health)
-@blueprint.doc(responses={503: "The queue is stuck, or the database does not answer."})
+@blueprint.doc(responses={503: "The queue is stuck, the disk is full, or the database does not answer."})
 def queue_health() -> tuple[Health, int]:
     """Answers 200 unless matches wait and no worker fights."""
     health = _health()
@@ -49,6 +51,7 @@ def metrics() -> Response:
 
 def _health() -> Health:
     database = current_database()
+    require_room(database)
     with database.read() as session:
         queue = queue_status(session, database.settings.stuck_seconds, utc_now())
     return Health(status="stuck" if queue.is_stuck else "ok", oldest_wait_seconds=queue.oldest_wait_seconds)
