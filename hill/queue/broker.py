@@ -1,5 +1,6 @@
 """Tell workers that work waits. A message carries nothing, so a lost or doubled one does no harm."""
 
+import ssl
 from typing import Any
 
 from celery import Celery
@@ -31,6 +32,9 @@ def celery_app(broker_url: str, **settings: Any) -> Celery:
         worker_prefetch_multiplier=1,
         worker_hijack_root_logger=False,
     )
+    if broker_url.lower().startswith("rediss://"):
+        # Left to itself, kombu accepts any certificate. The URL's own ssl_ options replace this.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
     app.conf.update(settings)
     return app
 
