@@ -80,6 +80,7 @@ services:
   evolver:
     <<: *corehill
     command: [corehill, evolver]
+    cpu_shares: 2 # the least, so that it yields to workers: `nice` has no effect across containers
     environment:
       COREHILL_EVOLVER_URL: http://web:8000
       COREHILL_EVOLVER_STATE: /var/lib/corehill/evolver

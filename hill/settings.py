@@ -3,12 +3,14 @@
 import difflib
 import logging
 import os
+import re
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import Field, HttpUrl, PositiveFloat, PositiveInt, RedisDsn, ValidationError, field_validator
+from pydantic_core import PydanticUseDefault
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
@@ -19,6 +21,9 @@ from hill.rules.terms import CLASSICS
 ENV_PREFIX = "COREHILL_"
 OTHER_VARIABLES = {"URL", "TOKEN", "PASSWORD", "EVOLVER_URL", "EVOLVER_STATE"}
 """With the same prefix, but read by a hill's clients."""
+# For a service named corehill or corehill-web, Kubernetes sets these, and a PORT that starts with the scheme.
+SERVICE_LINK = re.compile(r"(\w+_)?(SERVICE_HOST|SERVICE_PORT|PORT_\d+_TCP)(_\w+)?")
+SERVICE_LINK_SCHEME = "tcp://"
 
 log = logging.getLogger(__name__)
 
@@ -118,11 +123,28 @@ class Settings(BaseSettings):
     def _ignore_case(cls, word: Any) -> Any:
         return word.lower() if isinstance(word, str) else word
 
+    @field_validator("port", "smtp_port", "imap_port", "relay_port", mode="before")
+    @classmethod
+    def _ignore_service_link(cls, port: Any) -> Any:
+        if str(port).startswith(SERVICE_LINK_SCHEME):
+            raise PydanticUseDefault
+        return port
+
+    @field_validator("public_url")
+    @classmethod
+    def _check_public_url(cls, url: HttpUrl | None) -> HttpUrl | None:
+        if url and not re.fullmatch(r"\w+://[^/]+(/[\w.~+-]+)*/?", str(url), re.ASCII):
+            raise ValueError(
+                "must look like https://HOST or https://HOST/PATH, with letters, digits or ._~+- in PATH"
+            )
+        return url
+
     @field_validator("database_url")
     @classmethod
     def _check_database_url(cls, text: str | None) -> str | None:
         if text is None:
             return None
+        text = re.sub("^postgres://", "postgresql://", text)  # as hosting services write it
         shape = "must look like postgresql://USER:PASSWORD@HOST/NAME, with any @ in the password as %40"
         try:
             url = make_url(text)
@@ -167,7 +189,12 @@ class Settings(BaseSettings):
     @property
     def local_url(self) -> str:
         """How a process on this machine reaches the site, past any proxy."""
-        return _http_url(reachable_host(self.host), self.port)
+        return _http_url(reachable_host(self.host), self.port) + self.site_path
+
+    @property
+    def site_path(self) -> str:
+        """The path that the site is under, such as "/corewar". Empty at the root."""
+        return (self.public_url.path or "").rstrip("/") if self.public_url else ""
 
 
 def reachable_host(listening_on: str) -> str:
@@ -194,10 +221,16 @@ def load_settings(**options: Any) -> Settings:
 def _check_names() -> None:
     """A misspelt variable would leave its default in force, such as a new and empty database."""
     known = {name.upper() for name in Settings.model_fields} | OTHER_VARIABLES
-    for variable in sorted(name.upper() for name in os.environ):
+    for variable, value in sorted((name.upper(), value) for name, value in os.environ.items()):
         name = variable.removeprefix(ENV_PREFIX)
-        if name == variable or name in known:
+        if name == variable or name in known or _is_service_link(name, value):
             continue
         if meant := difflib.get_close_matches(name, known, n=1, cutoff=0.8):
             raise InvalidError(f"{variable} is not a setting. Did you mean {ENV_PREFIX}{meant[0]}?")
         log.warning("%s is not a setting, and has no effect.", variable)
+
+
+def _is_service_link(name: str, value: str) -> bool:
+    return bool(SERVICE_LINK.fullmatch(name)) or (
+        name.endswith("_PORT") and value.startswith(SERVICE_LINK_SCHEME)
+    )

@@ -44,7 +44,7 @@ class Server:
 
     def result(self, accepted):
         def finished():
-            report = self.http.get(accepted["url"]).json()
+            report = self.http.get(self.http.base_url.join(accepted["url"])).json()
             return report["status"] in ("done", "failed") and report
 
         return wait_until(finished)

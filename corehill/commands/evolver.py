@@ -56,7 +56,7 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
     """
     stop = threading.Event()
     if child:
-        threading.Thread(target=_end_with_parent, args=[stop], daemon=True).start()
+        threading.Thread(target=_end_with_parent, args=[_take_standard_input(), stop], daemon=True).start()
     # numpy reads this as it loads, so whatever imports numpy is imported only from here on.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -92,9 +92,20 @@ def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) 
         Daemon(client, Store(folder), stop, patience_seconds, host, reports=bool(token)).run()
 
 
-def _end_with_parent(stop: threading.Event) -> None:
-    """Stop when stdin closes. The system closes the parent's end of the pipe even if the parent is killed."""
-    while os.read(sys.stdin.fileno(), 1):
+def _take_standard_input() -> int:
+    """Move the parent's pipe to another descriptor, and return that.
+
+    On Windows, loading a library such as numpy's inspects stdin, and waits for any read of it to end.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _end_with_parent(pipe: int, stop: threading.Event) -> None:
+    """Stop when the pipe closes. The system closes the parent's end even if the parent is killed."""
+    while os.read(pipe, 1):
         pass
     stop.set()
     threading.Event().wait(SHUTDOWN_SECONDS)

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 import click
-import waitress
 from filelock import FileLock, Timeout
 
+from corehill.server.connections import MAX_CONNECTIONS
 from corehill.server.evolver_child import evolving
+from corehill.server.site import site_server
 from hill.accounts.accounts import has_operator, setup_link
 from hill.errors import ConflictError
 from hill.koth.classics import open_classic_hills
@@ -20,9 +21,6 @@ from hill.mail.service import running_mail
 from hill.monitoring.logs import configure_logging
 from hill.settings import Settings
 from hill.storage.database import Database
-from hill.web.api.limits import GATED_THREADS
-from hill.web.app import create_app
-from hill.web.request_time import StampingChannel
 from worker.connecting import connect_broker
 from worker.dispatcher import dispatching
 from worker.embedded import working
@@ -30,10 +28,6 @@ from worker.loop import Worker
 from worker.status_reports import reporting
 
 log = logging.getLogger(__name__)
-
-WEB_THREADS = 8 + GATED_THREADS  # checks, replays and trials can never take the first eight
-MAX_CONNECTIONS = 500  # a class's browsers keep several open each
-MAX_REQUEST_BYTES = 64 * 2**20  # what is buffered at all; each route has its own, lower limit
 
 Service = Callable[[Database], AbstractContextManager[object]]
 """Starts something in the background when entered, and stops it when left."""
@@ -93,17 +87,7 @@ def _run(database: Database, services: list[Service]) -> None:
             update={"port": listener.getsockname()[1]}
         )
         open_classic_hills(database, settings.classic_hills)
-        server = waitress.create_server(
-            create_app(database),
-            sockets=[listener],
-            threads=WEB_THREADS,
-            connection_limit=MAX_CONNECTIONS,
-            asyncore_use_poll=True,
-            max_request_body_size=MAX_REQUEST_BYTES,
-            ident="Corehill",
-            **_proxy_options(settings),
-        )
-        server.channel_class = StampingChannel
+        server = site_server(database, listener)
         for service in services:
             stack.enter_context(service(database))
         _announce(database)
@@ -124,14 +108,6 @@ def _announce(database: Database) -> None:
     with database.read() as session:
         if not has_operator(session):
             log.warning("There is no operator yet. `corehill invite` prints a link that makes one.")
-
-
-def _proxy_options(settings: Settings) -> dict[str, object]:
-    """Tell waitress which proxy to trust. Otherwise it drops every forwarded header."""
-    if settings.trusted_proxy is None:
-        return {}
-    headers = {"x-forwarded-for", "x-forwarded-proto"}
-    return {"trusted_proxy": settings.trusted_proxy, "trusted_proxy_headers": headers}
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-"""Filters that every template can use."""
+"""Filters that every template can use, and the types of the files that pages load."""
 
+import mimetypes
 from datetime import datetime
 
 from flask import Flask
@@ -8,8 +9,13 @@ from markupsafe import Markup
 from hill.rules.margins import margin_text
 from hill.rules.rankings import RANKINGS
 
+# Python takes types from the Windows registry, where .js may be text/plain. Browsers then run no script.
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
 
 def init_app(app: Flask) -> None:
+    for extension, mime_type in STATIC_TYPES.items():
+        mimetypes.add_type(mime_type, extension)
     app.jinja_env.filters.update(
         moment=moment, score="{:.1f}".format, grouped="{:,}".format, margin=margin_text
     )

@@ -35,6 +35,7 @@ def test_compose_publishes_only_web_and_mail_and_keeps_the_evolver_from_storage(
     assert not any("container_name" in each for each in services.values()), "a named container cannot scale"
     assert not set(services["evolver"]["networks"]) & set(services["postgres"]["networks"])
     assert "COREHILL_DATABASE_URL" not in services["evolver"]["environment"]
+    assert services["evolver"]["cpu_shares"] < services["worker"].get("cpu_shares", 1024)
 
 
 def test_systemd_accepts_the_units(tmp_path):

@@ -76,12 +76,12 @@ def send_by_mail(port, source):
         return smtp.send_message(message) == {}
 
 
-@pytest.mark.parametrize("read_services", [from_compose, from_units])
+@pytest.mark.parametrize(("read_services", "path"), [(from_compose, "/corewar"), (from_units, "")])
 def test_the_stack_ranks_by_tls_and_by_mail(
-    read_services, from_wheel, tmp_path, postgres, empty_postgres_url, redis_server
+    read_services, path, from_wheel, tmp_path, postgres, empty_postgres_url, redis_server
 ):
     web_port, smtp_port, tls_port = free_port(), free_port(), free_port()
-    public_url = f"https://localhost:{tls_port}"
+    public_url = f"https://localhost:{tls_port}{path}"
     our_database = empty_postgres_url.partition("@")[2]
     places = {
         # These stay as they are, whatever digits they hold.
@@ -116,7 +116,9 @@ def test_the_stack_ranks_by_tls_and_by_mail(
         processes = {"web": start("web")}
         processes["web"].says("is serving")
         processes |= {name: start(name) for name in services if name != "web"}
-        trust = ssl.create_default_context(cafile=stack.enter_context(proxying(tmp_path, web_port, tls_port)))
+        trust = ssl.create_default_context(
+            cafile=stack.enter_context(proxying(tmp_path, web_port, tls_port, path))
+        )
         visitor = httpx.HTTPTransport(verify=trust, local_address=VISITOR)
         http = stack.enter_context(httpx.Client(base_url=public_url, transport=visitor, timeout=60))
         server = Server(processes["web"].process, public_url, http, processes["web"].log)

@@ -28,6 +28,8 @@ def test_a_default_that_the_manual_quotes_is_the_default(monkeypatch):
     [
         ("PORT", "eighty"),
         ("PUBLIC_URL", "hill.example.org"),
+        ("PUBLIC_URL", "https://example.org/core war"),
+        ("PUBLIC_URL", "https://example.org/corewar?page=1"),
         ("WORKER_CORES", "0"),
         ("CLASSIC_HILLS", "nano, nanno"),
         ("TRUSTED_PROXY", "nginx"),
@@ -53,3 +55,17 @@ def test_an_unknown_variable_is_pointed_out(monkeypatch, caplog):
     monkeypatch.setenv("COREHILL_REDIS", "redis://localhost")
     load_settings()
     assert "COREHILL_REDIS is not a setting" in caplog.text
+
+
+def test_the_variables_that_kubernetes_sets_for_services_change_nothing(monkeypatch, caplog):
+    defaults = load_settings()
+    for service in ("COREHILL", "COREHILL_WEB", "COREHILL_SMTP", "COREHILL_MAIL"):
+        for name in ("PORT", "PORT_8000_TCP"):
+            monkeypatch.setenv(f"{service}_{name}", "tcp://192.0.2.1:8000")
+        for name in ("SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_HTTP", "PORT_8000_TCP_PORT"):
+            monkeypatch.setenv(f"{service}_{name}", "8000")
+    assert (load_settings().model_dump(), caplog.text) == (defaults.model_dump(), "")
+
+
+def test_a_hosting_services_name_for_postgresql_is_understood():
+    assert load_settings(database_url="postgres://a:b@db/hill").database_url == "postgresql://a:b@db/hill"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from testbed import needs
 from testbed.backends import free_port
+from testbed.certificates import self_signed_certificate
 from testbed.processes import started
 from tests.support.installing import ROOT
 
@@ -76,16 +77,9 @@ def unit_service(name, variables):
 
 
 @contextmanager
-def proxying(folder, web_port, tls_port):
+def proxying(folder, web_port, tls_port, path):
     """nginx with deploy/nginx.conf, on loopback. Yields its certificate, which is for localhost."""
-    certificate, key = folder / "fullchain.pem", folder / "privkey.pem"
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
-    request += " -addext subjectAltName=DNS:localhost"
-    subprocess.run(
-        [needs.program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
-        check=True,
-        capture_output=True,
-    )
+    certificate, _ = self_signed_certificate(folder)
     site = replaced(
         (DEPLOY / "nginx.conf").read_text(),
         {
@@ -95,6 +89,7 @@ def proxying(folder, web_port, tls_port):
             "127.0.0.1:8000": f"127.0.0.1:{web_port}",
             "/etc/letsencrypt/live/hill.example.org": folder,
             "/var/log/nginx": folder,
+            "location / ": f"location {path}/ ",
         },
     )
     buffers = "".join(
