@@ -6,14 +6,16 @@
     python3 run.py lint               ruff, mypy and import-linter
     python3 run.py bench [NAME ...]   every benchmark, or one with its options
 
-The first call installs the pinned dependencies in .venv.
+The first call installs the pinned dependencies in .venv. PostgreSQL's driver follows when it is first needed.
 """
 
 import hashlib
 import os
+import platform
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -21,6 +23,19 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
+
+
+def python_problem(build: str, machine: str, version: tuple[int, int]) -> str:
+    """Why this Python will not do, or "". For some, numba has no wheel, and pip would fail obscurely."""
+    if version < (3, 11):
+        return "Corehill needs Python 3.11 or newer."
+    if build == "win32":
+        return "Corehill needs a 64-bit Python, and this one is 32-bit."
+    if build == "win-arm64" and version < (3, 12):
+        return "On Windows on ARM, Corehill needs Python 3.12 or newer."
+    if build.startswith("macosx") and machine == "x86_64" and version > (3, 13):
+        return "On an Intel Mac, Corehill needs Python 3.11, 3.12 or 3.13."
+    return ""
 
 
 def install(requirements: str) -> None:
@@ -36,6 +51,9 @@ def install(requirements: str) -> None:
         subprocess.run([*pip, "--requirement", str(ROOT / requirements), "--editable", str(ROOT)], check=True)
     except subprocess.CalledProcessError:
         sys.exit("The installation failed. The lines above say why.")
+    # Python 3.11 on Windows misreads accents in the path that pip wrote. A relative path has none.
+    for link in VENV.glob("Lib/site-packages/*corehill*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent))
     stamp.touch()
 
 
@@ -49,12 +67,15 @@ def become(tool: str, arguments: list[str]) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Corehill needs Python 3.11 or newer.")
+    if problem := python_problem(sysconfig.get_platform(), platform.machine(), sys.version_info[:2]):
+        sys.exit(problem)
     if not arguments:
         sys.exit(__doc__)
     install("requirements.txt")
-    if arguments[0] in ("test", "lint", "bench"):
+    is_developing = arguments[0] in ("test", "lint", "bench")
+    if is_developing or os.environ.get("COREHILL_DATABASE_URL", "").startswith("postgres"):
+        install("requirements-postgresql.txt")
+    if is_developing:
         install("requirements-dev.txt")
         os.chdir(ROOT)
     if arguments[0] == "lint":

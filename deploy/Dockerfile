@@ -2,8 +2,9 @@
 FROM python:3.13-slim AS build
 WORKDIR /source
 RUN python -m venv /opt/corehill
-COPY requirements.txt .
-RUN /opt/corehill/bin/pip install --no-cache-dir --no-deps --requirement requirements.txt
+COPY requirements.txt requirements-postgresql.txt ./
+RUN /opt/corehill/bin/pip install --no-cache-dir --no-deps --requirement requirements.txt \
+    --requirement requirements-postgresql.txt
 COPY . .
 RUN /opt/corehill/bin/pip install --no-cache-dir --no-deps .
 

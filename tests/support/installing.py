@@ -99,9 +99,10 @@ def _reachable_python(installation):
 
 
 def _add_dependencies(site_packages):
-    """Only those of requirements.txt, so that an import of a developer's tool fails."""
+    """Only those of a server, so that an import of a developer's tool fails."""
     site_packages.chmod(0o755)
-    for requirement in map(Requirement, (ROOT / "requirements.txt").read_text().splitlines()):
+    pins = "".join((ROOT / name).read_text() for name in ("requirements.txt", "requirements-postgresql.txt"))
+    for requirement in map(Requirement, pins.splitlines()):
         if requirement.marker and not requirement.marker.evaluate():
             continue
         package = distribution(requirement.name)
