@@ -40,7 +40,7 @@ def test_a_warrior_is_submitted_tried_and_replaced(server, file):
     first = run("submit", file(loser()), env=env).stdout
     assert "Loser 0 challenges the test hill" in first
     trial = run("submit", file(imp(), encoding="utf-16"), "--trial", env=env).stdout
-    assert "142       0       0   300.0  Loser 0 by Test" in trial
+    assert " 71       0       0   300.0  Loser 0 by Test" in trial  # a sample, as Loser 0 is private
     assert "Imp 0 scores 300.0 and would enter at rank 1." in trial
     assert "Imp" not in run("standings", env=env).stdout
 
@@ -89,7 +89,7 @@ def test_a_server_that_is_down_is_named():
 
 def test_bench_scores_as_a_hill_does(server, file, tmp_path):
     for number in range(3):
-        server.result(server.send("bench", file(bomber(number), f"{number}.red").read_text()))
+        server.result(server.send("bench", file(bomber(number, ";show source"), f"{number}.red").read_text()))
     file("jmp nowhere", "broken.red")
     mine = file(bomber(9).replace(";redcode", ";redcode-nano"))
     bench = run("bench", mine, tmp_path)

@@ -27,7 +27,6 @@ from tests.support.hills import (
     loser,
     make_hill,
     names,
-    problems,
     redcode,
     report,
     send,
@@ -35,13 +34,7 @@ from tests.support.hills import (
     work_off,
 )
 
-pytestmark = pytest.mark.both_databases
-
-
-@pytest.fixture(autouse=True)
-def history_replays(database):
-    yield
-    assert not problems(database)
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("history_replays")]
 
 
 def count(database, model):

@@ -20,20 +20,13 @@ from tests.support.hills import (
     loser,
     make_hill,
     names,
-    problems,
     report,
     send,
     stored_note,
     work_off,
 )
 
-pytestmark = pytest.mark.both_databases
-
-
-@pytest.fixture(autouse=True)
-def history_replays(database):
-    yield
-    assert not problems(database)
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("history_replays")]
 
 
 def hill_of_losers(database, size=10, **terms):

@@ -27,7 +27,6 @@ from tests.support.hills import (
     loser,
     make_hill,
     names,
-    problems,
     report,
     send,
     stored_note,
@@ -35,14 +34,8 @@ from tests.support.hills import (
 )
 from worker.loop import Worker
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("history_replays")]
 PRIVATE, PUBLISHED = "Bomber 1", "Bomber 2"
-
-
-@pytest.fixture(autouse=True)
-def history_replays(database):
-    yield
-    assert not problems(database)
 
 
 def mixed_hill(database, tries, size=2, **terms):
