@@ -1,7 +1,6 @@
 """Run the README's first command on Windows Python, under Wine: `python -m tests.deploy.windows`.
 
-It needs `wine` and `micromamba`, and takes some minutes, so CI leaves it out. What it installs stays in
-build/windows/ for the next run.
+It takes some minutes, so CI leaves it out. docs/testing.md names the programs that it needs.
 """
 
 import os
@@ -33,7 +32,8 @@ def windows_path(path):
 WINE = os.environ | {
     "WINEPREFIX": str(FOLDER / "wine"),
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree,mshtml=",  # or Wine offers to download .NET and a browser
+    # Download neither .NET nor a browser. Prefer Python's own C library, as Wine's lacks what numpy needs.
+    "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=native,builtin",
     "WINEPATH": f"{windows_path(PYTHON)};{windows_path(PYTHON / 'Library' / 'bin')}",
     "LC_ALL": "C.UTF-8",
     "PYTHONPATH": "",
@@ -66,8 +66,17 @@ def prepare():
         (CHECKOUT / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, CHECKOUT / name)
     wine("winecfg", "-v", "win10")
+    add_missing_library()
     # As some editors leave it.
     wine("reg", "add", r"HKCR\.js", "/v", "Content Type", "/d", "text/plain", "/f")
+
+
+def add_missing_library():
+    """pydantic needs Windows's ProcessPrng, which Wine 8 lacks. Forward it to Wine's other random source."""
+    library = FOLDER / "wine" / "drive_c" / "windows" / "system32" / "bcryptprimitives.dll"
+    if not library.exists():
+        (exports := FOLDER / "exports.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+        subprocess.run(["x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", library, exports], check=True)
 
 
 @contextmanager
@@ -82,8 +91,8 @@ def serving():
     with started(folder, command, env=WINE, cwd=CHECKOUT) as serve:
         try:
             deadline = time.monotonic() + START_SECONDS
-            while not (found := re.search(rb"is serving (\S+) ", said := serve.log.read_bytes())):
-                assert serve.process.poll() is None and time.monotonic() < deadline, said
+            while not (found := re.search(rb"is serving (\S+) ", serve.log.read_bytes())):
+                assert serve.process.poll() is None and time.monotonic() < deadline, f"see {serve.log}"
                 time.sleep(1)
             with httpx.Client(base_url=found[1].decode(), timeout=60, trust_env=False) as http:
                 yield Server(serve.process, str(http.base_url), http, serve.log)
