@@ -15,6 +15,7 @@ BENCHMARKS = (
     ["pages", archive, "--rounds=1"],
     ["replay"],
     ["tournament", archive, "--rounds=20"],
+    ["classes"],
     ["workers", archive],
     ["load", archive],
     ["strength", archive, "--row=nano", "--seed=1", "--minutes=0.5"],

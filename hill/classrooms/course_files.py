@@ -20,7 +20,7 @@ from hill.classrooms.roles import Edit
 from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.rules.directives import without_passwords
 from hill.storage.database import MAX_ID
-from hill.storage.models import Classroom, Member, UnplacedFile
+from hill.storage.models import Classroom, HandIn, UnplacedFile
 from hill.tournaments.files import hand_ins
 from hill.tournaments.files.download import SentFile, read_download
 from hill.tournaments.files.roster import Student
@@ -114,7 +114,7 @@ def unplaced_files(session: Session, classroom: Classroom) -> Sequence[UnplacedF
     ).all()
 
 
-def place(edit: Edit, file_id: int, student_id: str, rule_set: str) -> Member:
+def place(edit: Edit, file_id: int, student_id: str, rule_set: str) -> HandIn:
     """Make a file the entry of the student with this ID, under one rule set or all that it fits."""
     file, setup = _take_out(edit, file_id), edit.classroom.setup
     if (student := members.with_id(edit.session, edit.classroom, student_id)) is None:
@@ -125,9 +125,20 @@ def place(edit: Edit, file_id: int, student_id: str, rule_set: str) -> Member:
         )
     except BadWarriorError as failure:
         raise InvalidError(f"{file.name} does not assemble: {failure.errors[0]}") from None
-    store_hand_in(edit, student, assembled, file.name)
     edit.note(f"Made {file.name} the entry of {members.describe(student)}.")
-    return student
+    return store_hand_in(edit, student, assembled, file.name)
+
+
+def check_apart(placed: Sequence[HandIn]) -> None:
+    """Refuse to let one of the files that were placed together replace another."""
+    first: dict[tuple[str | int, str], HandIn] = {}
+    for hand_in in placed:
+        for name in hand_in.rule_sets:
+            other = first.setdefault((hand_in.member.team or hand_in.member.id, name), hand_in)
+            if other is not hand_in:
+                raise InvalidError(
+                    f"Only one of {other.file_name} and {hand_in.file_name} can count. Discard the other."
+                )
 
 
 def discard(edit: Edit, file_ids: Sequence[int]) -> None:

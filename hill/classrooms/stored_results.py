@@ -5,6 +5,7 @@ class has millions and reads them all at once. A result is found by a hash of al
 """
 
 import hashlib
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,6 +25,7 @@ from hill.tournaments.stages import Stage
 MATCH_ID, TALLY = np.dtype("<u8"), np.dtype("<i4")
 JOB_MATCHES = 2500  # queueing, packing or deleting so many holds the write lock only briefly
 TILE = 50  # programs on each side of a square of the round robin that fills one job
+IDS_AT_ONCE = 250  # hashed in under a millisecond
 BLOCKS_AT_ONCE = 40  # about 3 MB of duels
 UNOWNED = select(ResultBlock.id).where(ResultBlock.results_key.not_in(select(Scoring.results_key)))
 
@@ -57,7 +59,7 @@ def look_up(session: Session, scoring: Scoring, stage: Stage) -> StageResults:
     ours = select(ResultBlock).filter_by(results_key=scoring.results_key, stage_key=stage.key, seats=seats)
     if not (blocks := session.scalars(ours).all()):
         return StageResults(stage, tallies, is_known, [])
-    wanted = _ids_of_stage(stage)
+    wanted = ids_of_stage(stage)
     stored = np.frombuffer(b"".join(block.match_ids for block in blocks), MATCH_ID)
     # A search for millions of ids is several times faster when they are sorted too.
     wanted_order, stored_order = wanted.argsort(), stored.argsort()
@@ -77,7 +79,7 @@ def look_up(session: Session, scoring: Scoring, stage: Stage) -> StageResults:
 def read_tallies(session: Session, results_key: str, stage: Stage) -> Tallies:
     """The results of some matches of a finished final. Its blocks pass through memory a few at a time."""
     seats = stage.seats.shape[1]
-    wanted, place_of_match = np.unique(_ids_of_stage(stage), return_inverse=True)
+    wanted, place_of_match = np.unique(ids_of_stage(stage), return_inverse=True)
     tallies, is_known = np.zeros((len(wanted), seats, seats + 1), np.int32), np.zeros(len(wanted), np.bool_)
     ours = select(ResultBlock.id, ResultBlock.match_ids).filter_by(
         results_key=results_key, stage_key=stage.key, seats=seats
@@ -136,12 +138,13 @@ def sweep_blocks(database: Database, now: datetime) -> None:
         delete_unowned_blocks(session)
 
 
-def _ids_of_stage(stage: Stage) -> NDArray[np.uint64]:
+def ids_of_stage(stage: Stage) -> NDArray[np.uint64]:
+    """The hash under which each of its matches is stored."""
     digests = np.array([warrior.digest for warrior in stage.warriors], object)
     ids = np.empty(len(stage), MATCH_ID)
-    # In pieces, because no other thread runs while millions of numbers become Python's objects.
-    for start in range(0, len(stage), JOB_MATCHES):
-        piece = slice(start, start + JOB_MATCHES)
+    for start in range(0, len(stage), IDS_AT_ONCE):
+        time.sleep(0)  # or a request's thread waits 5 ms for its turn after each of its many queries
+        piece = slice(start, start + IDS_AT_ONCE)
         sides = zip(*digests[stage.seats[piece].T], strict=True)
         ids[piece] = _match_ids(stage, zip(sides, stage.positions[piece].tolist(), strict=True))
     return ids

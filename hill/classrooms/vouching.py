@@ -9,7 +9,16 @@ from sqlalchemy.orm import Session
 
 from hill.classrooms.entries import entrants_of, hand_ins_of
 from hill.classrooms.joining import end_links
-from hill.classrooms.members import describe, enrol, free_pseudonyms, newcomers_of, team_of, with_id
+from hill.classrooms.limits import one_line
+from hill.classrooms.members import (
+    describe,
+    enrol,
+    free_pseudonyms,
+    members_of,
+    newcomers_of,
+    team_of,
+    with_id,
+)
 from hill.classrooms.roles import Edit
 from hill.classrooms.teams import guarding_entries
 from hill.errors import ConflictError, InvalidError
@@ -50,6 +59,13 @@ def waiting_newcomers(session: Session, classroom: Classroom) -> list[Waiting]:
     return waiting
 
 
+def newcomers_like(session: Session, student: Member) -> list[Member]:
+    """Who has come by the code with this student's ID, and is waiting or was confirmed as them."""
+    others = select(Member).filter_by(classroom_id=student.classroom_id, is_listed=False)
+    is_waiting = Member.confirmed_as_id.is_(None) & (Member.student_id == student.student_id)
+    return list(session.scalars(others.where(is_waiting | (Member.confirmed_as_id == student.id))))
+
+
 def find_newcomers(session: Session, classroom: Classroom, member_ids: Sequence[int]) -> list[Member]:
     waiting = {newcomer.id: newcomer for newcomer in newcomers_of(session, classroom)}
     if not waiting.keys() >= set(member_ids):
@@ -58,11 +74,10 @@ def find_newcomers(session: Session, classroom: Classroom, member_ids: Sequence[
 
 
 def confirm(edit: Edit, newcomer: Member, student_id: str) -> Member:
-    """Hand a newcomer's entries and drafts to the student with this ID, who is listed now if need be."""
+    """Hand a newcomer's entries and drafts to the student with this ID."""
     student = with_id(edit.session, edit.classroom, student_id)
-    if student is None and edit.classroom.has_roster:
+    if student is None:
         raise InvalidError(f"The ID {student_id!r} is not on the class list. Correct it, or add the student.")
-    student = student or enrol(edit, [Student(student_id, newcomer.name)])[0]
     if not (student.joined_at or student.team or edit.classroom.closed_at):  # they know it from the ladder
         student.pseudonym = newcomer.pseudonym
     student.joined_at, newcomer.confirmed_as_id = student.joined_at or newcomer.joined_at, student.id
@@ -75,9 +90,16 @@ def confirm(edit: Edit, newcomer: Member, student_id: str) -> Member:
 
 
 def confirm_all(edit: Edit, newcomers: Sequence[Member], student_ids: Sequence[str]) -> list[Member]:
-    """Confirm newcomers on the staff's word, with a warning where that opens a desk that is in use."""
+    """Confirm newcomers on the staff's word. Without a roster, that puts them on the class list."""
     students = []
     with guarding_entries(edit):
+        if not edit.classroom.has_roster:  # all at once, because enrolling reads the whole list
+            listed = {each.folded_id for each in members_of(edit.session, edit.classroom)}
+            named = (
+                Student(one_line(typed, "The student ID"), each.name)
+                for typed, each in zip(student_ids, newcomers, strict=True)
+            )
+            enrol(edit, [each for each in named if each.id.casefold() not in listed])
         for newcomer, student_id in zip(newcomers, student_ids, strict=True):
             if (student := with_id(edit.session, edit.classroom, student_id)) and student.joined_at:
                 edit.warn(

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from datetime import timedelta
+from html import unescape
 from html.parser import HTMLParser
 
 from sqlalchemy import func, select
@@ -203,7 +204,7 @@ def fields_of(page, action=""):
 def agree(browser, question):
     """Answer a page that asks "Are you sure?" with yes."""
     assert question.status_code == 409 and "Are you sure?" in question.text, question.text
-    url = question.request.full_path
+    url = unescape(re.search(r'<main.*?<form[^>]* action="(.*?)"', question.text, re.DOTALL)[1])
     return browser.post(url, data=fields_of(question.text, url), follow_redirects=True)
 
 

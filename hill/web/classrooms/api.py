@@ -12,6 +12,7 @@ from hill.errors import BadWarriorError
 from hill.rules.assembling import source_text
 from hill.web.api.limits import gate
 from hill.web.api.replays import recording
+from hill.web.api.uploads import read_body
 from hill.web.classrooms.request_context import as_student, require, visit
 from hill.web.classrooms.results import asked_match
 from hill.web.context import current_database
@@ -30,7 +31,7 @@ def check(class_key: str) -> dict[str, Any]:
             answer = answer_editor(rule_set.rules, rule_set.rounds, setup.warriors_in_core)
             if answer.get("errors") or "source" in answer:
                 break
-    if "entry" in request.args and request.is_json:
+    if "entry" in request.args and "warnings" in answer:
         _count_ignored_code_as_errors(answer)
     return answer
 
@@ -62,7 +63,7 @@ def final_replay(class_key: str) -> Response:
 def _count_ignored_code_as_errors(answer: dict[str, Any]) -> None:
     """A desk refuses such a warrior, so its editor must not say that it assembles."""
     with suppress(BadWarriorError):
-        ignored = [each._asdict() for each in ignored_code(source_text(request.get_json()["source"]))]
+        ignored = [each._asdict() for each in ignored_code(source_text(read_body()["source"]))]
         answer["errors"] += ignored
         answer["warnings"] = [each for each in answer["warnings"] if each not in ignored]
 

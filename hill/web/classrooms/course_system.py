@@ -55,9 +55,11 @@ def settle_files(edit: Edit) -> str:
     owners = {file.id: typed for file in files if (typed := form.get(f"owner-{file.id}", "").strip())}
     if not (owners or discarded) or owners.keys() & set(discarded):
         raise InvalidError("For a file, either give a student's ID or tick Discard.")
-    for file_id, student_id in owners.items():
-        with teams.guarding_entries(edit):
-            course_files.place(edit, file_id, student_id, form.get(f"rules-{file_id}", ""))
+    with teams.guarding_entries(edit):
+        placed = [
+            course_files.place(edit, each, owners[each], form.get(f"rules-{each}", "")) for each in owners
+        ]
+    course_files.check_apart(placed)
     course_files.discard(edit, list(dict.fromkeys(discarded)))
     return f"Files placed: {len(owners)}. Discarded: {len(discarded)}."
 

@@ -159,6 +159,7 @@ def _desk(session: Session, found: Visit, member: Member, form: WarriorForm) -> 
         entrant=entrant,
         deadline=deadline_of(classroom, member),
         draft_owner=(found.joined_as or member).id,  # being confirmed must not hide what they have typed
+        namesakes=[] if found.joined_as else vouching.newcomers_like(session, member),
         runs=runs,
         readable=readable,
         outcome=final_outcome(session, classroom) if shows_result else None,

@@ -80,6 +80,8 @@ def test_only_what_is_beyond_question_is_entered_and_the_rest_stops_the_grades(d
 
     with database.read() as session:
         ids = {each.name: each.id for each in unplaced_files(session, lesson.classroom)}
+    both = {f"owner-{file_id}": "1" for name, file_id in ids.items() if name.startswith("Two Files")}
+    assert "Only one of" in teacher.post(f"{lesson.url}/unplaced", data=both, follow_redirects=True).text
     placed = {
         ids.pop(moodle_file("Maiden Name", 15)): "5",
         ids.pop(moodle_file("Two Files", 11, "other.red")): "1",

@@ -15,8 +15,9 @@ def send(lesson, browser, source):
 
 
 def settle(lesson, teacher, **changes):
-    """Send the form of newcomers as the page offers it."""
-    fields = fields_of(teacher.get(f"{lesson.url}/to-confirm").text, "/newcomers")
+    """Send the form of newcomers, with all ticked who are not in dispute."""
+    page = teacher.get(f"{lesson.url}/to-confirm").text
+    fields = fields_of(page.replace("data-undisputed>", "checked>"), "/newcomers")
     for name, value in changes.items():
         fields[name] = value
     return teacher.post(f"{lesson.url}/newcomers", data=fields, follow_redirects=True)
@@ -26,10 +27,11 @@ def settle(lesson, teacher, **changes):
 def test_a_classmate_with_the_code_neither_replaces_nor_reads_a_students_entry(database):
     lesson = entered(database, 3)
     teacher = browser_of(database, lesson.teacher)
-    lesson.browser("001")
+    student = lesson.browser("001")
     impostor, desk = lesson.join("001")
     assert "Bomber" not in desk.text and lesson.member("001").pseudonym not in desk.text
     send(lesson, impostor, loser())
+    assert "joined by the code with your ID" in student.get(f"{lesson.url}/me").text
     lesson.finish()
     for refused in (
         teacher.get(f"{lesson.url}/files/grades.csv"),
@@ -47,7 +49,7 @@ def test_a_classmate_with_the_code_neither_replaces_nor_reads_a_students_entry(d
 
 
 @pytest.mark.parametrize("roster", [3, 0])
-def test_a_room_works_at_once_and_is_confirmed_with_one_click(database, roster):
+def test_a_room_works_at_once_and_is_confirmed_together(database, roster):
     lesson = open_class(database, roster, has_ladder=True)
     room = [lesson.join(f"00{number}", f"Student {number}")[0] for number in (1, 2, 3)]
     for number, browser in enumerate(room):

@@ -72,6 +72,10 @@ for (const box of document.querySelectorAll("[data-filter]")) {
   });
 }
 
+for (const button of document.querySelectorAll("[data-tick]")) {
+  button.addEventListener("click", () => button.form.querySelectorAll(button.dataset.tick).forEach((box) => (box.checked = true)));
+}
+
 const zones = document.querySelector("select[data-guess]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === ownZone)) zones.value = ownZone;
