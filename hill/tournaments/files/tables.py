@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -78,7 +79,9 @@ def _read_csv(data: bytes, score: HeaderScore) -> Table | None:
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    # Spaces stay, because a gradebook is written back, unless they would hide an opening quote.
+    hides_quotes = bool(re.search(rf'[\n{separator}] ++"[^"\r\n{separator}]', text))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=hides_quotes)
     try:
         for cells in reader:
             yield Row(reader.line_num, cells)

@@ -14,7 +14,7 @@ MOODLE = (
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Essay (5),Core War (77),Current Score\r\n"
     ",,,,,,Manual Posting,\r\n"
-    "Points Possible,,,,,10.00,100.00,(read only)\r\n"
+    "    Points Possible,,,,,10.00,100.00,(read only)\r\n"
     '"Lee, Ann",1,007,ann,A,9.00,{},90\r\n'
     '"Ek, Bo",2,,bo,A,,{},\r\n'
     '"Student, Test",3,,0a1b,A,,,\r\n'

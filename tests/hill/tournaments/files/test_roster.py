@@ -31,6 +31,8 @@ def test_a_roster_reads_however_it_was_saved(encoding, separator, line_end):
         'id,name,team\n="007",Zoë Müller,Red\n\'012,Ann Lee,\n',
         "ID number,Username,Name,Team\n,007,Zoë Müller,Red\n,012,Ann Lee,\n",
         CLEAN + CLEAN,
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("Ann Lee", ' "Ann Lee"'),
         f"```\n{CLEAN}```\n",
         CLEAN.replace("Ann Lee", '"Ann\nLee"'),
     ],
