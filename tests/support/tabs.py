@@ -72,9 +72,10 @@ class Tab:
             "addEventListener('pageshow', () => delete document.documentElement.dataset.old))"
         )
         start()
+        # Firefox passes through a blank page, which has no <main>, when it changes process.
         self.wait_for(
             "!document.documentElement.dataset.old && document.readyState == 'complete' "
-            "&& !document.body.hidden"
+            "&& !document.body.hidden && !!document.querySelector('main')"
         )
 
 
