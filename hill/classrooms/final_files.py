@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby, islice
 from typing import cast
 
 import numpy as np
@@ -24,6 +25,8 @@ from hill.tournaments.files import bundle, report, sheets
 from hill.tournaments.files.gradebook import Filled, read_gradebook
 from hill.tournaments.files.roster import Student
 from hill.tournaments.stages import Results, Stage
+
+PARTS_AT_ONCE = 5  # up to 150,000 matches, which take some 20 MB while they are read
 
 
 def grades_csv(session: Session, classroom: Classroom, final: Final) -> bytes:
@@ -67,19 +70,20 @@ def fill_gradebook(
 
 def matches_csv(database: Database, final: Final) -> Iterator[bytes]:
     """It reads the results as it goes, each part in a transaction of its own, as a download may be slow."""
-    keys = (f"round-robin/{each.name}" for each in final.tournament.setup.rule_sets)
-    in_parts = {key: _PartByPart(database, final, key) for key in keys}
-    whole = {
-        part.key: _read(database, final, part) for part in stage_parts(final) if part.key not in in_parts
-    }
-    return sheets.stream_matches_csv(final.tournament, cast(Results, in_parts | whole), final.outcome)
+    results: dict[str, object] = {}
+    for key, parts in groupby(stage_parts(final), key=lambda part: part.key):
+        if key.startswith("round-robin/"):
+            results[key] = _PartByPart(database, final, key)
+        else:
+            [(_, results[key])] = _with_tallies(database, final, parts)
+    return sheets.stream_matches_csv(final.tournament, cast(Results, results), final.outcome)
 
 
 def bundle_json(database: Database, final: Final) -> bytes:
     """A bundle holds only a hash of each stage's results, so they need never be in memory together."""
     hashes: dict[str, hashlib._Hash] = defaultdict(hashlib.sha256)
-    for part in stage_parts(final):
-        hashes[part.key].update(_read(database, final, part).astype(TALLY).tobytes())
+    for part, tallies in _with_tallies(database, final, stage_parts(final)):
+        hashes[part.key].update(tallies.astype(TALLY).tobytes())
     content = json.loads(bundle.export(final.tournament, {}, final.outcome))
     content["result_hashes"] = {key: hashes[key].hexdigest() for key in sorted(hashes)}
     return json.dumps(content, indent=1).encode()
@@ -88,8 +92,8 @@ def bundle_json(database: Database, final: Final) -> bytes:
 def report_html(database: Database, title: str, final: Final) -> bytes:
     """The report shows every pairing's score, so it does need all results at once."""
     parts = defaultdict(list)
-    for part in stage_parts(final):
-        parts[part.key].append(_read(database, final, part))
+    for part, tallies in _with_tallies(database, final, stage_parts(final)):
+        parts[part.key].append(tallies)
     results = {key: np.concatenate(parts.pop(key)) for key in list(parts)}
     return report.render(title, final.tournament, results, final.outcome, None)
 
@@ -98,17 +102,29 @@ class _PartByPart:
     """Stands for a round robin's tallies, for a reader that takes one slice for each of its parts in turn."""
 
     def __init__(self, database: Database, final: Final, key: str) -> None:
-        self.parts = (_read(database, final, part) for part in stage_parts(final) if part.key == key)
+        self.parts = _with_tallies(database, final, (part for part in stage_parts(final) if part.key == key))
 
     def __getitem__(self, matches: slice) -> Tallies:
-        tallies = next(self.parts)
+        _, tallies = next(self.parts)
         assert len(tallies) == matches.stop - matches.start
         return tallies
 
 
-def _read(database: Database, final: Final, part: Stage) -> Tallies:
-    with database.read() as session:
-        return read_tallies(session, final.results_key, part)
+def _with_tallies(
+    database: Database, final: Final, parts: Iterable[Stage]
+) -> Iterator[tuple[Stage, Tallies]]:
+    """Read several parts of a stage together, because each reading passes over all the stage's blocks."""
+    for _, of_stage in groupby(parts, key=lambda part: part.key):
+        while group := list(islice(of_stage, PARTS_AT_ONCE)):
+            seats, positions = (
+                np.concatenate([getattr(part, name) for part in group]) for name in ("seats", "positions")
+            )
+            with database.read() as session:
+                tallies = read_tallies(
+                    session, final.results_key, replace(group[0], seats=seats, positions=positions)
+                )
+            ends = np.cumsum(list(map(len, group)))
+            yield from zip(group, np.split(tallies, ends[:-1]), strict=True)
 
 
 def _warrior_name(classroom: Classroom, entrant: Entrant) -> str:

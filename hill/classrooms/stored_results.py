@@ -26,6 +26,7 @@ MATCH_ID, TALLY = np.dtype("<u8"), np.dtype("<i4")
 JOB_MATCHES = 2500  # queueing, packing or deleting so many holds the write lock only briefly
 TILE = 50  # programs on each side of a square of the round robin that fills one job
 IDS_AT_ONCE = 250  # hashed in under a millisecond
+SIEVE_SIZE = 2**21  # a table that rules out most ids much faster than a search
 BLOCKS_AT_ONCE = 40  # about 3 MB of duels
 UNOWNED = select(ResultBlock.id).where(ResultBlock.results_key.not_in(select(Scoring.results_key)))
 
@@ -81,15 +82,18 @@ def read_tallies(session: Session, results_key: str, stage: Stage) -> Tallies:
     seats = stage.seats.shape[1]
     wanted, place_of_match = np.unique(ids_of_stage(stage), return_inverse=True)
     tallies, is_known = np.zeros((len(wanted), seats, seats + 1), np.int32), np.zeros(len(wanted), np.bool_)
+    sieve = np.zeros(SIEVE_SIZE, np.bool_)
+    sieve[wanted % SIEVE_SIZE] = True
     ours = select(ResultBlock.id, ResultBlock.match_ids).filter_by(
         results_key=results_key, stage_key=stage.key, seats=seats
     )
     for block_id, match_ids in session.execute(ours.execution_options(yield_per=BLOCKS_AT_ONCE)):
         stored = np.frombuffer(match_ids, MATCH_ID)
-        places = wanted.searchsorted(stored).clip(max=len(wanted) - 1)
-        if (hits := wanted[places] == stored).any():
+        rows = np.flatnonzero(sieve[stored % SIEVE_SIZE])
+        places = wanted.searchsorted(stored[rows]).clip(max=len(wanted) - 1)
+        if (hits := wanted[places] == stored[rows]).any():
             packed = session.execute(select(ResultBlock.tallies).filter_by(id=block_id)).scalar_one()
-            tallies[places[hits]] = np.frombuffer(packed, TALLY).reshape(-1, seats, seats + 1)[hits]
+            tallies[places[hits]] = np.frombuffer(packed, TALLY).reshape(-1, seats, seats + 1)[rows[hits]]
             is_known[places[hits]] = True
     if not is_known.all():
         raise ConflictError("The final has changed meanwhile. Try again when it has been fought.")

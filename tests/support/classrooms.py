@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from base64 import b64decode
 from datetime import timedelta
 from html import unescape
 from html.parser import HTMLParser
@@ -222,6 +223,8 @@ class _Forms(HTMLParser):
             self.menu = given["name"]
         elif tag == "option" and "selected" in given:
             self.forms[-1][1].add(self.menu, given["value"])
+        elif "data-base64" in given:  # as confirm.js does
+            self.forms[-1][1].add(given["name"], (io.BytesIO(b64decode(given["data-base64"])), "file"))
         elif tag == "input" and "name" in given and is_sent:
             self.forms[-1][1].add(given["name"], given.get("value", ""))
 

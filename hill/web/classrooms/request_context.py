@@ -1,6 +1,5 @@
 """Who is asking for a class's page. Start at visit(), as_staff() and as_student()."""
 
-import base64
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +9,6 @@ from typing import Any
 
 from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
 from werkzeug import Response
-from werkzeug.datastructures import ImmutableMultiDict
 
 import mars
 from hill.classrooms import joining
@@ -130,24 +128,18 @@ def flashing_refusals(prefix: str = "") -> Iterator[None]:
 
 
 def allow_upload(blueprint: Blueprint, view: str, most_bytes: int) -> None:
-    """Raise a view's size limit before the CSRF check reads the body. Twice, for uploaded()'s copy."""
+    """Raise a view's size limit before the CSRF check reads the body."""
 
     @blueprint.url_value_preprocessor
     def make_room(endpoint: str | None, _values: object) -> None:
         if endpoint == f"{blueprint.name}.{view}":
-            request.max_content_length = request.max_form_memory_size = 2 * most_bytes
+            request.max_content_length = 2 * most_bytes
 
 
 def uploaded(name: str, most_bytes: int) -> bytes:
-    """An uploaded file. It joins the form's fields, so that a page that asks to confirm sends it again."""
+    """An uploaded file, of which one byte too many is read, so that its reader can refuse it."""
     if file := request.files.get(name):
-        data = file.read(most_bytes + 1)
-        request.form = ImmutableMultiDict(
-            [*request.form.items(multi=True), (name, base64.b64encode(data).decode())]
-        )
-        return data
-    if sent_again := request.form.get(name, type=base64.b64decode):
-        return bytes(sent_again)
+        return file.read(most_bytes + 1)
     raise InvalidError("Choose a file first.")
 
 

@@ -54,6 +54,7 @@ def test_the_bundle_gives_the_servers_result_offline(database, format_):
 @pytest.mark.parametrize("format_", ["round-robin", "knockout", "melee"])
 def test_files_read_in_parts_equal_those_of_the_whole(database, format_, monkeypatch):
     monkeypatch.setattr("hill.tournaments.round_robin.MATCHES_IN_A_PART", 12)
+    monkeypatch.setattr("hill.classrooms.final_files.PARTS_AT_ONCE", 2)
     lesson = open_class(database, 7, setup=Setup((NANO, RuleSet.named("tiny", 4)), format_, 3, 3))
     for number in range(1, 8):
         lesson.hand_in(f"{number:03}", bomber(min(number, 6)), rules="tiny" if number == 2 else None)

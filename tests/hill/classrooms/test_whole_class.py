@@ -18,7 +18,7 @@ from tests.support.deployments import proxying
 from tests.support.hills import loser, redcode
 from tests.support.routes import PASSWORD, make_account
 
-SCHOOL = "127.0.0.2"
+SCHOOL, PATH = "127.0.0.2", "/corewar"
 STARTER = redcode("Starter", "dat 0, 0")
 ROSTER = [("Ann Lee", ""), ("Bo Ström", ""), ("Cy Late", ""), ("Di Team", ""), ("Ed Team", "")]
 ROSTER += [("Flo Moodle", ""), ("Gus Copier", ""), ("Hal Absent", "")]
@@ -116,13 +116,13 @@ def school(database, browser, tmp_path):
     """The site's address, and a way to switch on one more computer."""
     make_account(database, "Teacher", operator=True)
     port, web_port, nginx_port, faults = free_port(), free_port(), free_port(), []
-    url = f"https://school.localhost:{port}"  # Chromium takes every such name for loopback
+    url = f"https://school.localhost:{port}{PATH}"  # Chromium takes every such name for loopback
     command = ["serve", "--data", database.settings.data, "--port", web_port]
     settings = {"public_url": url, "trusted_proxy": "127.0.0.1", "classic_hills": "none", "evolver": False}
     with ExitStack() as stack:
         server = stack.enter_context(running(tmp_path, *command, **settings))
         server.says("is serving")
-        stack.enter_context(proxying(tmp_path, web_port, nginx_port))
+        stack.enter_context(proxying(tmp_path, web_port, nginx_port, PATH))
         wait_until((tmp_path / "nginx.pid").exists)
         stack.enter_context(from_the_school(port, nginx_port))
 
