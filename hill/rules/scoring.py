@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hill.rules.margins import Floats
 from mars import survivor_points
+from mars.analysis.margins import Floats
 
 
 class TableRow(NamedTuple):

@@ -14,11 +14,11 @@ from itertools import chain
 import numpy as np
 
 from hill.rules.fighting import Tallies
-from hill.rules.margins import Floats
 from hill.tournaments import knockout, marks, melee, round_robin
 from hill.tournaments.model import Tournament, TournamentError
 from hill.tournaments.ranking import Placing, Scores, rank
 from hill.tournaments.stages import Field, Results, Stage
+from mars.analysis.margins import Floats
 
 
 @dataclass(frozen=True)

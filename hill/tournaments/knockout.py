@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hill.rules.margins import Floats, margin
 from hill.rules.seeds import draw
 from hill.tournaments.model import Tournament
 from hill.tournaments.ranking import SCORE_DECIMALS, Placing
 from hill.tournaments.round_robin import SCORE_OF_OUTCOME, duel_noise
 from hill.tournaments.stages import ABSENT, Field, Results, Stage
+from mars.analysis.margins import Floats, margin
 
 
 @dataclass(frozen=True)

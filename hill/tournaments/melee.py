@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from hill.rules.fighting import Tallies
-from hill.rules.margins import score_variance
 from hill.rules.scoring import points_by_outcome
 from hill.rules.seeds import draw
 from hill.tournaments.model import Setup
 from hill.tournaments.ranking import Scores
 from hill.tournaments.stages import Field, Stage
+from mars.analysis.margins import score_variance
 
 
 def heats(entrants: int, heat_size: int, heats_each: int, seed: str, purpose: str) -> list[list[int]]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hill.rules.margins import Floats, margin
 from hill.tournaments.model import Entry
 from hill.tournaments.stages import ABSENT, Indexes
+from mars.analysis.margins import Floats, margin
 
 SCORE_DECIMALS = 9  # equal points summed in another order must still tie
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from hill.rules.fighting import Tallies
-from hill.rules.margins import Floats, score_covariance, score_variance
 from hill.rules.scoring import points_by_outcome
 from hill.tournaments.ranking import Scores
 from hill.tournaments.stages import Field, Indexes, Stage
+from mars.analysis.margins import Floats, score_covariance, score_variance
 
 SCORE_OF_OUTCOME = 100 * np.array(points_by_outcome(2))
 MATCHES_IN_A_PART = 30_000

@@ -6,8 +6,8 @@ from datetime import datetime
 from flask import Flask
 from markupsafe import Markup
 
-from hill.rules.margins import margin_text
 from hill.rules.rankings import RANKINGS
+from mars.analysis.margins import margin_text
 
 # Python takes types from the Windows registry, where .js may be text/plain. Browsers then run no script.
 STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hill.rules.kinds import Entrants, HillKind, MatchResult, Ranker
-from hill.rules.margins import margin, score_variance
 from hill.rules.rankings import RANKINGS
 from hill.rules.scoring import TableRow, points_by_outcome, ranked
 from hill.rules.seeds import draw_position
+from mars.analysis.margins import margin, score_variance
 
 if TYPE_CHECKING:
     from hill.rules.terms import Terms

@@ -8,9 +8,9 @@ import numpy as np
 
 from hill.errors import InvalidError
 from hill.rules.kinds import Entrants, HillKind, MatchResult, Ranker
-from hill.rules.margins import margin, score_variance
 from hill.rules.scoring import TableRow, points_by_outcome, ranked
 from hill.rules.seeds import draw_position
+from mars.analysis.margins import margin, score_variance
 
 if TYPE_CHECKING:
     from hill.rules.terms import Terms

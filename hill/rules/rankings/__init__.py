@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hill.rules.margins import Floats
+from mars.analysis.margins import Floats
 
 Points = NDArray[np.int32]
 """[warrior, opponent]: the points that one won in its match against the other."""

@@ -5,8 +5,8 @@ Step k scores everyone against the best n / k warriors so far, and has the weigh
 
 import numpy as np
 
-from hill.rules.margins import Floats
 from hill.rules.rankings import Points, Ranking
+from mars.analysis.margins import Floats
 
 SMALLEST_GROUP = 51
 

@@ -1,7 +1,7 @@
 """Rank by the mean over all opponents."""
 
-from hill.rules.margins import Floats
 from hill.rules.rankings import Points, Ranking
+from mars.analysis.margins import Floats
 
 
 def mean_points(points: Points, self_fights: bool) -> Floats:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hill.rules.margins import margin_text
 from hill.rules.seeds import commitment
 from hill.tournaments.judging import Outcome, head_to_head
 from hill.tournaments.model import Tournament
 from hill.tournaments.plagiarism.copies import Suspect
 from hill.tournaments.stages import Results
+from mars.analysis.margins import margin_text
 
 MAX_PAIRS_SHOWN = 200  # further pairs are listed without their code
 LEVELS_DRAWN = 4  # the last sixteen; earlier levels are listed

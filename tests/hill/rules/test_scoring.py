@@ -6,10 +6,10 @@ import pytest
 
 from hill.rules.kinds import MatchResult
 from hill.rules.kinds.duels import DUEL, DuelResults
-from hill.rules.margins import margin, margin_text
 from hill.rules.scoring import points_by_outcome
 from hill.rules.terms import Terms
 from hill.tournaments.round_robin import duel_noise
+from mars.analysis.margins import margin, margin_text
 
 
 def duels(terms, results):
