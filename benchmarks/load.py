@@ -51,7 +51,7 @@ class Traffic:
         with self.client() as http:
             for source in itertools.cycle(sources):
                 due = time.monotonic() + CHALLENGE_SECONDS
-                response = self._request(http, "POST", f"/api/hills/{HILL}/challenges", source)
+                response = self._request(http, "POST", f"/api/hills/{HILL}/challenges?publish=true", source)
                 if response.status_code == 202:
                     receipt = response.json()
                     self.accepted.append(

@@ -59,7 +59,7 @@ class Settings(BaseSettings):
     """Editor checks by one account or address. An editor asks at each pause in the typing."""
     replays_per_hour: PositiveInt = 10_000
     """Replays and playground rounds for one account or address."""
-    private_tries_per_day: PositiveInt = 200
+    private_tries_per_day: PositiveInt = 50
     """A submitter's trials and challenges that show results against others' private warriors."""
     waiting_per_submitter: PositiveInt = 500
     waiting_in_all: PositiveInt = 5000

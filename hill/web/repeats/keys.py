@@ -1,12 +1,13 @@
 """Recognise a request by its key, and encrypt its answer for its sender. Start at keyed_request()."""
 
 import hashlib
-import hmac
 import json
 import secrets
 from dataclasses import dataclass, field
 
 from flask import current_app, request
+from nacl.exceptions import CryptoError
+from nacl.secret import SecretBox
 
 from hill.errors import InvalidError
 from hill.web.context import PASSWORD_HEADER
@@ -16,7 +17,6 @@ KEY_HEADER = "Idempotency-Key"
 KEY_FIELD = "idempotency_key"
 MAX_KEY_CHARACTERS = 255
 UNGUESSABLE_CHARACTERS = 20
-NONCE_BYTES, TAG_BYTES = 16, 32
 
 
 @dataclass(frozen=True)
@@ -28,24 +28,14 @@ class KeyedRequest:
     secret: bytes = field(repr=False)
 
     def encrypt(self, plain: bytes) -> bytes:
-        nonce = secrets.token_bytes(NONCE_BYTES)
-        encrypted = nonce + self._mask(nonce, plain)
-        return self._tag(encrypted) + encrypted
+        return bytes(SecretBox(self.secret).encrypt(plain))
 
     def decrypt(self, stored: bytes) -> bytes | None:
         """None if it was encrypted with another secret."""
-        tag, encrypted = stored[:TAG_BYTES], stored[TAG_BYTES:]
-        if not hmac.compare_digest(tag, self._tag(encrypted)):
+        try:
+            return SecretBox(self.secret).decrypt(stored)
+        except CryptoError:
             return None
-        return self._mask(encrypted[:NONCE_BYTES], encrypted[NONCE_BYTES:])
-
-    def _mask(self, nonce: bytes, data: bytes) -> bytes:
-        """XOR with a stream from SHAKE-256, because the standard library has no cipher."""
-        stream = hashlib.shake_256(self.secret + nonce).digest(len(data))
-        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
-
-    def _tag(self, encrypted: bytes) -> bytes:
-        return hmac.digest(self.secret, encrypted, "sha256")
 
 
 def new_key() -> str:

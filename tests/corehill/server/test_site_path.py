@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from hill.web.app import create_app
 from hillclient import Client
@@ -117,6 +118,24 @@ def test_no_script_fetches_from_outside_the_path(database, scene, site, page):  
                 page.goto(site + path, wait_until="networkidle")
     assert not [url for _, url in asked if escapes(site, url)]
     assert {"fetch", "script", "stylesheet", "font"} <= {kind for kind, _ in asked}
+
+
+def test_signing_out_drops_the_drafts(site, page):  # noqa: F811
+    page.goto(f"{site}/sign-in?next={urlsplit(site).path}/hills/test/submit")
+    page.get_by_label("Name").fill("Owner")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("Password").press("Enter")
+    editor = page.locator(".CodeMirror")
+    editor.click()
+    page.keyboard.type("jmp mine")
+    page.reload()
+    expect(editor).to_contain_text("jmp mine")
+    page.goto(f"{site}/me")
+    page.get_by_role("button", name="Sign out").click()
+    page.get_by_text("You are signed out").wait_for()
+    page.goto(f"{site}/hills/test/submit")
+    page.wait_for_load_state("networkidle")
+    assert "jmp mine" not in editor.inner_text()
 
 
 def test_the_client_the_probes_and_the_evolver_find_the_site(database, monkeypatch):

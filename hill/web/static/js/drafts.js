@@ -4,7 +4,9 @@
 // The texts are in localStorage, because after Back, Firefox's sessionStorage can hold an older value.
 
 const COOKIE = "corehill-drafts";
-const PREFIX = "draft ";
+// The site may live under a path. The server can delete the cookie only if it has that same path.
+const SITE_PATH = new URL("../..", import.meta.url).pathname.replace(/(.)\/$/, "$1");
+const PREFIX = `draft ${SITE_PATH} `;
 
 const randomName = () => crypto.getRandomValues(new Uint32Array(4)).join("_");
 const cookieValue = () => document.cookie.match(`(?:^|; )${COOKIE}=(\\w+)`)?.[1];
@@ -21,7 +23,7 @@ function succeeds(useStorage) {
 
 /** A random name for whoever uses the browser now, or undefined if it refuses cookies. */
 export function currentTypist() {
-  if (!cookieValue()) document.cookie = `${COOKIE}=${randomName()}; path=/; samesite=lax`;
+  if (!cookieValue()) document.cookie = `${COOKIE}=${randomName()}; path=${SITE_PATH}; samesite=lax`;
   return cookieValue();
 }
 
