@@ -15,7 +15,7 @@ UNSET_WORDS = {each.name: each.unset_word for each in SETTINGS if each.unset_wor
 
 def hill_options(command: Callable[..., None]) -> Callable[..., None]:
     for setting in reversed(SETTINGS):
-        command = _option(setting)(command)
+        command = setting_option(setting)(command)
     return command
 
 
@@ -27,7 +27,7 @@ def apply_options(terms: Terms, options: dict[str, Any]) -> tuple[Terms, dict[st
     )
 
 
-def _option(setting: Setting) -> Callable[[Any], Any]:
+def setting_option(setting: Setting) -> Callable[[Any], Any]:
     flag = FLAGS.get(setting.name, setting.name.replace("_", "-"))
     hint = setting.explained(f"'{setting.unset_word}'" if setting.unset_word else "0")
     option = partial(click.option, default=None, help=f"{setting.label}. {hint}")
