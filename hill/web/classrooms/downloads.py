@@ -9,6 +9,8 @@ from werkzeug import Response
 from hill.storage.models import Classroom
 from hill.tournaments.files.roster import fold
 
+PIECE_BYTES = 2**20  # waitress buffers these in a temporary file, but smaller ones in memory, 16 MB at a time
+
 
 def download(classroom: Classroom, name: str, content: bytes | Iterator[bytes]) -> Response:
     """Send a file whose name starts with the class's title, since a teacher may have several classes."""
@@ -18,6 +20,16 @@ def download(classroom: Classroom, name: str, content: bytes | Iterator[bytes]) 
     if isinstance(content, bytes):
         response.set_data(content)
     else:
-        response.response = content
+        response.response = _in_large_pieces(content)
         del response.headers["Content-Length"]
     return response
+
+
+def _in_large_pieces(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    piece = bytearray()
+    for chunk in chunks:
+        piece += chunk
+        if len(piece) >= PIECE_BYTES:
+            yield bytes(piece)
+            piece.clear()
+    yield bytes(piece)

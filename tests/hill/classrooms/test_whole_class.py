@@ -1,6 +1,5 @@
 """A class with every mishap, from its roster to its gradebook: in Chromium, through nginx, from elsewhere."""
 
-import re
 import socket
 import socketserver
 import threading
@@ -173,7 +172,13 @@ def join(school, tab, student_id):
 
 def work(school, teacher):
     lab = school.computer()
-    tab = Tab(lab)
+    tab = Tab(lab).open(school.links["Hal"]).press("Continue as Hal")
+    tab.write(sitter("Unsent")).press("Practise")
+    teacher.open(f"{school.home}/settings").fill("Rounds in a match", "6").press("Save")
+    tab.open(f"{school.home}/me").sees("The rules have changed").sees(";name Unsent")
+    tab.write(sitter("Forged")).press("Hand it in")  # Hal has walked away, and someone else sits down
+    teacher.follow("Students").follow("Hal Absent").press("Replace the link").agrees_to("stop counting")
+    teacher.follow("Forged").press("No, someone else sent it").sees("disowned")
     join(school, tab, "s1").write(loser()).press("Hand it in").press("Sign out")  # a classmate, as Ann
 
     tab.open(school.links["Ann"]).press("Continue as Ann").write(f"{STARTER}\n{sitter('Anns')}")
@@ -196,14 +201,15 @@ def work(school, teacher):
     teams = b"ID,Name,Team\ns4,Di Team,Pair\ns5,Ed Team,Pair"
     teacher.open(f"{school.home}/students").attach("Roster", teams).press("Import")
     other.open(f"{school.home}/me").lacks("Loser 2")
+    teacher.follow("Di Team").press("Grant").sees("Gave Di Team (s4), Ed Team (s5) until").press("Withdraw")
     return other
 
 
 def close(school, teacher, student):
     old_settings = Tab(teacher.page.context).open(f"{school.home}/settings")
     teacher.follow("Overview").page.get_by_role("button", name="End it now").focus()
-    with teacher.page.expect_response(re.compile("/overview$")):
-        student.open(school.links["Cy"]).press("Continue as Cy").write(sitter("Cys"))
+    student.open(school.links["Cy"]).press("Continue as Cy").write(sitter("Cys"))
+    teacher.sees("Joined6")  # so the page has refreshed itself
     expect(teacher.page.get_by_role("button", name="End it now")).to_be_focused()
     teacher.press("End it now").agrees_to("deadline becomes this moment")
     student.press("Hand it in").sees("arrived after the deadline")
@@ -247,4 +253,5 @@ def test_a_class_with_every_mishap_gets_the_right_marks(database, school):
     assert [row["warrior"] or row["status"] for row in grades.values()] == [
         *("Anns", "Bos", "late", "Loser 2", "Loser 2", "Flos", "disqualified", "sent nothing")
     ]
+    assert teacher.open(f"{school.home}/copy").page.get_by_label("Title").input_value() == ""
     assert corehill("tournament", "reproduce", bundle, "--commitment", school.commitment).returncode == 0
