@@ -8,7 +8,11 @@ A replay is a gzip stream that holds, with every number little-endian:
         bits 0, 1     an address put on the warrior's queue
         bits 2, 3     an address read
         bits 4, 5, 6  an address changed (A pointer, B pointer, target), and its new form, a and b
+    for each of the `writes` turns with bit 6, the origin of the cell that it copied, or FIELDS_ONLY
+    for each of the `stores` turns that wrote to P-space: the turn's high and low word, the cell and the value
+    each warrior's `pspace_size` cells of P-space before the first turn. That size is 0 if none uses it
 
+An origin is warrior * `origin_stride` + the index of its instruction, or 65,535 for empty core.
 A turn executes the head of its warrior's queue. Its addresses count from there, so that loops and copies
 repeat themselves and compress well. web/static/js/replay/recording.js is the reader.
 """
@@ -22,14 +26,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mars import Modifier, Opcode, Rules, Warrior
+from mars import Modifier, Opcode, Rules, Warrior, printable
 from mars.instruction import MODE_SYMBOLS
+from mars.rules import MAX_LENGTH
 from mars.trace import MAX_TURNS, Trace, trace_round
 
 FORMAT_VERSION = 1
 MEDIA_TYPE = "application/octet-stream"
 CHUNK_TURNS = 65_536  # packing needs a few megabytes beside the trace, however long that is
 WORDS_FOR_FLAG = (1, 1, 1, 1, 4, 4, 4)
+FIELDS_ONLY = 65_534  # in place of an origin, where a write left the instruction in its cell
 WORD = np.dtype("<u2")
 
 
@@ -40,17 +46,29 @@ def record_round(
     position: int | None = None,
     permute: bool = False,
     max_turns: int = MAX_TURNS,
+    sources: Sequence[Sequence[str]] = (),
 ) -> bytes:
     """The replay of one round of mars.fight(). It reveals all the warriors' code.
 
     It ends after `max_turns`, of 34 bytes at most before compression, and still tells who survives the round.
+    Only with `sources`, the lines of each warrior, does it hold any source, label or `;break`.
     """
     trace = trace_round(warriors, rules, round_index, position, permute, max_turns)
     cut_short = len(trace.turns) == max_turns < len(warriors) * rules.max_cycles
-    return _pack(trace, {**_header(trace, warriors, rules), "cut_short": cut_short})
+    origins, stores = _written_origins(trace, warriors), _stores(trace)
+    pspace = trace.pspace if any(warrior.uses_pspace for warrior in warriors) else trace.pspace[:, :0]
+    facts = _header(trace, warriors, rules) | {
+        "cut_short": cut_short,
+        "writes": len(origins),
+        "stores": len(stores),
+        "pspace_size": pspace.shape[1],
+        "pspace_owners": trace.pspace_owners,
+        "sources": list(map(_source_map, warriors, sources)),
+    }
+    return _pack(trace, facts, [origins, stores, pspace])
 
 
-def _pack(trace: Trace, facts: dict[str, Any]) -> bytes:
+def _pack(trace: Trace, facts: dict[str, Any], tables: Sequence[NDArray[Any]]) -> bytes:
     header = json.dumps(facts).encode()
     header += b" " * (len(header) % 2)  # browsers read words only at even offsets
     packed = io.BytesIO()
@@ -59,6 +77,8 @@ def _pack(trace: Trace, facts: dict[str, Any]) -> bytes:
         stream.write(trace.core.astype(WORD).tobytes())
         for start in range(0, len(trace.turns), CHUNK_TURNS):
             stream.write(_turn_words(trace.turns[start : start + CHUNK_TURNS], len(trace.core)).tobytes())
+        for table in tables:
+            stream.write(table.astype(WORD).tobytes())
     return packed.getvalue()
 
 
@@ -70,6 +90,7 @@ def _header(trace: Trace, warriors: Sequence[Warrior], rules: Rules) -> dict[str
         "opcodes": [opcode.name for opcode in Opcode],
         "modifiers": [modifier.name for modifier in Modifier],
         "modes": MODE_SYMBOLS,
+        "origin_stride": MAX_LENGTH,
         "warriors": [
             {
                 "name": warrior.name,
@@ -82,6 +103,32 @@ def _header(trace: Trace, warriors: Sequence[Warrior], rules: Rules) -> dict[str
             for warrior, position, survives in zip(warriors, trace.positions, trace.survivors, strict=True)
         ],
     }
+
+
+def _source_map(warrior: Warrior, lines: Sequence[str]) -> dict[str, Any]:
+    return {
+        "lines": list(map(printable, lines)),
+        "line_numbers": warrior.source_lines,
+        "labels": {index: label for label, index in reversed([*warrior.labels.items()])},
+        "breaks": sorted(warrior.breaks),
+    }
+
+
+def _written_origins(trace: Trace, warriors: Sequence[Warrior]) -> NDArray[np.int32]:
+    copiers = [
+        seat * MAX_LENGTH + index
+        for seat, warrior in enumerate(warriors)
+        for index, instruction in enumerate(warrior.code)
+        if (instruction.opcode, instruction.modifier) == (Opcode.MOV, Modifier.I)
+    ]
+    writes = trace.turns["changed"][:, 2] >= 0
+    is_copy = np.isin(trace.turns["origin"][writes], copiers)
+    return np.where(is_copy, trace.turns["written_origin"][writes], FIELDS_ONLY)
+
+
+def _stores(trace: Trace) -> NDArray[np.int64]:
+    turns = np.flatnonzero(trace.turns["stored"][:, 0] >= 0)
+    return np.column_stack([*np.divmod(turns, 2**16), trace.turns["stored"][turns]])
 
 
 def _turn_words(turns: NDArray[Any], core_size: int) -> NDArray[np.uint16]:

@@ -1,4 +1,4 @@
-"""Limit how many checks, exports, replays and trials run at once, to leave threads free. Start at gate()."""
+"""Limit how many checks, duels, exports, replays and trials run at once, to leave threads free."""
 
 import threading
 from collections.abc import Iterator
@@ -13,9 +13,9 @@ from hill.errors import TryLaterError
 from hill.storage.models.base import utc_now
 from hill.web.context import current_database
 
-Work = Literal["checks", "exports", "replays", "trials"]
+Work = Literal["checks", "duels", "exports", "replays", "trials"]
 
-ROOM: dict[Work, int] = {"checks": 4, "exports": 2, "replays": 4, "trials": 6}
+ROOM: dict[Work, int] = {"checks": 4, "duels": 4, "exports": 2, "replays": 4, "trials": 6}
 """The web threads that each kind may hold: one at work, and the others in line."""
 GATED_THREADS = sum(ROOM.values())
 PATIENCE_SECONDS = 5

@@ -7,6 +7,7 @@ from flask import Response
 import mars
 from hill.errors import InvalidError
 from hill.reports.replay import MEDIA_TYPE, record_round
+from hill.rules.matchups import Matchup
 from hill.rules.terms import check_range
 
 MAX_RECORDED_TURNS = 1_000_000  # 72 MB while it is packed, and a whole round on every classic hill
@@ -20,6 +21,7 @@ def recording(
     number: int,
     position: int | None,
     permute: bool,
+    sources: Sequence[Sequence[str]] = (),
 ) -> Response:
     """Answer with the replay of round `number`, counted from 1. It reveals all the warriors' code.
 
@@ -33,7 +35,15 @@ def recording(
             " before it must be played again: choose an earlier one."
         )
     try:
-        packed = record_round(warriors, rules, number - 1, position, permute, MAX_RECORDED_TURNS)
+        packed = record_round(warriors, rules, number - 1, position, permute, MAX_RECORDED_TURNS, sources)
     except mars.RulesError as error:
         raise InvalidError(f"{error}.") from None
     return Response(packed, mimetype=MEDIA_TYPE)
+
+
+def recording_of(matchup: Matchup, number: int) -> Response:
+    """The same for a round of a matchup. It reveals the warriors' sources too."""
+    chosen, sources = matchup.chosen, [fighter.lines for fighter in matchup.fighters]
+    return recording(
+        matchup.warriors, chosen.rules, chosen.rounds, number, matchup.position, matchup.permute, sources
+    )

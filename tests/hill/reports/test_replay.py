@@ -20,7 +20,7 @@ def test_a_turn_is_packed_as_the_format_says():
     header, words = unpacked(record_round([IMP, IMP], RULES, position=4000, max_turns=2))
     queued_read_written = 0b1000101
     turn = [1, 0, 1, IMP.code[0].form, 0, 1]
-    assert words == [queued_read_written, *turn, 256 + queued_read_written, *turn]
+    assert words == [queued_read_written, *turn, 256 + queued_read_written, *turn, 0, 1000]  # and two origins
     assert [warrior["entry"] for warrior in header["warriors"]] == [0, 4000]
     assert header["cut_short"]
 

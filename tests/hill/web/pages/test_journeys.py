@@ -54,6 +54,7 @@ def test_a_newcomer_goes_from_the_home_page_to_a_replay_on_a_real_server(page, t
         page.get_by_label("Name").fill("Ada")
         page.get_by_label("Password").fill(PASSWORD)
         press(page, "Make the account")
+        page.get_by_role("link", name="Operate").click()
         press(page, "Pause")
         expect(page.get_by_role("button", name="Resume")).to_be_visible()
 

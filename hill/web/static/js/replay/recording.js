@@ -9,7 +9,12 @@ export async function readRecording(response) {
   if (header.version !== FORMAT_VERSION) throw new Error("This replay is of another version. Reload the page.");
   header.warriors = header.warriors.map(numberNamesake);
   const words = new Uint16Array(bytes, 4 + headerLength);
-  return { ...header, core: words.subarray(0, 3 * header.core_size), words: words.subarray(3 * header.core_size) };
+  const { core_size: size, writes, stores, pspace_size: pspaceSize, warriors } = header;
+  const tables = { core: 3 * size, words: 0, origins: writes, stored: 4 * stores, pspace: pspaceSize * warriors.length };
+  tables.words = words.length - Object.values(tables).reduce((sum, length) => sum + length);
+  let start = 0;
+  for (const [name, length] of Object.entries(tables)) header[name] = words.subarray(start, (start += length));
+  return header;
 }
 
 function numberNamesake(warrior, index, all) {
