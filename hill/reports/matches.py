@@ -10,6 +10,7 @@ from hill.reports.base import Documented
 from hill.reports.names import Named, names_of
 from hill.reports.past_terms import terms_when_ranked
 from hill.rules.scoring import score_of
+from hill.rules.states import State
 from hill.rules.terms import Terms
 from hill.storage.models import Challenge, Hill, Job, Match, Program, Snapshot, Status, Warrior
 
@@ -123,6 +124,8 @@ def opponents_in(session: Session, terms: Terms, warrior_id: int, matches: Selec
 def results_against(session: Session, hill: Hill, warrior_id: int, rivals: Sequence[int]) -> list[Opponent]:
     """A warrior's duels with these rivals, in their order. A page of the standings makes a good list."""
     if not hill.terms.kind.has_duels:  # its first melee had two entrants, and is stored like a duel
+        return []
+    if session.scalar(select(Warrior.state).where(Warrior.id == warrior_id)) is State.WAITING:
         return []
     as_challenger = (Match.first_id == warrior_id) & Match.second_id.in_(rivals)
     as_resident = Match.first_id.in_(rivals) & (Match.second_id == warrior_id)
