@@ -55,8 +55,11 @@ def command(
     if report["opponents"]:
         say(f"\n{results_table(report['opponents'])}\n")
     say(_verdict(report))
+    leaves = "would leave" if report["kind"] == "trial" else "has left"
     for leaver in report["departures"]:
-        say(f"{leaver['name']} by {leaver['author']} has left: {leaver['reason']}.")
+        say(f"{leaver['name']} by {leaver['author']} {leaves}: {leaver['reason']}.")
+    if report.get("note"):
+        say(report["note"])
 
 
 def _send(client: Client, key: str | None, source: bytes, options: dict[str, Any]) -> Json:
