@@ -13,7 +13,6 @@ from hill.errors import HillError
 from hill.rules.terms import Terms
 from hillclient import Client, RefusedError
 
-URL_START = re.compile(r"https?://", re.IGNORECASE)
 HILL_URL = re.compile(r"([^?#]+?)(?:/api)?/hills/([^/?#]+)(?:/[^/?#]*)?(?:[?#].*)?")
 LONGEST_WAIT_SECONDS = 120
 
@@ -23,10 +22,8 @@ class HillAddress(NamedTuple):
     key: str
 
     @classmethod
-    def parse(cls, value: str) -> Self | None:
-        """None if the value is no URL. Any page of a hill will do."""
-        if not URL_START.match(value):
-            return None
+    def parse(cls, value: str) -> Self:
+        """Any page of a hill will do."""
         if not (found := HILL_URL.fullmatch(value)):
             raise click.UsageError("this URL names no hill. Write it like http://localhost:8000/hills/nano")
         return cls(found[1], found[2].lower())

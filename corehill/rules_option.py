@@ -1,10 +1,10 @@
 """`--rules` and the options that adjust it, for every command. Start at rules_options()."""
 
 import functools
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
@@ -40,6 +40,20 @@ class RulesRequest:
         if len(self.values) > 1:
             raise click.UsageError("this command takes only one --rules")
         return self.adjust(read_rules(self.values[0] if self.values else _header_key(source) or default))
+
+    def choose_several(self, default: str = DEFAULT_RULES) -> list[ChosenRules]:
+        """The rules of each `--rules`, which may also list names with commas between them."""
+        values = []
+        for value in self.values or [default]:
+            is_one = "://" in value or is_option_file(value)
+            values += [value] if is_one else [name.strip() for name in value.split(",")]
+        return [self.adjust(read_rules(value)) for value in values]
+
+    def arguments(self) -> list[str]:
+        """The options that ask another command for the same rules."""
+        given = [("rules", value) for value in self.values]
+        given += [(name, value) for name, value in self.adjustments.items() if value is not None]
+        return [word for name, value in given for word in (f"--{name.replace('_', '-')}", str(value))]
 
     def adjust(self, chosen: ChosenRules) -> ChosenRules:
         with plain_refusals():
@@ -87,16 +101,24 @@ def read_rules(value: str) -> ChosenRules:
     with plain_refusals():
         if value.lower() in NAMED_RULES:
             return ChosenRules.named(value)
-        if os.path.exists(value):
-            return ChosenRules.of_option_file(read_option_file(value), os.path.basename(value))
-        from corehill.hill_address import HillAddress  # an HTTP client is slow to import
+        if "://" in value:
+            from corehill.hill_address import HillAddress  # an HTTP client is slow to import
 
-        if address := HillAddress.parse(value):
+            address = HillAddress.parse(value)
             return ChosenRules.of_terms(address.terms(), address.key)
+        if is_option_file(value):
+            return ChosenRules.of_option_file(read_option_file(value), Path(value).name)
     raise click.UsageError(
         f"unknown rules {value!r}. Choose from {', '.join(NAMED_RULES)}, "
         "or give a pMARS option file that exists, or a hill's URL"
     )
+
+
+def is_option_file(value: str) -> bool:
+    try:
+        return bool(value) and Path(value).exists()
+    except OSError:  # such as a name that is too long
+        return False
 
 
 @contextmanager

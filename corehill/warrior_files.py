@@ -54,8 +54,7 @@ def _published(url: str, chosen: ChosenRules) -> list[mars.FolderEntry]:
     """Each one's path is the URL of its source."""
     from corehill.hill_address import HillAddress  # an HTTP client is slow to import
 
-    if not (address := HillAddress.parse(url)):
-        raise click.UsageError("a hill's URL begins with http:// or https://")
+    address = HillAddress.parse(url)
     sources, private = address.published_sources()
     if private:
         _note(f"Left out {private:,} of the {private + len(sources):,} on {address.key}: not published.")

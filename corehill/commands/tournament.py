@@ -4,11 +4,11 @@ import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import click
 
 import mars
+from corehill.rules_option import RulesRequest, rules_options
 from corehill.tournaments import display
 from corehill.tournaments.files import check_outputs, plain_errors, read_limited, write
 from corehill.tournaments.grading import Grading
@@ -42,25 +42,10 @@ def command() -> None:
         sys.stdout.reconfigure(errors="replace")  # a redirected Windows console cannot print every name
 
 
-def _rounds(_context: click.Context, _option: click.Parameter, text: str | None) -> int | str | None:
-    if text is None or text == "all":
-        return text
-    try:
-        return int(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is neither a number nor 'all'") from None
-
-
 @command.command(context_settings={"show_default": True})
 @click.argument("folder", type=INPUT)
-@click.option(
-    "--rules", multiple=True, default=["94nop"], metavar="NAME", help="Repeat for several rule sets."
-)
-@click.option(
-    "--rounds",
-    callback=_rounds,
-    metavar="N|all",
-    help="In a match.  [default: all placements in small cores, else 250]",
+@rules_options(
+    rounds="the file's or hill's; else all in small cores, or 250", default="94nop. May be repeated"
 )
 @click.option("--seed", default="1", help="Any text. The same seed gives the same result.")
 @click.option(
@@ -103,7 +88,7 @@ def _rounds(_context: click.Context, _option: click.Parameter, text: str | None)
 @click.option("--title", help="The report's heading.  [default: the folder's name]")
 @threads_option
 def run(
-    folder: Path, rules: tuple[str, ...], rounds: int | Literal["all"] | None, seed: str, format_: Format,
+    folder: Path, rules_request: RulesRequest, seed: str, format_: Format,
     heat_size: int, heats: int, csv: Path, html: Path | None, class_html: Path | None, bundle: Path | None,
     grades: Path | None, roster: Path | None, mapping: Path | None, gradebook: Path | None,
     assignment: str | None, rank_marks: tuple[float, float],
@@ -124,7 +109,7 @@ def run(
         grading = Grading(grades, roster, mapping, gradebook, assignment)
         check_outputs([grading.gradebook_path], [*inputs, *outputs])
         marking = Marking(*rank_marks, tuple(Threshold(path.stem, *rest) for path, *rest in thresholds))
-        rule_sets = tuple(RuleSet.named(name.strip(), rounds) for name in ",".join(rules).split(","))
+        rule_sets = tuple(map(RuleSet.of, rules_request.choose_several()))
         setup = Setup(rule_sets, format_, heat_size, heats, marking)
         display.print_rules(setup)
         opponents = _opponents([path for path, _, _ in thresholds], setup)

@@ -11,6 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 import mars
+from hill.rules.chosen_rules import ChosenRules
 from hill.rules.fighting import Tallies
 from hill.tournaments.files.submissions import Submission
 from hill.tournaments.judging import Outcome
@@ -24,9 +25,8 @@ SILENT_STEPS = 10  # a log file gets a line for each tenth of a stage
 
 def print_rules(setup: Setup) -> None:
     for each in setup.rule_sets:
-        placements = ", at every placement" if each.plays_all_placements and setup.format != "melee" else ""
-        options = " ".join(each.rules.pmars_options())
-        click.echo(mars.printable(f"Rules: {each.name} ({options}), {each.rounds:,} rounds{placements}"))
+        permute = each.permute and setup.format != "melee"
+        click.echo(ChosenRules(each.name, each.rules, each.rounds, permute, each.formula).summary())
 
 
 def print_problems(submissions: Sequence[Submission]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:

@@ -89,7 +89,7 @@ def head_to_head(tournament: Tournament, results: Results) -> Floats:
     total = np.zeros((len(tournament.entries),) * 2)
     for field in _fields(tournament):
         stage = round_robin.plan(field)
-        table = np.pad(round_robin.head_to_head(stage, _tallies(stage, results)), (0, 1))
+        table = np.pad(round_robin.head_to_head(field, stage, _tallies(stage, results)), (0, 1))
         total += table[np.ix_(field.program_of, field.program_of)]
     return total / len(tournament.setup.rule_sets)
 
@@ -115,5 +115,5 @@ def _tallies(stage: Stage, results: Results) -> Tallies:
 def _scores(tournament: Tournament, field: Field, results: Results) -> Scores:
     stage = _main_stage(tournament, field)
     if tournament.setup.format == "melee":
-        return melee.score(stage, _tallies(stage, results)).for_entries(field.program_of)
+        return melee.score(field, stage, _tallies(stage, results)).for_entries(field.program_of)
     return round_robin.score(field, stage, _tallies(stage, results)).for_entries(field.program_of)

@@ -8,7 +8,7 @@ import numpy as np
 from hill.rules.seeds import draw
 from hill.tournaments.model import Tournament
 from hill.tournaments.ranking import SCORE_DECIMALS, Placing
-from hill.tournaments.round_robin import SCORE_OF_OUTCOME, duel_noise
+from hill.tournaments.round_robin import duel_noise
 from hill.tournaments.stages import ABSENT, Field, Results, Stage
 from mars.analysis.margins import Floats, margin
 
@@ -90,15 +90,15 @@ def _plan(field: Field, programs: np.ndarray, level: int) -> Stage:
 
 def _score(field: Field, programs: np.ndarray, stage: Stage, results: Results) -> tuple[Floats, Floats]:
     """Both sides' scores, and the variance of their difference. Having no warrior is a forfeit."""
-    present = programs != ABSENT
-    scores = present * float(SCORE_OF_OUTCOME[0])
+    present, outcome_scores = programs != ABSENT, field.rule_set.outcome_scores()
+    scores = present * float(outcome_scores.max())
     noise = np.zeros(len(programs))
     if len(stage):
         tallies = results[stage.key]
-        fought = tallies @ SCORE_OF_OUTCOME / stage.rounds
+        fought = tallies @ outcome_scores / stage.rounds
         twins = stage.seats[:, 0] == stage.seats[:, 1]
         fought[twins] = fought[twins].mean(axis=1, keepdims=True)
-        variances, covariances = duel_noise(tallies[:, 0])
+        variances, covariances = duel_noise(tallies[:, 0], outcome_scores)
         scores[present.all(axis=1)] = fought
         noise[present.all(axis=1)] = (variances.sum(axis=1) - 2 * covariances) * field.is_sampled(stage.seats)
     return scores, noise

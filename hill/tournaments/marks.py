@@ -7,7 +7,6 @@ import numpy as np
 
 from hill.tournaments.model import RuleSet, Tournament
 from hill.tournaments.ranking import SCORE_DECIMALS, Placing
-from hill.tournaments.round_robin import SCORE_OF_OUTCOME
 from hill.tournaments.stages import ABSENT, Field, Indexes, Results, Stage
 
 
@@ -50,7 +49,7 @@ def _scores_against_opponents(tournament: Tournament, results: Results) -> dict[
         stage, ours, theirs = plan(tournament, rule_set)
         played += theirs != ABSENT
         if len(stage):
-            scores = (results[stage.key][:, 0] @ SCORE_OF_OUTCOME / stage.rounds).tolist()
+            scores = (results[stage.key][:, 0] @ rule_set.outcome_scores() / stage.rounds).tolist()
             score_of = dict(zip(map(tuple, stage.seats.tolist()), scores, strict=True))
             totals += [[score_of.get((our, their), 0) for their in theirs.tolist()] for our in ours.tolist()]
     means = (totals / np.maximum(played, 1)).round(SCORE_DECIMALS).tolist()

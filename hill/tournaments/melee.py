@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from hill.rules.fighting import Tallies
-from hill.rules.scoring import points_by_outcome
 from hill.rules.seeds import draw
 from hill.tournaments.model import Setup
 from hill.tournaments.ranking import Scores
@@ -36,23 +35,23 @@ def plan(field: Field, setup: Setup) -> Stage:
     return field.stage("melee", entrants[np.array(drawn)], melee=True)
 
 
-def score(stage: Stage, tallies: Tallies) -> Scores:
+def score(field: Field, stage: Stage, tallies: Tallies) -> Scores:
     """Each program's mean over its heats. Entrants with identical code pool theirs."""
     heat_size = stage.seats.shape[1]
-    points = np.array(points_by_outcome(heat_size))
+    outcome_scores = field.rule_set.outcome_scores(heat_size)
     seated = stage.seats.ravel()
     rounds = tallies.reshape(len(seated), heat_size + 1)
 
     totals = np.zeros((len(stage.warriors), heat_size + 1), np.int64)
     np.add.at(totals, seated, rounds)
     played = np.maximum(np.bincount(seated, minlength=len(totals)), 1)
-    values = 100 * (totals @ points) / (played * stage.rounds)
+    values = totals @ outcome_scores / (played * stage.rounds)
     shares = np.stack([totals[:, 0], totals[:, 1:-1].sum(axis=1), totals[:, -1]], axis=1)
 
     # The spread among heats holds both the luck of the draw and that of the placements. One imagined
     # heat with the whole field's spread keeps a few equal heats from looking certain.
-    heat_scores = 100 * (rounds @ points) / stage.rounds
+    heat_scores = rounds @ outcome_scores / stage.rounds
     squares = np.bincount(seated, (heat_scores - values[seated]) ** 2, minlength=len(totals))
     spread = (squares + (heat_scores.var() if len(seated) else 0)) / played
-    variances = np.maximum(spread / played, score_variance(totals, 100 * points))  # heats may all be equal
+    variances = np.maximum(spread / played, score_variance(totals, outcome_scores))  # heats may all be equal
     return Scores(values, np.diag(variances), 100 * shares / (played * stage.rounds)[:, None])

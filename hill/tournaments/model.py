@@ -5,17 +5,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from mars import Rules, Warrior
+import numpy as np
+from numpy.typing import NDArray
+
+from hill.rules.chosen_rules import MAX_ROUNDS, MOST_PLACEMENTS_BY_DEFAULT, ChosenRules
+from mars import FormulaError, Rules, Warrior, survivor_points
+from mars.score import DEFAULT_FORMULA
 
 Format = Literal["round-robin", "melee", "knockout"]
 
 MAX_ENTRANTS = 3000  # tables of all pairings grow with the square of this
-MAX_ROUNDS = 1_000_000
 MAX_HEATS = 1000
 MAX_CYCLES = 10_000_000  # twenty times the most of any classic rules
 MAX_RULE_SETS = 20
 DEFAULT_ROUNDS = 250
-MOST_PLACEMENTS_BY_DEFAULT = 2000  # takes in nano, tiny and tinylp
+MAX_POINTS_PER_PAIRING = 150  # times W², so 600 in a duel: the report keeps a score in 16 bits
 
 
 class TournamentError(ValueError):
@@ -29,6 +33,13 @@ class RuleSet:
     rounds: int
     permute: bool = False
     """pMARS's -P. Melees ignore it."""
+    formula: str = DEFAULT_FORMULA
+    """pMARS's -=."""
+    varies_placements: bool = field(default=False, compare=False)
+    """Replace the one drawn position from which pMARS repeats a placement in every round.
+
+    named() and of() turn it on. It is off here, because what was stored without it must reproduce.
+    """
 
     def __post_init__(self) -> None:
         if not 1 <= self.rounds <= MAX_ROUNDS:
@@ -40,27 +51,55 @@ class RuleSet:
     def named(name: str, rounds: int | Literal["all"] | None = None) -> "RuleSet":
         """Without `rounds`, small cores play all placements."""
         rules = Rules.named(name)
-        if rounds == "all" or (rounds is None and rules.placements <= MOST_PLACEMENTS_BY_DEFAULT):
-            return RuleSet(name.lower(), rules, rules.placements, permute=True)
-        return RuleSet(name.lower(), rules, DEFAULT_ROUNDS if rounds is None else rounds)
+        return RuleSet(name.lower(), rules, *_rounds_and_permute(rules, rounds), varies_placements=True)
+
+    @staticmethod
+    def of(chosen: ChosenRules) -> "RuleSet":
+        """Rules that state no rounds get those of named()."""
+        stated = chosen.rounds, chosen.permute
+        rounds, permute = stated if chosen.rounds_are_stated else _rounds_and_permute(chosen.rules, None)
+        return RuleSet(chosen.name, chosen.rules, rounds, permute, chosen.formula, varies_placements=True)
+
+    def outcome_scores(self, warriors: int = 2) -> NDArray[np.int64]:
+        """The score for always surviving as one of 1, 2, ... warriors, and then for always dying."""
+        return 100 * np.array([*survivor_points(warriors, self.formula), 0], np.int64)
+
+    def check_formula(self, warriors: int) -> None:
+        """No points may be negative, or an entry that does not assemble would beat one that fights."""
+        try:
+            points = survivor_points(warriors, self.formula)
+        except FormulaError as error:
+            raise TournamentError(str(error)) from None
+        most = MAX_POINTS_PER_PAIRING * warriors**2
+        if min(points) < 0 or not 0 < max(points) <= most:
+            raise TournamentError(
+                f"with {warriors} warriors in the core, a tournament's formula must give a survivor 0 to "
+                f"{most:,} points, and not always 0. {self.formula} gives {', '.join(map(str, points))}"
+            )
 
     @property
     def plays_all_placements(self) -> bool:
         return self.permute and self.rounds % self.rules.placements == 0
 
 
+def _rounds_and_permute(rules: Rules, rounds: int | Literal["all"] | None) -> tuple[int, bool]:
+    if rounds == "all" or (rounds is None and rules.placements <= MOST_PLACEMENTS_BY_DEFAULT):
+        return rules.placements, True
+    return DEFAULT_ROUNDS if rounds is None else rounds, False
+
+
 @dataclass(frozen=True)
 class Threshold:
-    """`marks` for scoring at least `score` (0 to 300) against the opponent with this `entrant` label."""
+    """`marks` for scoring at least `score` against the opponent with this `entrant` label."""
 
     opponent: str
     score: float
     marks: float
 
     def __post_init__(self) -> None:
-        if not (0 <= self.score <= 300 and math.isfinite(self.marks)):
+        if not (self.score >= 0 and math.isfinite(self.marks)):
             raise TournamentError(
-                f"the threshold against {self.opponent} needs a score from 0 to 300 and a number of marks"
+                f"the threshold against {self.opponent} needs a score of 0 or more and a number of marks"
             )
 
 
@@ -99,6 +138,19 @@ class Setup:
             raise TournamentError(f"a heat takes 2 warriors or more, and each plays 1 to {MAX_HEATS} heats")
         for rule_set in self.rule_sets:
             rule_set.rules.check_room(self.warriors_in_core)
+            for warriors in range(2, self.warriors_in_core + 1):  # a small field has smaller heats
+                rule_set.check_formula(warriors)
+        for threshold in self.marking.thresholds:
+            if threshold.score > self.top_duel_score:
+                raise TournamentError(
+                    f"the threshold against {threshold.opponent} needs a score "
+                    f"from 0 to {self.top_duel_score}"
+                )
+
+    @property
+    def top_duel_score(self) -> int:
+        """300, unless a formula says otherwise."""
+        return max(int(each.outcome_scores().max()) for each in self.rule_sets)
 
     @property
     def warriors_in_core(self) -> int:

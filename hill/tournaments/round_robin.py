@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hill.rules.fighting import Tallies
-from hill.rules.scoring import points_by_outcome
 from hill.tournaments.ranking import Scores
 from hill.tournaments.stages import Field, Indexes, Stage
 from mars.analysis.margins import Floats, score_covariance, score_variance
 
-SCORE_OF_OUTCOME = 100 * np.array(points_by_outcome(2))
 MATCHES_IN_A_PART = 30_000
 
 
@@ -35,32 +34,32 @@ def _part(field: Field, firsts: Indexes) -> Stage:
     return field.stage("round-robin", seats)
 
 
-def head_to_head(stage: Stage, tallies: Tallies) -> Floats:
+def head_to_head(field: Field, stage: Stage, tallies: Tallies) -> Floats:
     """[program, opponent]: the score of one against the other."""
-    return _by_program(stage, tallies @ SCORE_OF_OUTCOME / stage.rounds)
+    return _by_program(stage, tallies @ field.rule_set.outcome_scores() / stage.rounds)
 
 
 def score(field: Field, stage: Stage, tallies: Tallies) -> Scores:
     """Each program's mean over the other entrants who have a warrior under these rules."""
-    copies = field.copies
+    copies, outcome_scores = field.copies, field.rule_set.outcome_scores()
     opponents = max(int(copies.sum()) - 1, 1)
     meetings = copies - np.eye(len(copies))
     outcomes = [(_by_program(stage, tallies[:, :, kind]) * meetings).sum(axis=1) for kind in range(3)]
     fractions = np.stack(outcomes, axis=1) / (opponents * stage.rounds)
 
-    variances, covariances = duel_noise(tallies[:, 0])
+    variances, covariances = duel_noise(tallies[:, 0], outcome_scores)
     sampled = field.is_sampled(stage.seats)[:, None]
     weights = meetings / opponents
     covariance = (
         _by_program(stage, np.repeat(covariances[:, None], 2, axis=1) * sampled) * weights * weights.T
     )
     np.fill_diagonal(covariance, (_by_program(stage, variances * sampled) * weights**2).sum(axis=1))
-    return Scores(fractions @ SCORE_OF_OUTCOME, covariance, 100 * fractions)
+    return Scores(fractions @ outcome_scores, covariance, 100 * fractions)
 
 
-def duel_noise(first_seats: Tallies) -> tuple[Floats, Floats]:
+def duel_noise(first_seats: Tallies, outcome_scores: NDArray[np.int64]) -> tuple[Floats, Floats]:
     """From [match, (wins, ties, losses)]: the variance of each seat's score, and their covariance."""
-    seats = SCORE_OF_OUTCOME, SCORE_OF_OUTCOME[::-1]
+    seats = outcome_scores, outcome_scores[::-1]
     variances = np.stack([score_variance(first_seats, scores) for scores in seats], axis=1)
     return variances, score_covariance(first_seats, *seats)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hill.rules.fighting import Tallies
 from hill.rules.seeds import draw, positions
 from hill.tournaments.model import Entry, RuleSet
-from mars import Rules, Warrior
+from mars import Rules, Warrior, varying_position
 
 Indexes = NDArray[np.int64]
 Results = Mapping[str, Tallies]
@@ -76,6 +76,9 @@ class Field:
             draws = np.column_stack([draws, np.arange(len(seats), dtype=np.uint64)])
         permute = rule_set.permute and not melee
         starts = positions(draws, rule_set.rules)
+        if rule_set.varies_placements:
+            repeating = rule_set.rules.min_distance
+            starts[starts == repeating] = varying_position(repeating, rule_set.rules)
         return Stage(key, rule_set.rules, rule_set.rounds, permute, self.programs, seats, starts)
 
     def is_sampled(self, seats: Indexes) -> NDArray[np.bool_]:

@@ -12,6 +12,7 @@ from hill.tournaments.model import Tournament
 from hill.tournaments.plagiarism.copies import Suspect
 from hill.tournaments.stages import Results
 from mars.analysis.margins import margin_text
+from mars.score import DEFAULT_FORMULA
 
 MAX_PAIRS_SHOWN = 200  # further pairs are listed without their code
 LEVELS_DRAWN = 4  # the last sixteen; earlier levels are listed
@@ -53,6 +54,7 @@ def render(
         commitment=commitment(tournament.seed),
         matches=sum(map(len, results.values())),
         heat_size=heat_size,
+        has_own_formula=any(each.formula != DEFAULT_FORMULA for each in setup.rule_sets),
         top_score=max(row.score + row.margin for table in outcome.tables.values() for row in table) or 1,
         duels=None if setup.format == "melee" else _duels(tournament, results, outcome),
         max_pairs_shown=MAX_PAIRS_SHOWN,
@@ -68,5 +70,6 @@ def _duels(tournament: Tournament, results: Results, outcome: Outcome) -> dict[s
     scores = head_to_head(tournament, results)[order][:, order].round().astype("<u2")
     return {
         "entrants": [row.entrant for row in outcome.overall],
+        "top": tournament.setup.top_duel_score,
         "scores": base64.b64encode(scores.tobytes()).decode(),
     }

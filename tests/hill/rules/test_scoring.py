@@ -78,7 +78,9 @@ def test_a_hill_and_a_tournament_give_one_margin_which_is_never_zero(tally):
     on_hill = next(
         row for row in duels(Terms.named("94", rounds=10), [(1, 2, *tally[:2])]) if row.warrior_id == 1
     )
-    assert on_hill.margin == pytest.approx(margin(duel_noise(np.array([tally]))[0][0, 0]))
+    assert on_hill.margin == pytest.approx(
+        margin(duel_noise(np.array([tally]), np.array([300, 100, 0]))[0][0, 0])
+    )
     assert on_hill.margin > 39
 
 

@@ -10,7 +10,7 @@ document.getElementById("find").addEventListener("input", ({ target }) => {
 });
 
 function showDuels(section) {
-  const { entrants, scores } = JSON.parse(document.getElementById("duel-data").textContent);
+  const { entrants, scores, top } = JSON.parse(document.getElementById("duel-data").textContent);
   const text = atob(scores);
   const table = new Uint16Array(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)).buffer);
   const size = entrants.length;
@@ -22,7 +22,7 @@ function showDuels(section) {
     const image = new ImageData(size, size);
     for (let cell = 0; cell < size * size; cell++) {
       const [row, column] = [Math.floor(cell / size), cell % size];
-      const lead = (score(row, column) - score(column, row)) / 300;
+      const lead = (score(row, column) - score(column, row)) / top;
       const far = lead > 0 ? ahead : behind;
       for (let channel = 0; channel < 3; channel++) {
         image.data[4 * cell + channel] = level[channel] + (far[channel] - level[channel]) * Math.abs(lead);
