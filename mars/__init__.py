@@ -9,7 +9,7 @@ _NAMES_BY_MODULE = {
     "analysis.benchmarks": "Benchmark benchmark score_matrix",
     "analysis.explanation": "Explanation explain",
     "analysis.niches": "Niche niches_of",
-    "analysis.styles": "STYLES style_of",
+    "analysis.styles": "STYLES style_of styles_of",
     "assembler": "assemble",
     "assembler.limits": "MAX_SOURCE_BYTES",
     "assembler.source": "program_text",
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from mars.analysis.niches import niches_of as niches_of
     from mars.analysis.styles import STYLES as STYLES
     from mars.analysis.styles import style_of as style_of
+    from mars.analysis.styles import styles_of as styles_of
     from mars.assembler import assemble as assemble
     from mars.assembler.limits import MAX_SOURCE_BYTES as MAX_SOURCE_BYTES
     from mars.assembler.source import program_text as program_text

@@ -1,5 +1,6 @@
 """Record what happens in one round, turn by turn. Start at trace_round()."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,9 +9,9 @@ from numpy.typing import NDArray
 
 from mars.arguments import check_warriors, check_whole_numbers
 from mars.engine import jobs
-from mars.engine.layout import NONE
+from mars.engine.layout import NONE, Job
 from mars.engine.layout import split_origin as split_origin
-from mars.match import choose_seed, match_tables, pspace_owners
+from mars.match import choose_seed, match_tables, pack, pspace_owners
 from mars.rules import MAX_LENGTH, Rules, RulesError
 from mars.warrior import Warrior
 
@@ -62,6 +63,7 @@ class Trace:
     origins: NDArray[np.int32]  # [address] before the first turn: see split_origin()
     pspace: NDArray[np.int32]  # [warrior, cell] before the first turn
     pspace_owners: list[int]  # warriors with the same owner share all P-space cells but the first
+    is_whole: bool  # False if the turns stop at max_turns, so that the round may have gone on
 
     def origins_after(self, turns: int) -> NDArray[np.int32]:
         """Each cell's origin once that many turns have been played."""
@@ -74,11 +76,27 @@ class Trace:
         origins[changed] = played["written_origin"][last_write[changed]]
         return origins
 
+    def executed(self) -> NDArray[np.int32]:
+        """[turn, (form, a, b)]: the instruction that each turn executed, as it stood then."""
+        count, addresses = len(self.turns), self.turns["address"]
+        turn, slot = np.nonzero(self.turns["changed"] != NONE)
+        # Sorted by cell and then by time, the change just before a turn's own key is its cell's latest.
+        keys = self.turns["changed"][turn, slot].astype(np.int64) * count + turn
+        order = np.argsort(keys, kind="stable")
+        cell_starts = addresses.astype(np.int64) * count
+        before = np.searchsorted(keys[order], cell_starts + np.arange(count))
+        was_changed = before > np.searchsorted(keys[order], cell_starts)
+        latest = order[before[was_changed] - 1]
+        cells: NDArray[np.int32] = self.core[addresses]
+        cells[was_changed] = self.turns["cells"][turn[latest], slot[latest]]
+        return cells
+
     def deaths(self) -> list[Death]:
         """Every process that died, in order, and who wrote the cell that killed it."""
-        return [self._death(index) for index in np.flatnonzero(self.turns["queued"][:, 0] == NONE).tolist()]
+        return [self.death_at(index) for index in np.flatnonzero(self.turns["queued"][:, 0] == NONE).tolist()]
 
-    def _death(self, index: int) -> Death:
+    def death_at(self, index: int) -> Death:
+        """The death in the turn with this index, which must have one."""
         turn = self.turns[index]
         cycle, warrior, address, placed = (
             int(turn[name]) for name in ("cycle", "warrior", "address", "placed")
@@ -117,4 +135,31 @@ def trace_round(
     origins = np.full(rules.core_size, NONE, np.int32)
     for index, (warrior, start) in enumerate(zip(warriors, positions, strict=True)):
         origins[start : start + len(warrior.code)] = index * MAX_LENGTH + np.arange(len(warrior.code))
-    return Trace(core, positions, arena.first, turns[: job.trace_length], survivors, origins, pspace, owners)
+    kept = turns[: job.trace_length]
+    is_whole = len(kept) < max_turns or max_turns >= len(warriors) * rules.max_cycles
+    return Trace(core, positions, arena.first, kept, survivors, origins, pspace, owners, is_whole)
+
+
+def trace_alone(warriors: Sequence[Warrior], rules: Rules) -> tuple[NDArray[np.void], list[int]]:
+    """The turns of each warrior's first round alone, end to end, and how many each one has.
+
+    For many short rounds this is several times quicker than trace_round().
+    """
+    code, lengths, starts = pack(warriors, rules)
+    entrant = array("q", [0])
+    planned = jobs.plan(jobs.Tables(code, lengths, starts, entrant, array("q", [0])), rules, 1, 1, False)
+    planned.trace_capacity, planned.in_order = rules.max_cycles, True
+    core, pspace = np.empty((rules.core_size, 3), np.int32), np.empty(rules.pspace_size, np.int32)
+    turns = np.empty(len(warriors) * rules.max_cycles + 1, TURN)
+    planned.trace, planned.trace_core, planned.trace_pspace = map(
+        jobs.address, (turns.view(np.int32), core, pspace)
+    )
+    counts = []
+    for index in range(len(warriors)):
+        entrant[0] = index
+        job = Job.from_buffer_copy(planned)
+        job.kept_alive = []
+        jobs.run(job, threads=1)
+        counts.append(job.trace_length)
+        planned.trace += job.trace_length * TURN.itemsize
+    return turns[: sum(counts)], counts

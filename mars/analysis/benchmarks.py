@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mars.analysis.margins import Z_95, Floats, margin, score_variance
-from mars.analysis.styles import style_of
+from mars.analysis.styles import styles_of
 from mars.arguments import check_warrior, check_warriors, check_whole_numbers
 from mars.batch import Roster, fight_pairs, round_outcomes
 from mars.checks import require
@@ -134,13 +134,13 @@ def benchmark(
     threads: int | None = None,
     *,
     formula: str = DEFAULT_FORMULA,
-    groups: Sequence[str] | None = None,
+    groups: Sequence[str | None] | None = None,
     styles: bool = True,
     baseline: Warrior | None = None,
     max_matches: int = DEFAULT_MATCHES,
     progress: Progress | None = None,
 ) -> Benchmark:
-    """Score a warrior in a duel against each opponent. `groups` names a group for each opponent.
+    """Score a warrior in a duel against each opponent. `groups` names each opponent's group, or None.
 
     With a `baseline`, the matches against each opponent double until the difference is clear, or until
     there are `max_matches`. `progress` gets the rounds played so far, the baseline's included.
@@ -164,7 +164,7 @@ def benchmark(
         [total] = _scores(_pooled(estimates), widening)
         if (verdict := _verdict(*total[2:])) != "unclear":
             break
-    style_names = [style_of(each, rules) for each in opponents] if styles else None
+    style_names = styles_of(list(opponents), rules) if styles else None
     rows = list(_opponent_scores(series, _scores(estimates, widening), opponents, groups, style_names))
     by_group, by_style = (_subtotals(names, estimates, widening) for names in (groups, style_names))
     return Benchmark(*total, verdict, position, rounds, matches, by_group, by_style, rows)
@@ -195,7 +195,7 @@ def score_matrix(
     return matrix
 
 
-def _check_sizes(opponents: int, groups: Sequence[str] | None, max_matches: int) -> None:
+def _check_sizes(opponents: int, groups: Sequence[str | None] | None, max_matches: int) -> None:
     if not opponents:
         raise RulesError("a benchmark needs at least one opponent")
     if isinstance(groups, str | dict):
@@ -262,10 +262,13 @@ def _verdict(difference: float | None, difference_margin: float) -> str | None:
     return "unclear" if difference_margin else "equal"
 
 
-def _subtotals(names: Sequence[str] | None, estimates: Floats, widening: float | None) -> list[Subtotal]:
+def _subtotals(
+    names: Sequence[str | None] | None, estimates: Floats, widening: float | None
+) -> list[Subtotal]:
     members: dict[str, list[int]] = {}
     for index, name in enumerate([] if names is None else names):
-        members.setdefault(name, []).append(index)
+        if name is not None:
+            members.setdefault(name, []).append(index)
     return [
         Subtotal(*_scores(_pooled(estimates[indexes]), widening)[0], name, len(indexes))
         for name, indexes in sorted(members.items())
@@ -276,7 +279,7 @@ def _opponent_scores(
     series: Series,
     scores: list[ScoreFields],
     opponents: Sequence[Warrior],
-    groups: Sequence[str] | None,
+    groups: Sequence[str | None] | None,
     styles: Sequence[str] | None,
 ) -> Iterator[OpponentScore]:
     tallies = series.counts.sum(axis=2).tolist()
