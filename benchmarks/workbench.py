@@ -1,8 +1,11 @@
 """What benchmarks and explanations cost beside their bare matches, and how often styles are right."""
 
+import contextlib
+import io
 import random
 import re
 import statistics
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -11,12 +14,14 @@ from pathlib import Path
 
 import mars
 from benchmarks.archive import measuring_half, options_parser
+from corehill.commands import bench
+from hill.rules.chosen_rules import ChosenRules
 from mars.batch import Roster, fight_pairs
 
 REPEATS = 3  # each side's best time counts
 OPPONENTS = 100
 EXPLAINED_MATCHES = 20
-BENCHMARKS = [("94nop", 200, False), ("tiny", 1522, True), ("nano", 142, True)]
+BENCHMARKS = [("94nop", 200), ("tiny", None), ("nano", None)]  # the last two play every placement
 # Model-labelled: the words of a ;strategy line that claim each style.
 STYLE_WORDS = {
     "paper": r"paper|silk|replicat",
@@ -38,17 +43,43 @@ def cpu_ratio(work: Callable[[], object], bare: Callable[[], object]) -> float:
 
 
 def time_benchmarks(archive: Path, rng: random.Random) -> None:
-    print("| `benchmark` on 100 opponents | Rounds | Times its bare matches | Without styles |")
+    print("| `corehill bench` on 100 opponents | Rounds | Times its bare matches | Leaving out assembly |")
     print("| --- | --- | --- | --- |")
-    for hill, rounds, permute in BENCHMARKS:
-        rules = mars.Rules.named(hill)
-        warrior, *opponents = warriors = rng.choices(measuring_half(archive, hill), k=1 + OPPONENTS)
-        work = partial(mars.benchmark, warrior, opponents, rules, rounds, 4000, permute)
-        positions = [row.positions[0] for row in work().opponents]
-        pairs = [(0, index) for index in range(1, len(warriors))]
-        bare = partial(fight_pairs, Roster.of(warriors, rules), pairs, rounds, positions, permute)
-        ratios = cpu_ratio(work, bare), cpu_ratio(partial(work, styles=False), bare)
-        print(f"| {hill} | {rounds} | {ratios[0]:.2f} | {ratios[1]:.2f} |")
+    for hill, rounds in BENCHMARKS:
+        chosen = ChosenRules.named(hill).adjusted(rounds)
+        warriors = rng.choices(measuring_half(archive, hill), k=1 + OPPONENTS)
+        with tempfile.TemporaryDirectory() as folder:
+            whole, played = bench_ratios(warriors, chosen, Path(folder))
+        print(f"| {hill} | {chosen.rounds} | {whole:.2f} | {played:.2f} |")
+
+
+def bench_ratios(warriors: list[mars.Warrior], chosen: ChosenRules, folder: Path) -> tuple[float, float]:
+    """The whole command against reading and fighting, and its part after reading against fighting alone."""
+    files = [folder / f"{number:03}.red" for number in range(len(warriors))]
+    for file, warrior in zip(files, warriors, strict=True):
+        file.write_text(warrior.load_file(), encoding="utf-8")
+    opponents = [bench.Opponent(file.name, None, each) for file, each in zip(files, warriors, strict=True)][
+        1:
+    ]
+    positions = [row.positions[0] for row in bench.play(warriors[0], opponents, chosen).result.opponents]
+    pairs = [(0, index) for index in range(1, len(warriors))]
+
+    def fight(fighters: list[mars.Warrior]) -> None:
+        fight_pairs(Roster.of(fighters, chosen.rules), pairs, chosen.rounds, positions, chosen.permute)
+
+    def read_and_fight() -> None:
+        fight([entry.warrior for entry in mars.read_folder(folder, chosen.rules) if entry.warrior])
+
+    def run_command() -> None:
+        rounds = "all" if chosen.permute else str(chosen.rounds)
+        with contextlib.redirect_stdout(io.StringIO()):
+            arguments = [str(files[0]), str(folder), "--rules", chosen.name, "--rounds", rounds]
+            bench.command.main(arguments, standalone_mode=False)
+
+    return (
+        cpu_ratio(run_command, read_and_fight),
+        cpu_ratio(lambda: bench.play(warriors[0], opponents, chosen).as_table(), partial(fight, warriors)),
+    )
 
 
 def time_explanations(archive: Path, rng: random.Random) -> None:

@@ -5,6 +5,7 @@ import time
 from typing import NamedTuple, Self
 
 import click
+import httpx
 from pydantic import TypeAdapter
 
 import mars
@@ -36,6 +37,10 @@ class HillAddress(NamedTuple):
         except (KeyError, ValueError, HillError):
             message = f"the server gave no rules for {self.key} that this version of Corehill can read"
             raise click.ClickException(mars.printable(message)) from None
+
+    def source_url(self, warrior_id: int) -> str:
+        """Without any password that the server's address holds, because reports get passed on."""
+        return f"{httpx.URL(self.server).copy_with(userinfo=b'')}/api/warriors/{warrior_id}/source"
 
     def published_sources(self) -> tuple[dict[int, str], int]:
         """The source of each resident that is published whole, by its id, and the number of the others."""

@@ -11,6 +11,7 @@ import click
 
 import mars
 from corehill.hill_options import setting_option
+from corehill.warrior_files import is_url
 from hill.errors import InvalidError
 from hill.rules.chosen_rules import DEFAULT_RULES, ChosenRules
 from hill.rules.directives import read_directives
@@ -45,7 +46,7 @@ class RulesRequest:
         """The rules of each `--rules`, which may also list names with commas between them."""
         values = []
         for value in self.values or [default]:
-            is_one = "://" in value or is_option_file(value)
+            is_one = is_url(value) or is_option_file(value)
             values += [value] if is_one else [name.strip() for name in value.split(",")]
         return [self.adjust(read_rules(value)) for value in values]
 
@@ -101,7 +102,7 @@ def read_rules(value: str) -> ChosenRules:
     with plain_refusals():
         if value.lower() in NAMED_RULES:
             return ChosenRules.named(value)
-        if "://" in value:
+        if is_url(value):
             from corehill.hill_address import HillAddress  # an HTTP client is slow to import
 
             address = HillAddress.parse(value)

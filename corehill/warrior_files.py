@@ -1,5 +1,6 @@
 """Read the warriors that a command is given: its own files, and opponents. Start at read_opponents()."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -24,7 +25,7 @@ def assemble_source(source: bytes, file: Path, chosen: ChosenRules, warriors: in
         message = f"{file}, under the {chosen.name} rules:\n{error}"
         raise click.ClickException(mars.printable(message)) from None
     for warning in warrior.warnings:
-        _note(f"{file}: warning: {warning}")
+        warn(f"{file}: warning: {warning}")
     return warrior
 
 
@@ -33,10 +34,10 @@ def read_opponents(place: str | Path, chosen: ChosenRules) -> list[tuple[str, ma
 
     Those that do not assemble are named on standard error. It is an error if none is left.
     """
-    entries = _published(str(place), chosen) if "://" in str(place) else _in_folder(place, chosen)
+    entries = _published(str(place), chosen) if is_url(place) else _in_folder(place, chosen)
     for entry in entries:
         if entry.error:
-            _note(f"Skipped {entry.path} in {place}: {entry.error.errors[0]}")
+            warn(f"Skipped {entry.path} in {place}: {entry.error.errors[0]}")
     opponents = [(entry.path, entry.warrior) for entry in entries if entry.warrior]
     if not opponents:
         raise click.ClickException(mars.printable(f"{place} holds no warrior for these rules"))
@@ -57,10 +58,10 @@ def _published(url: str, chosen: ChosenRules) -> list[mars.FolderEntry]:
     address = HillAddress.parse(url)
     sources, private = address.published_sources()
     if private:
-        _note(f"Left out {private:,} of the {private + len(sources):,} on {address.key}: not published.")
+        warn(f"Left out {private:,} of the {private + len(sources):,} on {address.key}: not published.")
     entries = []
     for warrior_id, source in sources.items():
-        path = f"{address.server}/api/warriors/{warrior_id}/source"
+        path = address.source_url(warrior_id)
         try:
             warrior = mars.assemble(source, chosen.rules, rounds=chosen.rounds)
             entries.append(mars.FolderEntry(path, source, warrior, None))
@@ -69,5 +70,15 @@ def _published(url: str, chosen: ChosenRules) -> list[mars.FolderEntry]:
     return entries
 
 
-def _note(text: str) -> None:
-    click.echo(mars.printable(text), err=True)
+def is_url(place: str | Path) -> bool:
+    return "://" in str(place)
+
+
+def show(text: str, *, err: bool = False) -> None:
+    """Print text from warriors' files. A redirected Windows console cannot encode every name."""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(mars.printable(text).encode(encoding, "replace").decode(encoding), err=err)
+
+
+def warn(text: str) -> None:
+    show(text, err=True)

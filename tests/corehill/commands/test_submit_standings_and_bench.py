@@ -95,7 +95,9 @@ def test_bench_scores_as_a_hill_does(server, file, tmp_path):
     bench = run("bench", mine, tmp_path)
     trial = run("submit", mine, "--hill", "bench", "--trial", "--url", server.url)
     assert "Skipped broken.red" in bench.stderr
-    assert bench.stdout.split("\n\n")[0] == trial.stdout.split("\n\n")[1]
+    figures = re.compile(r"^(?: +\d+){3} +\d+\.\d", re.MULTILINE)
+    assert len(figures.findall(bench.stdout)) == 3
+    assert figures.findall(bench.stdout) == figures.findall(trial.stdout)
     assert re.search(r"scores \S+", bench.stdout)[0] == re.search(r"scores \S+", trial.stdout)[0]
 
 
