@@ -61,6 +61,7 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
     from evolver.reports.terminal import stop_requests
+    from evolver.saved import DamageError
     from hill.monitoring.logs import configure_logging
     from hill.settings import load_settings
 
@@ -75,7 +76,7 @@ def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
             _breed(url, folder, settings, stop)
     except Timeout:
         raise click.ClickException(f"Another evolver is using {folder}. Give another --state.") from None
-    except (ClientError, HillError, OSError) as error:
+    except (ClientError, DamageError, HillError, OSError) as error:
         raise click.ClickException(mars.printable(str(error))) from None
 
 

@@ -15,6 +15,7 @@ from evolver.genome.chance import seed_or_random
 from evolver.search.arena import Arena
 from evolver.search.run import Run
 from evolver.search.setup import new_state
+from evolver.search.state import RunState
 from hillclient import Client
 from mars import printable
 
@@ -23,6 +24,10 @@ MOST_PATIENCES = 3  # small gains can go on for days, so a hill rests after this
 REST_SECONDS = 3600  # after which a resting hill gets one more turn
 
 logger = logging.getLogger(__name__)
+
+
+def breeder_of(state: RunState) -> str:
+    return f"the {state.preset} method"
 
 
 class Campaign:
@@ -56,6 +61,9 @@ class Campaign:
             for attempt in self.ledger.attempts:
                 attempt.genome, attempt.results = None, {}
             self._wake()
+        for attempt in self.ledger.attempts:
+            if attempt.genome and not attempt.genome.fits(hill.terms.rules):
+                attempt.genome = None
         own = {row.warrior_id: attempt for row, attempt in self.ledger.residents(hill)}
         for attempt in own.values():
             if attempt.outcome == "failed":  # it entered, but the answer was lost and the repeat was refused
@@ -106,8 +114,7 @@ class Campaign:
         """Begin an attempt with the champion or one of the others, if one is worth it."""
         state, candidates = run.state, list(others)
         if champion := state.champion:
-            breeder = f"the {state.preset} method"
-            candidates.append(Candidate(champion.individual.genome, breeder, champion.family))
+            candidates.append(Candidate(champion.individual.genome, breeder_of(state), champion.family))
         situation = hill.number, [candidate.genome for candidate in candidates]
         if situation == self._screened:
             return

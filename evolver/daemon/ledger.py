@@ -2,22 +2,29 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 from urllib.parse import quote
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field
 
 from evolver.daemon.standings import Resident, Standings
 from evolver.files import write_whole
 from evolver.genome import Genome
+from evolver.saved import DamageError, SavedFormat, read_at_most, require
 from evolver.search.state import CheckpointError, RunState, load_checkpoint, save_checkpoint
+from mars import printable
 
 KEPT_ATTEMPTS = 30
 KEPT_RESULTS = 6
 ABANDONED_SECONDS = 30 * 86_400
+MAX_PASSWORD_BYTES = 200
 
+Loaded = TypeVar("Loaded")
+Text = Annotated[str, Field(max_length=300)]  # as much as the server takes in a report
+Moment = Annotated[float, Field(ge=0, le=10**10)]
 Outcome = Literal["on trial", "held back", "challenging", "entered", "turned away", "failed"]
 
 logger = logging.getLogger(__name__)
@@ -27,9 +34,9 @@ logger = logging.getLogger(__name__)
 class Attempt:
     """One candidate sent to a hill: a trial, and then a challenge if the trial was good enough."""
 
-    at: float
-    name: str
-    breeder: str
+    at: Moment
+    name: Text
+    breeder: Text
     genome: Genome | None
     """None once the hill's rules have changed."""
     source: str
@@ -39,7 +46,7 @@ class Attempt:
     """The trial or challenge that is waited for. None until the server accepts the present step."""
     score: float | None = None
     rank: int | None = None
-    note: str = ""
+    note: Text = ""
     results: dict[int, float] = field(default_factory=dict)
     """Its real score against each resident."""
 
@@ -75,7 +82,7 @@ class Ledger:
             attempt.results = {}
 
 
-_FORMAT = TypeAdapter(Ledger)
+_FORMAT = SavedFormat(Ledger)
 
 
 class Store:
@@ -89,21 +96,20 @@ class Store:
         if not path.exists():
             write_whole(path, secrets.token_hex(16).encode())
         path.chmod(0o600)
-        self.password = path.read_text().strip()
+        try:
+            self.password = read_at_most(path, MAX_PASSWORD_BYTES).decode(errors="replace").strip()
+            require(self.password.isprintable() and "\ufffd" not in self.password, "it is not a line of text")
+            require(self.password, "it is empty")
+        except DamageError as error:
+            remedy = "Put it back, or delete it to give up the warriors that it protects"
+            raise DamageError(f"{path} is damaged ({error}). {remedy}") from None
 
     def load(self, key: str) -> tuple[Ledger, RunState | None]:
-        ledger, state = Ledger(), None
-        try:
-            if (path := self._path(key, "ledger")).exists():
-                ledger = _FORMAT.validate_json(path.read_bytes())
-            if (path := self._path(key, "run")).exists():
-                state = load_checkpoint(path)
-        except (ValidationError, CheckpointError):
-            logger.warning("Cannot read %s. It is now %s", path, path.replace(path.with_suffix(".unread")))
-        return ledger, state
+        ledger = _read_or_set_aside(self._path(key, "ledger"), _FORMAT.read)
+        return ledger or Ledger(), _read_or_set_aside(self._path(key, "run"), load_checkpoint)
 
     def save_ledger(self, key: str, ledger: Ledger) -> None:
-        write_whole(self._path(key, "ledger"), _FORMAT.dump_json(ledger))
+        write_whole(self._path(key, "ledger"), _FORMAT.dump(ledger))
 
     def save_run(self, key: str, state: RunState) -> None:
         save_checkpoint(state, self._path(key, "run"))
@@ -117,3 +123,12 @@ class Store:
 
     def _path(self, key: str, part: str) -> Path:
         return self.folder / "hills" / f"{part}-{quote(key, safe='')}.json"
+
+
+def _read_or_set_aside(path: Path, read: Callable[[Path], Loaded]) -> Loaded | None:
+    try:
+        return read(path) if path.exists() else None
+    except (DamageError, CheckpointError) as error:
+        kept = path.replace(path.with_suffix(".unread"))
+        logger.warning("%s", printable(f"Cannot read {path}: {error}. It is now {kept}"))
+        return None

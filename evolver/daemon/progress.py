@@ -1,34 +1,35 @@
 """Build the report on one hill that the server's evolver page shows. Start at progress_of()."""
 
-from evolver.daemon.campaign import Campaign
+from evolver.daemon.campaign import Campaign, breeder_of
+from evolver.reports.run_report import champion_source
 from evolver.search.history import evenly_spaced
 from hillclient import Json
 
 CURVE_POINTS = 100
 SHOWN_ANCESTORS = 15
 SHOWN_ATTEMPTS = 15
-SHOWN_OF_AN_ATTEMPT = ("at", "name", "outcome", "expected", "score", "rank", "note")
+SHOWN_OF_AN_ATTEMPT = ("at", "name", "breeder", "outcome", "expected", "score", "rank", "note")
 
 
 def progress_of(campaign: Campaign, now: float) -> Json:
     ledger, state, hill = campaign.ledger, campaign.state, campaign.hill
     status, note = _status(campaign, now)
-    residents = {own.name: row.warrior_id for row, own in ledger.residents(hill)} if hill else {}
     report: Json = {
         "key": campaign.key,
         "status": status,
         "note": note,
         "sent": [
             {name: getattr(attempt, name) for name in SHOWN_OF_AN_ATTEMPT}
-            | {"warrior_id": residents.get(attempt.name)}
             for attempt in reversed(ledger.attempts[-SHOWN_ATTEMPTS:])
         ],
     }
     if hill and hill.takes_evolved:
-        report |= {"places": len(residents), "places_allowed": hill.evolved_places}
+        report |= {"places": len(ledger.residents(hill)), "places_allowed": hill.evolved_places}
     if state and state.champion:
         points = evenly_spaced(state.history, CURVE_POINTS)
         report |= {
+            "champion_source": champion_source(state, state.champion),
+            "breeder": breeder_of(state),
             "opponents": len(state.opponents) + len(state.past_champions),
             "generations": state.generation,
             "seconds": state.seconds,

@@ -1,13 +1,15 @@
 """Run a world in the daemon's time, send its view and apply its controls. Start at WorldHost."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evolver.daemon.screening import Candidate
 from evolver.files import write_whole
+from evolver.saved import read_at_most
 from evolver.timer import Timer
-from hillclient import Client
+from hillclient import Client, Json
 from mars import Rules
 
 if TYPE_CHECKING:
@@ -15,13 +17,17 @@ if TYPE_CHECKING:
 
 SLICE_SECONDS = 0.5
 SAVE_SECONDS = 60
+MAX_SERIAL_DIGITS = 15
 
 
 class WorldHost:
     def __init__(self, preset: str, world: "HostedWorld", folder: Path) -> None:
         self.preset, self.world = preset, world
         self.is_paused = False
-        self._applied = folder / "applied-controls"
+        self._applied = folder / "applied-controls"  # without it, each restart would set the levels again
+        self._applied_serial = 0
+        with suppress(FileNotFoundError, ValueError):
+            self._applied_serial = int(read_at_most(self._applied, MAX_SERIAL_DIGITS))
         self._next_slice, self._save_timer = 0.0, Timer(SAVE_SECONDS)
 
     def take_turn(self) -> None:
@@ -35,14 +41,30 @@ class WorldHost:
             self.world.save()
 
     def report(self, client: Client) -> None:
-        controls = client.request("PUT", "/api/evolver/world", json={"world": self.world.view()}).json()
+        if self._obey(self._send_view(client)):
+            self._send_view(client)  # so that the page shows the effect at once
+
+    def _send_view(self, client: Client) -> Json:
+        view = self.world.view() | {"applied_serial": self._applied_serial}
+        controls: Json = client.request("PUT", "/api/evolver/world", json={"world": view}).json()
+        return controls
+
+    def _obey(self, controls: Json) -> bool:
+        """Carry out each of the operator's orders once. Returns whether there was a new one."""
         self.is_paused = controls["paused"]
-        # Kept on disk, or each restart would set the levels again.
-        serial = str(controls["serial"]).encode()
-        if controls["levels"] and not (self._applied.exists() and self._applied.read_bytes() == serial):
-            self.world.steer(controls["levels"])
-            self.world.save()
-            write_whole(self._applied, serial)
+        if controls["serial"] == self._applied_serial:
+            return False
+        # The serial is lower than ours if the server has gone back to a backup.
+        done = self._applied_serial if self._applied_serial < controls["serial"] else 0
+        if controls["seed_to_replace"] is not None:
+            self.world.replace(controls["seed_to_replace"])
+        serials, levels = controls["level_serials"], controls["levels"]
+        if due := {name: levels[name] for name in levels if serials.get(name, controls["serial"]) > done}:
+            self.world.steer(due)
+        self.world.save()
+        self._applied_serial = controls["serial"]
+        write_whole(self._applied, str(self._applied_serial).encode())
+        return True
 
     def candidates(self, key: str, rules: Rules) -> list[Candidate]:
         if (key, rules) != (self.world.key, self.world.rules):

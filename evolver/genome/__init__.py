@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from mars import Instruction, Rules, Warrior
-from mars.instruction import signed
+from mars.instruction import FORM_COUNT, signed
 
 Line = tuple[int, int, int]
 """An instruction's form, A field and B field."""
@@ -29,6 +29,12 @@ class Genome(NamedTuple):
     def forms(self) -> tuple[int, ...]:
         """The code without its constants, which near relatives share."""
         return tuple([line[FORM] for line in self.code])
+
+    def fits(self, rules: Rules) -> bool:
+        """Whether the simulator can load it under these rules."""
+        size = rules.core_size
+        is_valid = all(0 <= form < FORM_COUNT and 0 <= a < size and 0 <= b < size for form, a, b in self.code)
+        return is_valid and 1 <= len(self.code) <= rules.max_length and 0 <= self.start < size
 
     def warrior(self, rules: Rules) -> Warrior:
         return Warrior(tuple([_instruction(*line) for line in self.code]), rules.core_size, self.start)

@@ -21,6 +21,13 @@ class Lineage:
     births: dict[int, Birth] = field(default_factory=dict)
     last_id: int = 0
 
+    @property
+    def is_consistent(self) -> bool:
+        return 0 <= self.last_id < 2**62 and all(
+            0 < number == birth.id <= self.last_id and birth.generation >= 0
+            for number, birth in self.births.items()
+        )
+
     def record(self, parents: tuple[int, ...], operator: str, generation: int, score: float) -> int:
         self.last_id += 1
         self.births[self.last_id] = Birth(self.last_id, parents, operator, generation, score)

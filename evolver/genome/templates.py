@@ -93,6 +93,12 @@ class Template:
         except mars.AssemblyError:
             return None
 
+    def could_give(self, genome: Genome, values: Values) -> bool:
+        """Whether retune() can move this genome from these values."""
+        if len(values) != len(self.constants) or any(abs(value) >= 10**9 for value in values):
+            return False
+        return not values or len(genome.code) == len(self.genome.code) or self._slopes is None
+
     def other_values(self, values: Values, rng: Random) -> Values:
         changed = list(values)
         count = min(len(values), rng.choice((1, 1, 1, 1, 2, 2, 3)))

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from evolver.files import write_whole
 from evolver.genome import Genome
 from evolver.genome.lineage import Birth, Lineage
+from evolver.saved import DamageError, SavedFormat
 from evolver.search.arena import Work
+from evolver.search.checks import check_run
 from evolver.search.history import GenerationRecord, ScoreMap
 from evolver.search.methods import Method
 from evolver.search.population import Individual
@@ -60,18 +62,19 @@ class RunState:
     random_words: tuple[int, ...] = ()
 
 
-_FORMAT = TypeAdapter(RunState)
+_FORMAT = SavedFormat(RunState)
 
 
 def save_checkpoint(state: RunState, path: Path) -> None:
-    write_whole(path, _FORMAT.dump_json(state))
+    write_whole(path, _FORMAT.dump(state))
 
 
 def load_checkpoint(path: Path) -> RunState:
     try:
-        return _FORMAT.validate_json(path.read_bytes())
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "the file"
-        cause = f"{place}: {fault['msg']}"
-        raise CheckpointError(f"{path} is not a checkpoint of this version ({cause})") from None
+        state = _FORMAT.read(path)
+        check_run(state)
+    except DamageError as error:
+        raise CheckpointError(
+            f"{path} is damaged, or is not a checkpoint of this version ({error})"
+        ) from None
+    return state

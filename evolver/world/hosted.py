@@ -2,12 +2,15 @@
 
 import logging
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from evolver.files import write_whole
 from evolver.genome import Genome
 from evolver.genome.chance import seed_or_random
 from evolver.genome.lineage import Birth
+from evolver.saved import read_at_most
 from evolver.world import census
 from evolver.world.champions import pick_champions
 from evolver.world.engine import CONTROL_LIMITS, World
@@ -15,9 +18,11 @@ from evolver.world.founding import new_world
 from evolver.world.plan import make_plan
 from evolver.world.settings import WorldError
 from evolver.world.storage import load_world, save_world
+from mars import printable
 
 RECENT_POINTS = 240  # one for each advance(): enough to see what an operator's change did
 SHOWN_ANCESTORS = 2000  # in all, beside the living genotypes
+MAX_ORIGIN_BYTES = 300
 
 log = logging.getLogger(__name__)
 
@@ -28,21 +33,47 @@ class HostedWorld:
     def __init__(self, preset: str, folder: Path) -> None:
         self._preset = make_plan(preset, self.key).preset
         self._path = folder / f"world-{preset}.npz"
-        try:
-            self.world = load_world(self._path) if self._path.exists() else self._new_world()
-        except WorldError as error:
-            log.warning("%s. A new world begins", error)
-            self._path.replace(self._path.with_suffix(".unreadable"))
-            self.world = self._new_world()
+        self._origin_path = self._path.with_suffix(".origin")
+        self.origin = ""
+        """What became of the world before this one, for the page."""
+        with suppress(FileNotFoundError, ValueError):
+            self.origin = read_at_most(self._origin_path, MAX_ORIGIN_BYTES).decode()
+        if not self._path.exists():
+            self._begin_anew("")
+        else:
+            try:
+                self.world = self._load()
+            except WorldError as error:
+                kept = self._path.replace(self._path.with_suffix(".unreadable"))
+                log.warning("%s", printable(f"{error}. It is now {kept}, and a new world begins"))
+                self._begin_anew("The saved world was damaged, so this one began.")
         self.rules = self.world.rules
 
-    def _new_world(self) -> World:
-        return new_world(make_plan(self._preset, self.key, seed_or_random()))
+    def _load(self) -> World:
+        world = load_world(self._path)
+        if (world.plan.preset, world.plan.key, len(world.plan.islands)) != (self._preset, self.key, 1):
+            raise WorldError(
+                f"{self._path} is not a {self._preset} world of one island under {self.key} rules"
+            )
+        return world
+
+    def _begin_anew(self, origin: str) -> None:
+        self.world, self.origin = new_world(make_plan(self._preset, self.key, seed_or_random())), origin
+
+    def replace(self, seed: int) -> None:
+        """Begin a new world, unless the one with this seed has gone already."""
+        if seed == self.world.plan.seed:
+            self._begin_anew(
+                f"An operator ended world {seed} at tick {self.world.state.tick:,}, and began this one."
+            )
 
     def advance(self, seconds: float) -> None:
         """At least one tick. A world that has died out gives way to a new one."""
         if not self.world.population:
-            self.world = self._new_world()
+            seed, tick = self.world.plan.seed, self.world.state.tick
+            self._begin_anew(
+                f"World {seed} died out at tick {tick:,}, so this one began, with the usual levels."
+            )
         world, deadline = self.world, time.monotonic() + seconds
         world.step()
         while world.population and time.monotonic() < deadline:
@@ -62,6 +93,7 @@ class HostedWorld:
     def save(self) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         save_world(self.world, self._path)
+        write_whole(self._origin_path, self.origin.encode())
 
     def view(self) -> dict[str, Any]:
         """Everything that the page may show, even after a click, since the page cannot ask the daemon."""
@@ -72,6 +104,7 @@ class HostedWorld:
         return {
             "preset": world.plan.preset,
             "seed": world.plan.seed,
+            "origin": self.origin,
             "tick": world.state.tick,
             "width": island.width,
             "height": island.height,

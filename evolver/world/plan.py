@@ -44,7 +44,7 @@ def make_plan(
     except ValidationError as error:
         fault = error.errors()[0]
         raise WorldError(f"{fault['loc'][-1]} cannot be {fault['input']!r}. {fault['msg']}") from None
-    _check_whole(plan)
+    check_plan(plan)
     return plan
 
 
@@ -86,7 +86,10 @@ def _check_name(name: str, preset: str, others: Iterable[str] = ()) -> None:
     raise WorldError(f"the {preset} preset has no setting {name!r}. {remedy}")
 
 
-def _check_whole(plan: Plan) -> None:
+def check_plan(plan: Plan) -> None:
+    """What the bounds of each setting alone cannot say."""
+    if plan.preset not in PRESETS:
+        raise WorldError(f"unknown preset {plan.preset!r:.40}")
     most = min(MAX_CELLS, MAX_LINES // Rules.named(plan.key).max_length)
     if plan.cells > most:
         raise WorldError(f"width and height give {plan.cells:,} cells. A {plan.key} world holds {most:,}")

@@ -5,8 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field, FiniteFloat
 
+from mars import MAX_SOURCE_BYTES
+
 Text = Annotated[str, Field(max_length=300)]
-Levels = dict[Literal["food", "oxygen", "nutrients"], Annotated[float, Field(ge=0, le=1)]]
+Control = Literal["food", "oxygen", "nutrients"]
+Levels = dict[Control, Annotated[float, Field(ge=0, le=1)]]
 
 
 class CurvePoint(BaseModel):
@@ -26,12 +29,14 @@ class Ancestor(BaseModel):
 class Sent(BaseModel):
     at: AwareDatetime
     name: Text
+    breeder: Text = ""
+    """The method or the world that it comes from."""
     outcome: Literal["on trial", "held back", "challenging", "entered", "turned away", "failed"]
     expected: FiniteFloat
     score: FiniteFloat | None = None
     rank: int | None = None
     warrior_id: int | None = Field(default=None, gt=0)
-    """While it is resident."""
+    """The server fills this in, for as long as it keeps the warrior."""
     note: Text = ""
 
 
@@ -44,6 +49,10 @@ class HillProgress(BaseModel):
     seconds: FiniteFloat = 0
     places: int = 0
     places_allowed: int = 0
+    is_melee: bool = False
+    """The server fills this in. `curve`, `family` and `expected` rest on duels, even on a melee hill."""
+    breeder: Text = ""
+    champion_source: str = Field(default="", max_length=MAX_SOURCE_BYTES)
     curve: list[CurvePoint] = Field(default=[], max_length=200)
     family: list[Ancestor] = Field(default=[], max_length=50)
     """The champion, then its ancestors, nearest first."""
@@ -65,8 +74,13 @@ class ShownProgress(Progress):
 class Controls(BaseModel):
     paused: bool = False
     serial: int = 0
-    """Rises with each setting of levels, which the world applies once."""
+    """Rises with each order: a setting of levels, or a new world."""
     levels: Levels = {}
+    """The latest value that each level was given in this world."""
+    level_serials: dict[Control, int] = {}
+    """The order that gave each level its value. The world applies it once."""
+    seed_to_replace: int | None = None
+    """The world with this seed is to give way to a new one."""
 
 
 class WorldReport(BaseModel):

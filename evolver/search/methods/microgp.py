@@ -117,7 +117,8 @@ class MicroGP:
     def _fitnesses(self, genomes: list[Genome], context: SearchContext) -> list[tuple[list[float], float]]:
         """Each genome's fitness terms and plain score."""
         sample = context.fixed_sample(context.confirmation_rounds // 16)
-        self.strengths = self.strengths or _strengths(sample, context)
+        if len(self.strengths) != len(sample.opponents):
+            self.strengths = _strengths(sample, context)
         match_scores = scores(context.arena.fight(genomes, sample))
         terms = fitness(self.fitness, match_scores, np.array(self.strengths))
         return list(zip(terms.tolist(), match_scores.mean(axis=1).tolist(), strict=True))

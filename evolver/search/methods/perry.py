@@ -29,6 +29,10 @@ def _codes_88() -> dict[int, tuple[int, int, int]]:
     return {form: code for code, form in forms_88().items()}
 
 
+def is_88(genome: Genome) -> bool:
+    return all(form in _codes_88() for form in genome.forms)
+
+
 def random_88(pool: GenePool, rng: Random) -> Genome:
     forms, length = list(_codes_88()), 1 + below(min(LONGEST_WARRIOR, pool.max_length), rng)
     code = tuple((rng.choice(forms), pool.field(rng), pool.field(rng)) for _ in range(length))

@@ -16,6 +16,7 @@ from hill.koth.hills import find_hill
 from hill.reports import evolver_store
 from hill.reports.challenges import recent_challenges
 from hill.storage.models import Origin
+from hill.storage.models.base import utc_now
 from hill.web.app import create_app
 from hillclient import Client
 from testbed.servers import serving, wait_until
@@ -265,7 +266,8 @@ def test_controls_reach_the_world_once_and_its_champions_reach_the_hill(database
     with start(host=WorldHost("test", world, tmp_path)) as daemon:
         daemon.heartbeat()
         with database.write() as session:
-            evolver_store.steer(session, paused=True, levels={"food": 0.25})
+            evolver_store.pause(session, True)
+            evolver_store.set_levels(session, {"food": 0.25}, utc_now(), agreed=True)
         daemon.heartbeat()
         slices = world.slices
         play(daemon, database)

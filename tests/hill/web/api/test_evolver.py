@@ -87,7 +87,12 @@ def test_only_an_operators_controls_travel_back(database, client, house):
         browser = browser_of(database, make_account(database, name, operator=is_operator))
         assert ("Pause the world" in browser.get("/evolver").text) == is_operator
         browser.post("/evolver/world/pause", data={"paused": "yes"})
-        browser.post("/evolver/world/levels", data={"food": "0", "oxygen": "0.5", "nutrients": ""})
+        browser.post("/evolver/world/levels", data={"food": "0.75", "oxygen": "1", "nutrients": ""})
     for wrong in ("2", "nan", "much"):
         assert browser.post("/evolver/world/levels", data={"food": wrong}).status_code == 422
-    assert controls() == {"paused": True, "serial": 1, "levels": {"food": 0, "oxygen": 0.5}}
+    assert controls() == untouched | {
+        "paused": True,
+        "serial": 1,
+        "levels": {"food": 0.75, "oxygen": 1},
+        "level_serials": {"food": 1, "oxygen": 1},
+    }

@@ -8,11 +8,13 @@ import { creatureNear, drawMap } from "./map.js";
 import { Plots } from "./plots.js";
 
 const POLL_SECONDS = 2;
+const USUAL_FOOD = 0.5; // on the scale that the operator sets it on
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 const root = document.querySelector("[data-world]");
 const parts = partsOf(root);
 const plots = new Plots(parts.plots);
+const invitation = parts.creature.firstElementChild;
 let world;
 let chosen; // {index, genotype, cell, tick}: its kind stays marked after it has moved or died
 
@@ -49,13 +51,29 @@ parts.map.addEventListener("keydown", (event) => {
   choose(chosen ? (chosen.index + ARROWS[event.key] + count) % count : 0);
 });
 
+function showStatus({ is_live: isLive, controls }) {
+  const state = !isLive ? "Not reporting. Last seen" : controls.paused ? "Paused" : "Running";
+  const creatures = counted(world.creatures.cell.length, "creature");
+  const food = (USUAL_FOOD * world.food_percent) / 100;
+  const waiting = world.applied_serial < controls.serial ? " · an order is waiting" : "";
+  setText(parts.status, `${state} at tick ${grouped(world.tick)} · ${creatures} · food ${food}${waiting}`);
+  setText(parts.origin, `World ${world.seed}. ${world.origin ?? ""}`);
+  for (const button of document.querySelectorAll("[data-when-paused]")) {
+    button.hidden = button.dataset.whenPaused !== String(controls.paused);
+  }
+}
+
+function forgetChoice() {
+  chosen = undefined;
+  parts.creature.replaceChildren(invitation);
+}
+
 const onTrouble = () => setText(parts.status, "The server does not answer. Trying again…");
 poll(root.dataset.url, (answer) => {
   const isNew = answer.reported_at !== root.dataset.reportedAt;
   root.dataset.reportedAt = answer.reported_at;
+  if (world && world.seed !== answer.world.seed) forgetChoice();
   world = answer.world;
-  const state = !answer.is_live ? "Stopped" : answer.controls.paused ? "Paused" : "Running";
-  const creatures = counted(world.creatures.cell.length, "creature");
-  setText(parts.status, `${state} at tick ${grouped(world.tick)} · ${creatures} · food ${world.food_percent}%`);
+  showStatus(answer);
   if (isNew) show();
 }, { seconds: POLL_SECONDS, onTrouble }).catch((error) => setText(parts.status, error.message));

@@ -1,0 +1,80 @@
+"""Check that the parts of a checkpoint agree, so that a run can go on from it. Start at check_run()."""
+
+from dataclasses import astuple
+from typing import TYPE_CHECKING
+
+import mars
+from evolver.genome.templates import Template, TuningError
+from evolver.saved import (
+    DamageError,
+    require,
+    require_counts,
+    require_genomes,
+    require_not_negative,
+    require_random_state,
+)
+from evolver.search.methods import METHODS, Islands, MicroGP
+from evolver.search.methods.islands import scale_for
+from evolver.search.methods.perry import PerryPhase1, PerryPhase2, is_88
+from evolver.search.population import Individual
+
+if TYPE_CHECKING:
+    from evolver.search.state import RunState
+
+MOST_MEMBERS = 10_000  # ten times the largest method's population
+MOST_TEMPLATES = 100
+
+
+def check_run(state: "RunState") -> None:
+    """Raises DamageError."""
+    require(state.opponents, "it has no opponents")
+    require(state.preset in METHODS and state.key.isprintable(), "its method or its hill has no valid name")
+    if state.random_words or state.generation:
+        require_random_state(state.random_words)
+    require_counts([state.generation, state.children, *astuple(state.work)], "a count")
+    require(state.lineage.is_consistent, "its lineage is inconsistent")
+    require(state.champion or not state.generation, "it has no champion")
+    family = state.champion.family if state.champion else []
+    require_counts([each.generation for each in state.maps], "a generation")
+    require_counts([birth.generation for birth in family], "a generation")
+    members = [*state.method.living(), *([state.champion.individual] if state.champion else [])]
+    require_not_negative([*(each.score for each in members), *(birth.score for birth in family)], "a score")
+    require_not_negative([value for record in state.history for value in record], "a value in its history")
+    others = [*state.opponents, *state.held_out, *state.assimilated, *state.past_champions]
+    require_genomes([*others, *(member.genome for member in members)], state.rules)
+    require(len(state.templates) <= MOST_TEMPLATES, "it has too many templates")
+    try:
+        state.rules.check_room(2)
+        templates = {name: Template(name, text, state.rules) for name, text in state.templates.items()}
+    except (mars.RulesError, mars.AssemblyError, TuningError) as error:
+        raise DamageError(f"its rules or templates are unusable: {error}") from None
+    require(all(_follows_template(member, templates) for member in members), "a warrior lacks its template")
+    require(_is_consistent(state), "its population does not fit its method")
+
+
+def _follows_template(member: Individual, templates: dict[str, Template]) -> bool:
+    if not member.tuning:
+        return True
+    template, values = templates.get(member.tuning.template), member.tuning.values
+    return template is not None and template.could_give(member.genome, values)
+
+
+def _is_consistent(state: "RunState") -> bool:
+    method, members = state.method, state.method.living()
+    if isinstance(method, Islands):
+        scale = scale_for(state.rules.max_cycles)
+        return (
+            len(method.islands) in (0, scale.islands)
+            and all(0 <= island.level <= len(scale.levels) for island in method.islands)
+            and all(member.rounds > 0 for member in members)
+            and set(method.template_claims) in (set(), set(state.templates))
+            and (bool(state.templates) or not method.constants_only)
+        )
+    if isinstance(method, MicroGP):
+        return 1 <= method.size <= MOST_MEMBERS and 1 <= method.offspring <= MOST_MEMBERS
+    if not all(is_88(member.genome) for member in members):
+        return False
+    if isinstance(method, PerryPhase1):
+        return 2 <= method.size <= MOST_MEMBERS
+    assert isinstance(method, PerryPhase2)
+    return method.side >= 1 and method.side**2 <= MOST_MEMBERS and len(members) in (0, method.side**2)
