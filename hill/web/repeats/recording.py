@@ -4,7 +4,7 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from flask import Response, session
+from flask import Response, current_app, session
 from flask.sessions import session_json_serializer
 
 from hill.web.visitors import current_visitor
@@ -65,4 +65,4 @@ class Recording:
                 values[name] = new
         session.clear()
         session.update(values)
-        return Response(self.body, self.status, self.headers)
+        return current_app.response_class(self.body, self.status, self.headers)  # it sets cookies' path

@@ -120,6 +120,16 @@ def test_no_script_fetches_from_outside_the_path(database, scene, site, page):  
     assert {"fetch", "script", "stylesheet", "font"} <= {kind for kind, _ in asked}
 
 
+def test_a_repeated_form_sets_its_cookies_under_the_path(site):
+    with httpx.Client(trust_env=False) as http:
+        hidden = dict(re.findall(r'name="(\w+)"[^>]*value="([^"]+)', http.get(f"{site}/register").text))
+        form, cookies = hidden | {"name": "Twice", "password": PASSWORD}, dict(http.cookies)
+    for _ in range(2):  # a double click: the first answer never arrives
+        answer = httpx.post(f"{site}/register", data=form, cookies=cookies, trust_env=False)
+        assert answer.status_code == 303
+        assert {cookie.path for cookie in answer.cookies.jar} == {urlsplit(site).path}
+
+
 def test_signing_out_drops_the_drafts(site, page):  # noqa: F811
     page.goto(f"{site}/sign-in?next={urlsplit(site).path}/hills/test/submit")
     page.get_by_label("Name").fill("Owner")

@@ -12,3 +12,10 @@ for (const field of document.querySelectorAll("[type=file][data-base64]")) {
   field.files = transfer.files;
   field.closest("label").hidden = true;
 }
+
+// Going back keeps what was typed into the form, which loading its page again would not.
+document.querySelector("[data-back]")?.addEventListener("click", (event) => {
+  if (history.length < 2) return;
+  event.preventDefault();
+  history.back();
+});
