@@ -18,6 +18,7 @@ def server(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     for key in ("test", "other", "bench"):
         assert run("hill", "create", key, "--rules", "nano", "--data", data).exit_code == 0
+    assert run("hill", "create", "single", "--rules", "nano", "--size", 1, "--data", data).exit_code == 0
     with running_server(data, default_hill="test") as server:
         yield server
 
@@ -50,6 +51,14 @@ def test_a_warrior_is_submitted_tried_and_replaced(server, file):
     assert "Loser 0 by Test has left: killed." in run(*replace, "--password", secret, env=env).stdout
     assert run("standings", env=env).stdout == server.http.get("/api/hills/test/standings.txt").text
     assert "1,Loser 0,Test," in run("standings", "test", "--after", 1, "--format", "csv", env=env).stdout
+
+
+def test_a_trial_says_who_would_leave_and_prints_the_note(server, file):
+    server.result(server.send("single", loser()))
+    trial = run("submit", file(imp()), "--hill", "single", "--trial", "--url", server.url).stdout
+    assert "Loser 0 by Test would leave: " in trial
+    report = server.http.get("/api" + re.search(r"/challenges/\S+", trial)[0]).json()
+    assert trial.endswith(f"{report['note']}\n")
 
 
 def test_the_header_picks_the_hill_and_a_token_signs_the_warrior(server, file):

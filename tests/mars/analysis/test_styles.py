@@ -32,3 +32,16 @@ def test_a_niche_counts_only_the_processes_that_fit_and_each_cell_once():
     rules = mars.Rules(max_cycles=50, max_processes=8)
     warriors = [mars.assemble(source, rules) for source in ("spl 0\njmp -1", "mov 0, 1")]
     assert mars.niches_of(warriors, rules, position=4000) == [mars.Niche(7, 2), mars.Niche(0, 51)]
+
+
+def test_styles_in_a_batch_are_those_of_each_warrior_alone():
+    rules = mars.Rules.named("tiny")
+    sources = [
+        "mov 0, 1",
+        "dat 0, 0",
+        "mov 2, <-1\njmp -1",
+        "add #12, 3\nmov 2, @2\njmp -2",
+        "add #7, 1\njmz -1, 9",
+    ]
+    warriors = [mars.assemble(source, rules) for source in sources] * 7
+    assert mars.styles_of(warriors, rules) == ["imp", "other", "clear", "stone", "scanner"] * 7
