@@ -39,7 +39,7 @@ def cpu_ratio(work: Callable[[], object], bare: Callable[[], object]) -> float:
         return time.process_time() - began
 
     work_times, bare_times = zip(*((seconds(work), seconds(bare)) for _ in range(REPEATS)), strict=True)
-    return min(work_times) / min(bare_times)
+    return float(min(work_times) / min(bare_times))
 
 
 def time_benchmarks(archive: Path, rng: random.Random) -> None:

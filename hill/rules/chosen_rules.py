@@ -40,7 +40,10 @@ class ChosenRules:
 
     def __post_init__(self) -> None:
         check_range("rounds", self.rounds, 1, MAX_ROUNDS)
-        self.points()
+        if not any(self.points()):  # as in pMARS, any letter but W and S is 0
+            raise InvalidError(
+                f"The score formula {self.formula!r} gives no points. Write one of W and S, such as {DEFAULT_FORMULA}."
+            )
 
     @classmethod
     def named(cls, name: str) -> Self:

@@ -47,7 +47,7 @@ def test_a_formula_scores_thresholds_and_the_bracket():
     assert (outcome.marks["a"].total, outcome.marks["b"].total) == (7, 0)
 
 
-@pytest.mark.parametrize("formula", ["3-2*S", "0", "601"])
+@pytest.mark.parametrize("formula", ["3-2*S", "601"])
 def test_a_formula_that_cannot_rank_is_refused(formula):
     with pytest.raises(TournamentError, match="0 to 600 points"):
         contest(formula, {"a": IMP, "b": DUCK})
