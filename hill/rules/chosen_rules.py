@@ -42,7 +42,8 @@ class ChosenRules:
         check_range("rounds", self.rounds, 1, MAX_ROUNDS)
         if not any(self.points()):  # as in pMARS, any letter but W and S is 0
             raise InvalidError(
-                f"The score formula {self.formula!r} gives no points. Write one of W and S, such as {DEFAULT_FORMULA}."
+                f"The score formula {self.formula!r} gives no points. "
+                f"Write it with W and S, as in {DEFAULT_FORMULA}."
             )
 
     @classmethod
