@@ -11,7 +11,7 @@ import secrets
 import numpy as np
 from numpy.typing import NDArray
 
-from mars import MAX_POSITION, Rules
+from mars import MAX_POSITION, Rules, varying_position
 
 POSITION_RANGE = 2**29  # added to the minimum distance, this stays a valid -F
 
@@ -34,7 +34,7 @@ def draw(seed: str, *purpose: str | int) -> int:
 def draw_position(rules: Rules, seed: str, *names: object) -> int:
     """pMARS's -F for one match. It depends only on the seed and on what names the match."""
     drawn = _random_bits(":".join(map(str, (seed, *names))))
-    return rules.min_distance + drawn % (MAX_POSITION - rules.min_distance)
+    return varying_position(rules.min_distance + drawn % (MAX_POSITION - rules.min_distance), rules)
 
 
 def positions(lots: NDArray[np.uint64], rules: Rules) -> NDArray[np.int64]:

@@ -72,7 +72,7 @@ class Encoder:
                 address += 1 + statement.copies
         if not address and not self._log.failed:
             self._log.error(None, "there are no instructions. Write at least one, on a line of its own")
-        if self.start >= address:
+        if address and self.start >= address:
             self._log.warn(
                 self._start_line, f"the start, {self.start}, lies outside the warrior. Name one of its labels"
             )
