@@ -11,12 +11,17 @@ from hill.classrooms.scoring import keep_score
 from hill.classrooms.stored_results import settle_scoring, sweep_blocks
 from hill.koth import judge, retention, schedule
 from hill.mail.follow_ups import announce
+from hill.notices.outbox import queue_notices
+from hill.notices.sending import send_notices
 from hill.queue.leases import expire_leases
+from hill.reports.following.indexing import index_words
+from hill.reports.following.records import count_records
+from hill.reports.following.styling import find_styles
 from hill.storage.answers import prune_answers
 from hill.storage.database import Database
 from hill.storage.models import Job
 
-Chore = Callable[[Database, datetime], None]
+Chore = Callable[[Database, datetime], object]
 
 OWNERS: dict[str, Callable[[Session, Job], bool]] = {
     schedule.JOB_OWNER: judge.settle_challenge,
@@ -34,6 +39,10 @@ CHORES: dict[Chore, float] = {
     expire_leases: 1,
     keep_score: 1,
     sweep_blocks: 1,
+    index_words: 1,
+    count_records: 1,
+    find_styles: 1,
+    send_notices: 1,
     prune_answers: 60,
     retention.prune: 60,
     retention.delete_unused_evolved: 600,
@@ -43,4 +52,4 @@ CHORES: dict[Chore, float] = {
 
 def connect_listeners() -> None:
     """Every process that opens a database calls this, because the web process ends challenges too."""
-    judge.LISTENERS.add(announce)
+    judge.LISTENERS.update((announce, queue_notices))

@@ -1,7 +1,7 @@
 """Warriors' careers: profiles, ranks over time, halls of fame, and the present kings."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from sqlalchemy import Label, Select, and_, exists, func, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
@@ -33,6 +33,9 @@ class Profile(Career):
     """Only ever an http or https address."""
     date: str
     published_source: str | None
+    style: str | None
+    """Paper, stone, scanner, imp, clear or other. Only of a warrior that is published whole."""
+    best_rank: int | None
     successor_id: int | None
     """Its id after the hill's rules changed."""
     challenge_id: str
@@ -44,6 +47,7 @@ class RankPoint(Documented):
     rank: int
 
 
+AnyCareer = TypeVar("AnyCareer", bound=Career)
 CAREER = NAMED.join(Hill, Hill.id == Warrior.hill_id).add_columns(
     Hill.key.label("hill"),
     Warrior.state,
@@ -61,13 +65,15 @@ PRESENT_ORDER = select(Hill.key, Snapshot.warrior_ids).join(Snapshot, IS_LATEST)
 
 
 def profile_of(session: Session, warrior: Warrior) -> Profile:
-    (career,) = _careers(session, CAREER.where(Warrior.id == warrior.id))
+    (career,) = careers_in(session, CAREER.where(Warrior.id == warrior.id), Career)
     return Profile(
         **dict(career),
         strategy=warrior.strategy,
         url=warrior.url if warrior.url.lower().startswith(("http://", "https://")) else None,
         date=warrior.date,
         published_source=warrior.published_source,
+        style=(warrior.style or None) if warrior.is_open else None,
+        best_rank=warrior.best_rank,
         successor_id=warrior.successor_id,
         challenge_id=session.scalars(
             select(Challenge.public_id).where(Challenge.warrior_id == warrior.id)
@@ -90,7 +96,7 @@ def hall_of_fame(
         .offset(offset)
         .limit(limit)
     ).all()
-    careers = _careers(session, CAREER.where(Warrior.id.in_([row.id for row in best])))
+    careers = careers_in(session, CAREER.where(Warrior.id.in_([row.id for row in best])), Career)
     by_id = {career.warrior_id: career for career in careers}
     return [by_id[row.id].model_copy(update={"age": row.age, "reign": row.reign}) for row in best]
 
@@ -99,7 +105,9 @@ def lineage_of(session: Session, warrior: Warrior) -> list[Career]:
     """Its career under each set of rules, oldest first. Empty if the rules never changed under it."""
     if warrior.lineage_id is None:
         return []
-    return _careers(session, CAREER.where(Warrior.lineage_id == warrior.lineage_id).order_by(Warrior.id))
+    return careers_in(
+        session, CAREER.where(Warrior.lineage_id == warrior.lineage_id).order_by(Warrior.id), Career
+    )
 
 
 def with_lineages(session: Session, warrior_ids: set[int]) -> set[int]:
@@ -120,7 +128,7 @@ def kings(session: Session) -> dict[str, Named]:
 def warriors_of(session: Session, account_id: int, limit: int, offset: int = 0) -> list[Career]:
     """An account's warriors, newest first. Show them only to its holder, because they include trials."""
     own = CAREER.where(Warrior.account_id == account_id, Warrior.successor_id.is_(None))
-    return _careers(session, own.order_by(Warrior.id.desc()).offset(offset).limit(limit))
+    return careers_in(session, own.order_by(Warrior.id.desc()).offset(offset).limit(limit), Career)
 
 
 def rank_history(session: Session, warrior: Warrior) -> list[RankPoint]:
@@ -149,7 +157,8 @@ def _highest_in_lineage(column: str) -> Label[int]:
     return func.coalesce(highest, getattr(Warrior, column)).label(column)
 
 
-def _careers(session: Session, query: Select[*tuple[Any, ...]]) -> list[Career]:
+def careers_in(session: Session, query: Select[*tuple[Any, ...]], model: type[AnyCareer]) -> list[AnyCareer]:
+    """Run a query that builds on CAREER, and add the present ranks."""
     rows = session.execute(query).all()
     orders = dict(session.execute(PRESENT_ORDER.where(Hill.key.in_({row.hill for row in rows}))).all())
-    return [Career(**row._asdict(), rank=rank_in(orders.get(row.hill, b""), row.warrior_id)) for row in rows]
+    return [model(**row._asdict(), rank=rank_in(orders.get(row.hill, b""), row.warrior_id)) for row in rows]

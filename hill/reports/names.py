@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, bindparam, select
 from sqlalchemy.orm import Session
 
 from hill.reports.base import Documented
@@ -30,6 +30,11 @@ NAMED = select(
     Warrior.origin,
     Warrior.is_open,
 ).outerjoin_from(Warrior, Account)
+
+
+def id_among(warrior_ids: Iterable[int]) -> ColumnElement[bool]:
+    """Select any number of warriors. The ids go into the SQL, as databases limit a query's parameters."""
+    return Warrior.id.in_(bindparam(None, list(warrior_ids), expanding=True, literal_execute=True))
 
 
 def names_of(session: Session, warrior_ids: Iterable[int]) -> dict[int, dict[str, Any]]:

@@ -20,8 +20,10 @@ from hill.storage.models.classrooms import (
     UnplacedFile,
     Use,
 )
+from hill.storage.models.following import RecordsMark, SearchWord
 from hill.storage.models.hills import Hill, Resident, Snapshot
 from hill.storage.models.jobs import Batch, Job, Match, Priority, Program
 from hill.storage.models.mail import OutgoingMail, ReceivedMail, Subscriber
+from hill.storage.models.notices import Notice, NoticeTarget
 from hill.storage.models.server import Answer, ServerValue, Usage, WorkerReport
 from hill.storage.models.warriors import Origin, Warrior
