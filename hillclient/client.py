@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 TIMEOUT_SECONDS = 60
 PAGE_ROWS = 1000  # the most that the server gives
-FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.05, 0.5
+PROGRESS_SECONDS = 2  # between two reports of an unfinished challenge
 OUTAGE_SECONDS = 60  # outlasts a restart of the server
 RESEND_SECONDS = 1
 KEYED_METHODS = ("POST", "PATCH", "DELETE")  # a GET or a PUT does no harm twice
@@ -121,10 +121,10 @@ class Client:
         form = _given(fields | {"password": password})
         return _json(self.request("POST", path, data=form, files={"source": ("warrior.red", source)}))
 
-    def report(self, challenge_id: str) -> Json:
-        """A challenge's report, with all pages of its opponents."""
+    def report(self, challenge_id: str, wait_seconds: float | None = None) -> Json:
+        """A challenge's report, with all pages of its opponents. The server can wait 30 s for its end."""
         path = f"/api/challenges/{quote(challenge_id, safe='')}"
-        report = page = self.get(path, limit=PAGE_ROWS)
+        report = page = self.get(path, limit=PAGE_ROWS, wait=wait_seconds)
         while page["next_offset"] is not None:
             page = self.get(path, offset=page["next_offset"], limit=PAGE_ROWS)
             report["opponents"] += page["opponents"]
@@ -132,21 +132,21 @@ class Client:
 
     def watch(self, challenge_id: str) -> Iterator[Json]:
         """Yield a challenge's report until it is done or failed. Rate limits and restarts are waited out."""
-        pause, last_heard = FIRST_POLL_SECONDS, time.monotonic()
+        last_heard = time.monotonic()
         while True:
+            asked_at = time.monotonic()
             try:
-                report = self.report(challenge_id)
+                report = self.report(challenge_id, PROGRESS_SECONDS)
             except ClientError as error:
                 if not error.is_passing or time.monotonic() - last_heard > OUTAGE_SECONDS:
                     raise
-                time.sleep(min(error.retry_after_seconds or LONGEST_POLL_SECONDS, OUTAGE_SECONDS))
+                time.sleep(min(error.retry_after_seconds or RESEND_SECONDS, OUTAGE_SECONDS))
                 continue
             yield report
             if report["status"] in ("done", "failed"):
                 return
             last_heard = time.monotonic()
-            time.sleep(pause)
-            pause = min(2 * pause, LONGEST_POLL_SECONDS)
+            time.sleep(max(asked_at + PROGRESS_SECONDS - last_heard, 0))  # a busy server does not wait
 
 
 def _hill(key: str) -> str:

@@ -7,9 +7,26 @@ from apiflask import APIFlask
 import mars
 from hill.storage.database import Database
 from hill.web import errors, health, login, observing, returning, security, templating, visitors
+from hill.web.api import following as following_api
+from hill.web.api import notices as notices_api
 from hill.web.api import routes as api
+from hill.web.api import waiting
 from hill.web.classrooms import routes as classes
-from hill.web.pages import accounts, challenges, evolver, hills, learn, mail, matches, me, operator, warriors
+from hill.web.pages import (
+    accounts,
+    challenges,
+    evolver,
+    following,
+    hills,
+    learn,
+    llms,
+    mail,
+    matches,
+    me,
+    notices,
+    operator,
+    warriors,
+)
 from hill.web.repeats import guard as repeats
 
 MAX_BODY_BYTES = 8 * mars.MAX_SOURCE_BYTES  # JSON may spend six bytes on one; a route can allow itself more
@@ -21,6 +38,7 @@ def create_app(database: Database) -> APIFlask:
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
     app.extensions["database"] = database  # see context.current_database()
     observing.init_app(app, database)
+    waiting.init_app(app)
     errors.init_app(app)
     repeats.init_app(app)
     visitors.init_app(app)
@@ -30,6 +48,8 @@ def create_app(database: Database) -> APIFlask:
     templating.init_app(app)
     api.init_app(app)
     classes.init_app(app)
-    for area in (accounts, challenges, evolver, health, hills, learn, mail, matches, me, operator, warriors):
+    about_hills = (challenges, evolver, following, following_api, hills, learn, llms, matches, warriors)
+    about_the_server = (accounts, health, mail, me, notices, notices_api, operator)
+    for area in (*about_hills, *about_the_server):
         app.register_blueprint(area.blueprint)
     return app

@@ -1,6 +1,8 @@
 """Give a view the database, and identify the sender of an API request."""
 
-from flask import current_app, request
+from typing import Any
+
+from flask import current_app, request, url_for
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
@@ -19,6 +21,13 @@ PASSWORD_HEADER = "X-Warrior-Password"  # never a query parameter, which logs wo
 def current_database() -> Database:
     database: Database = current_app.extensions["database"]
     return database
+
+
+def absolute_url(endpoint: str, **values: Any) -> str:
+    """A URL for use away from the site: under the public URL, or else where this request came to."""
+    settings = current_database().settings
+    root = settings.base_url if settings.public_url else request.root_url.rstrip("/")
+    return root + url_for(endpoint, **values).removeprefix(request.script_root)
 
 
 def api_identity(password: str | None = None) -> Identity:
@@ -50,7 +59,7 @@ def require_operator() -> None:
 
 
 def _cookie_counts() -> bool:
-    """Whether to trust the cookie: in reads, which no foreign page can see, and with a CSRF token."""
+    """Whether to trust the cookie: in reads, which a foreign page then cannot see, and with a CSRF token."""
     if not request.cookies or _bearer_token() is not None:
         return False
     return request.method in ("GET", "HEAD") or is_from_own_page()

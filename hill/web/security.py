@@ -23,6 +23,10 @@ HEADERS = {
     "Referrer-Policy": "same-origin",  # some addresses are themselves the right to a page
     "Cross-Origin-Opener-Policy": "same-origin",
 }
+# With `*`, a browser lets a foreign page see only an answer to a request that had no cookie. No preflight is
+# granted, so such a page cannot send a token or a password either.
+FOR_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
+PUBLIC_DOCUMENTS = ("hills.feed", "llms.guide", "openapi.spec")
 
 
 def init_app(app: Flask, database: Database) -> None:
@@ -62,7 +66,10 @@ def is_from_own_page() -> bool:
 def _add_headers(response: Response) -> Response:
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
-    if request.path.startswith(API_PREFIX):
+    is_api = request.path.startswith(API_PREFIX)
+    if request.method in ("GET", "HEAD") and (is_api or request.endpoint in PUBLIC_DOCUMENTS):
+        response.headers.update(FOR_ANY_ORIGIN)
+    if is_api:
         # The API's answers depend on who asks, and may hold private source or a secret.
         response.headers.setdefault("Cache-Control", "no-store")
     elif response.mimetype == "text/html":

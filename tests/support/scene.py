@@ -13,10 +13,12 @@ from hill.accounts.evolver import enrol
 from hill.accounts.ownership import Identity
 from hill.koth.submit import Channel
 from hill.mail import subscribers
+from hill.notices.targets import add_target
 from hill.reports import evolver_store
 from hill.reports.evolver import Progress
 from hill.storage.models import Account, Match, Warrior
 from hill.storage.models.base import utc_now
+from testbed.following import catch_up
 from tests.support.classrooms import hosted_class
 from tests.support.hills import bomber, make_hill, redcode, send, work_off
 from tests.support.routes import PASSWORD, make_account
@@ -101,9 +103,28 @@ def mail_links(database, scene):
         ]
 
 
+def following(database, scene):
+    """Comes after the parts that store warriors, so that the chores see them all."""
+    catch_up(database)
+    words = ["private", "comment", "word", "bomber", "test", "alert", MARKUP]
+    authors = ["Test", MARKUP, FORMULA]
+    for area in ("following", "following_api"):
+        scene.values[f"{area}.name"] += [scene.owner.name, scene.other.name]
+        scene.values[f"?{area}.find"] += [{"q": word} for word in words]
+        scene.values[f"?{area}.author"] += [{"name": name} for name in authors]
+
+
+def notice_targets(database, scene):
+    target = add_target(database, "json://127.0.0.1:9/private-webhook", MARKUP)
+    scene.values["target_id"].append(target.id)
+    scene.secrets.append("private-webhook")
+
+
 PARTS = [
     public_hill,
     hosted_class,
     evolver_reports,
     mail_links,
+    following,
+    notice_targets,
 ]

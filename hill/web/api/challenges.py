@@ -5,6 +5,7 @@ from typing import Any
 
 from apiflask import APIBlueprint
 from flask import url_for
+from pydantic import Field
 
 from hill.errors import BadWarriorError
 from hill.koth.hills import find_hill
@@ -12,10 +13,12 @@ from hill.koth.submit import Submission, submit
 from hill.reports.base import Documented
 from hill.reports.challenges import ChallengeReport, find_challenge, report_of
 from hill.storage.models import Challenge, Origin, Status
+from hill.storage.models.challenges import UNFINISHED
 from hill.web.api.docs import answers_with, takes
 from hill.web.api.limits import gate, rationed
 from hill.web.api.paging import Paged, Paging
 from hill.web.api.uploads import CURL_HINT, Upload, may_have_lost_line_ends, read_upload
+from hill.web.api.waiting import MAX_WAIT_SECONDS, wait_for_end
 from hill.web.context import api_identity, current_database
 from hill.web.editor import answer_editor
 from hill.web.errors import Problem
@@ -41,6 +44,11 @@ class Accepted(Queued):
 
 class ReportPage(ChallengeReport, Paged):
     pass
+
+
+class ReportQuery(Paging):
+    wait: float = Field(default=0, ge=0, le=MAX_WAIT_SECONDS)
+    """Hold the answer until the challenge ends, for up to this many seconds. Fewer if the server is busy."""
 
 
 class Draft(Documented):
@@ -69,14 +77,16 @@ def challenge_by_header() -> tuple[Accepted, int, dict[str, str]]:
 
 
 @blueprint.get("/challenges/<challenge_id>")
-@blueprint.input(Paging, location="query", arg_name="paging")
+@blueprint.input(ReportQuery, location="query", arg_name="paging")
 @blueprint.output(ReportPage)
-def report(challenge_id: str, paging: Paging) -> dict[str, Any]:
+def report(challenge_id: str, paging: ReportQuery) -> tuple[dict[str, Any], int, dict[str, str]]:
     """A challenge's progress and, when it is done, its result against each opponent."""
+    wait_for_end(challenge_id, paging.wait)
     with current_database().read() as session:
         found = find_challenge(session, challenge_id)
         whole = report_of(session, found, offset=paging.offset, limit=paging.fetch_limit)
-    return dict(whole) | paging.page(whole.opponents, "opponents")
+    headers = {"Retry-After": "1"} if whole.status in UNFINISHED else {}
+    return dict(whole) | paging.page(whole.opponents, "opponents"), 200, headers
 
 
 @blueprint.post("/hills/<key>/checks")

@@ -2,7 +2,7 @@
 
 import re
 from random import Random
-from typing import Any, Literal
+from typing import Literal
 
 from flask import Blueprint, Response, render_template, request, url_for
 
@@ -10,10 +10,11 @@ from hill.errors import NotFoundError
 from hill.koth.hills import find_hill, list_hills
 from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
 from hill.reports.challenges import recent_challenges
+from hill.reports.following.styles import shown_styles
 from hill.reports.history import hall_of_fame, kings, with_lineages
 from hill.reports.matches import score_matrix
 from hill.reports.standings import standings_of
-from hill.web.context import current_database
+from hill.web.context import absolute_url, current_database
 from hill.web.login import remembered_ids
 from hill.web.pages.paging import PAGE_ROWS, requested_page
 
@@ -46,8 +47,16 @@ def standings(key: str) -> str:
         before = None if after is None else after + 1
         news = recent_challenges(session, hill, NEWS_ITEMS, before, changes_only=True)
         own = with_lineages(session, remembered_ids())
+        styles = shown_styles(session, [row.warrior_id for row in table.standings])
     return render_template(
-        "hills/standings.html", hill=hill, table=table, page=page, after=after, news=news, own=own
+        "hills/standings.html",
+        hill=hill,
+        table=table,
+        page=page,
+        after=after,
+        news=news,
+        own=own,
+        styles=styles,
     )
 
 
@@ -100,14 +109,8 @@ def fame(key: str) -> str:
 
 @blueprint.get("/hills/<key>/feed.atom")
 def feed(key: str) -> Response:
-    database = current_database()
-    with database.read() as session:
+    with current_database().read() as session:
         hill = find_hill(session, key)
         steps = recent_challenges(session, hill, FEED_ENTRIES, changes_only=True)
-    origin = database.settings.base_url if database.settings.public_url else request.root_url.rstrip("/")
-
-    def absolute(endpoint: str, **values: Any) -> str:
-        return origin + url_for(endpoint, **values).removeprefix(request.script_root)
-
-    document = render_template("hills/feed.xml", hill=hill, steps=steps, absolute=absolute)
+    document = render_template("hills/feed.xml", hill=hill, steps=steps, absolute=absolute_url)
     return Response(NOT_XML.sub("", document), mimetype="application/atom+xml")
