@@ -161,6 +161,6 @@ def _causes_by_line(causes: Sequence[Cause], own: Fighter, fighters: Sequence[Fi
 
 
 def _line_of(fighter: Fighter, instruction: int) -> tuple[int, str]:
-    """The line's number, and its start: a long line may come up in thousands of causes."""
+    """The line's number, and its code, cut short: a long line may come up in thousands of causes."""
     number = fighter.warrior.source_lines[instruction]
-    return number, stored_name(fighter.lines[number - 1])
+    return number, stored_name(fighter.lines[number - 1].partition(";")[0])

@@ -9,7 +9,7 @@ A replay is a gzip stream that holds, with every number little-endian:
         bits 2, 3     an address read
         bits 4, 5, 6  an address changed (A pointer, B pointer, target), and its new form, a and b
     for each of the `writes` turns with bit 6, the origin of the cell that it copied, or FIELDS_ONLY
-    for each of the `stores` turns that wrote to P-space: the turn's high and low word, the cell and the value
+    for each of the `stores` turns that wrote to P-space: the turn's high and low word, warrior, cell, value
     each warrior's `pspace_size` cells of P-space before the first turn. That size is 0 if none uses it
 
 An origin is warrior * `origin_stride` + the index of its instruction, or 65,535 for empty core.
@@ -128,7 +128,9 @@ def _written_origins(trace: Trace, warriors: Sequence[Warrior]) -> NDArray[np.in
 
 def _stores(trace: Trace) -> NDArray[np.int64]:
     turns = np.flatnonzero(trace.turns["stored"][:, 0] >= 0)
-    return np.column_stack([*np.divmod(turns, 2**16), trace.turns["stored"][turns]])
+    return np.column_stack(
+        [*np.divmod(turns, 2**16), trace.turns["warrior"][turns], trace.turns["stored"][turns]]
+    )
 
 
 def _turn_words(turns: NDArray[Any], core_size: int) -> NDArray[np.uint16]:

@@ -58,15 +58,20 @@ class GivingWay:
 @blueprint.input(Duel, location="json_or_form", arg_name="asked")
 @blueprint.output(DuelReport)
 def duel(asked: Duel) -> DuelReport:
-    """A whole match between pasted, public or your own warriors, and on request why one of them loses."""
+    """A whole match between pasted, public or your own warriors, and on request why one of them loses.
+
+    Where the rules have more rounds than a duel may, the first ones are played: see `rounds`.
+    """
     identity = api_identity()
     with rationed("duels", current_database().settings.replays_per_hour, identity):
         matchup = asked_matchup(asked, identity)
-        if matchup.chosen.rounds > (most := _most_rounds(matchup.round_turns)):
+        most = _most_rounds(matchup.round_turns)
+        if (asked.rounds or 1) > most:
             raise InvalidError(
                 f"A duel plays at most {MAX_ROUNDS:,} rounds and {MAX_PLAYED_TURNS:,} turns "
                 f"(rounds * cycles * warriors). Ask for {most:,} rounds or fewer."
             )
+        matchup = matchup.with_rounds(min(matchup.chosen.rounds, most))
         return play_duel(matchup, asked.explain, threads=1, progress=GivingWay())
 
 

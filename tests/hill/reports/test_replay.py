@@ -30,3 +30,9 @@ def test_a_whole_round_of_loops_takes_little_room():
     header, _ = unpacked(replay)
     assert (header["turns"], header["cut_short"]) == (160_000, False)
     assert len(replay) < 16_000
+
+
+def test_without_sources_it_holds_no_label_and_no_break():
+    warrior = mars.assemble(";break\nsecretlabel jmp 0", RULES)
+    header, _ = unpacked(record_round([warrior], RULES, max_turns=1))
+    assert (header["sources"], "secretlabel" in str(header)) == ([], False)

@@ -165,5 +165,12 @@ def test_a_source_map_opens_only_to_the_owner_and_never_holds_a_password_or_eras
     assert (statuses, "rude" in text.lower(), "JMP.B" in text) == ({200}, False, True)
 
 
-def test_a_pasted_password_does_not_come_back(client):
-    assert "hunter2" not in json.dumps(play(client, first=f"{STONE} ;password hunter2", explain=1))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_line_ends_change_no_explanation_and_a_pasted_password_does_not_come_back(client, line_end):
+    source = STONE.replace("jmp loop", "jmp loop;password hunter2").replace("\n", line_end)
+    assert play(client, first=source, explain=1) == play(client, explain=1)
+
+
+def test_rules_with_more_rounds_than_a_duel_may_have_play_their_first(client, monkeypatch):
+    monkeypatch.setattr(duels, "MAX_ROUNDS", 10)
+    assert play(client, rounds=None)["rounds"] == 10

@@ -88,7 +88,7 @@ def test_the_lesson_leads_to_the_playground_which_also_takes_public_warriors(pag
     make_hill(database, "big", "94nop")
     fill(database, [bomber(1), bomber(2)], publish=True)
     page.goto(f"{site}/learn")
-    press(page, "Watch Scanner in the playground")
+    press(page, "Watch Scanner against Stone")
     watch_to_the_end(page)
     expect(page.locator(".roster")).to_contain_text("Scanner")
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import mars
 from hill.reports.replay import record_round
 from mars.instruction import FORM_COUNT
-from mars.trace import trace_round
+from mars.trace import split_origin, trace_round
 from testbed import widgets
 
 site = widgets.site
@@ -215,20 +215,66 @@ def test_names_stay_text_and_fit_a_phone(page, watch):
     assert page.evaluate("document.documentElement.scrollWidth") == 340
 
 
-def test_a_form_loads_one_replay_after_another_and_shows_refusals(page, site):
-    site.show("""<form id="duel" action="/recording"><button>Fight</button></form>
-        {{ replay(form="duel", autoplay=false) }}""")
+def test_a_failed_replay_says_why_and_can_be_tried_again(page, site):
+    site.recording = record_round(assembled([IMP, DUCK], TINY), TINY)
+    site.show("{{ replay('/recording', autoplay=false) }}")
+    page.route("**/recording", lambda route: route.fulfill(status=503, json={"message": "Out."}), times=1)
     page.goto(site.url)
-    for source, name in [(IMP, "Imp"), (DWARF, "Dwarf")]:
-        site.recording = record_round(assembled([source, DUCK], TINY), TINY)
-        button(page, "Fight").click()
-        expect(part(page, "status")).to_have_text(f"{name} moves next")
-    button(page, "Step forward").click()
-    expect(page.locator("[data-replay]")).to_have_attribute("data-turn", "1")
-    expect(page.locator(".uplot")).to_have_count(2)
+    expect(page.get_by_role("alert")).to_contain_text("Out.")
+    button(page, "Try again").click()
+    expect(part(page, "status")).to_have_text("Imp moves next")
+    expect(page.get_by_role("alert")).to_be_hidden()
 
-    refusal = {"message": "It does not assemble.", "errors": [{"line": 2, "message": "unknown label"}]}
-    page.route("**/recording", lambda route: route.fulfill(status=422, json=refusal))
-    button(page, "Fight").click()
-    expect(page.get_by_role("alert")).to_contain_text("line 2: unknown label")
-    expect(part(page, "viewer")).to_be_hidden()
+
+def watch_with_sources(watch, sources, rules=TINY):
+    watch(assembled(sources, rules), rules, sources=[source.split("\n") for source in sources])
+
+
+def test_every_cells_origin_and_every_deaths_writer_are_the_traces(page, watch):
+    rules = mars.Rules(800, 1500, 64, 20)
+    warriors = assembled([PAPER, STONE, DWARF, IMP], rules)
+    trace = trace_round(warriors, rules, 0, 400)
+    watch(warriors, rules)
+    provenance = """([turn, address]) => {
+      const { timeline, battle } = document.querySelector("[data-replay]").viewer;
+      timeline.seek(turn);
+      return JSON.stringify({ ...battle.provenance(address), origins: [...battle.origins] });
+    }"""
+    deaths = [death for death in trace.deaths() if death.written_turn is not None]
+    for death in random.Random(1).sample(deaths, 12):
+        shown = json.loads(page.evaluate(provenance, [death.turn, death.address]))
+        assert shown["origins"] == (trace.origins_after(death.turn) % 2**16).tolist()
+        assert (shown["writer"], split_origin(shown["writtenWith"])) == (death.written_by, death.written_with)
+        assert shown["writtenIn"] == trace.turns["cycle"][death.written_turn]
+
+
+def test_it_turns_to_the_dead_warrior_and_says_who_wrote_the_cell(page, watch):
+    watch_with_sources(watch, [";name Sniper\nshoot mov bomb, 400\njmp 0\nbomb dat 1, 1 ; bang", DUCK])
+    expect(page.locator(".listing [aria-current=true] .label")).to_have_text("shoot")
+    button(page, "To the end").click()
+    expect(page.locator(".roster .followed .killer")).to_have_text(
+        "It ran Sniper\u2019s line 4 (bomb), copied there by Sniper in cycle 1 "
+        "with Sniper\u2019s line 2 (shoot)."
+    )
+    expect(page.locator(".source-lines [aria-current=true] code")).to_have_text("bomb dat 1, 1 ; bang")
+
+
+def test_a_break_stops_in_copies_of_its_instruction_too(page, watch):
+    watch_with_sources(watch, [DUCK, ";name Imp\n;break\nmov 0, 1"])
+    for address in (400, 401):
+        button(page, "Play").click()
+        expect(part(page, "status")).to_have_text(f"Stopped: Imp reached a ;break at {address}")
+    page.get_by_label("Stop at each ;break").uncheck()
+    part(page, "speed").fill("10")
+    button(page, "Play").click()
+    expect(part(page, "status")).to_have_text("A tie: both survive")
+
+
+def test_pspace_follows_the_turn_and_is_shared_by_equal_pins(page, watch):
+    sharer = "pin 7\njmp 0"
+    watch(assembled(["pin 7\nstp.ab #5, #3\nstp.ab #9, #0\njmp 0", sharer, DUCK], TINY))
+    cards = page.locator(".pspace")
+    button(page, "To the end").click()
+    expect(cards).to_have_text(["P-space [0]=9 [3]=5", "P-space [0]=-1 [3]=5", "P-space [0]=-1"])
+    button(page, "To the start").click()
+    expect(cards).to_have_text(["P-space [0]=-1"] * 3)

@@ -11,7 +11,7 @@ const TYPING_PAUSE_MS = 400;
 
 CodeMirror.defineMode("redcode", redcode);
 
-class Editor {
+export class Editor {
   #timer;
   #request;
 
@@ -30,6 +30,7 @@ class Editor {
     this.code.on("change", () => {
       this.code.save();
       this.#checkIn(TYPING_PAUSE_MS);
+      root.dispatchEvent(new Event("edited", { bubbles: true }));
     });
     parts.source.addEventListener("change", () => this.#replace(parts.source.value));
     parts.label.addEventListener("click", () => this.code.focus());

@@ -1,5 +1,7 @@
 // Connects the viewer's buttons, pointer and keys to its Player, until `signal` aborts.
 
+import { breakOrigins } from "./sources.js";
+
 const SPEEDS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000]; // cycles a second
 const USUAL_SECONDS = 80; // the first speed shows the whole round in this time or less
 
@@ -53,6 +55,11 @@ export function connectControls(root, parts, player, map, signal) {
   parts.speed.max = SPEEDS.length - 1;
   setSpeed(SPEEDS.findIndex((speed) => speed > 1 && speed * USUAL_SECONDS >= timeline.cycles));
   player.stops.deaths = parts.deaths.checked;
+  const breaks = breakOrigins(battle.recording);
+  const honourBreaks = () => (player.stops.origins = parts.breaks.checked ? breaks : new Set());
+  parts.breaks.parentElement.hidden = !breaks.size;
+  honourBreaks();
+  on(parts.breaks, "change", honourBreaks);
   on(parts.speed, "input", () => setSpeed(parts.speed.value));
   on(parts.seek, "input", () => player.goToCycle(parts.seek.valueAsNumber));
   on(parts.cycle, "input", () => parts.cycle.value && player.goToCycle(parts.cycle.valueAsNumber));

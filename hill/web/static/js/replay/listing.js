@@ -4,6 +4,7 @@ import { element, setText } from "../dom.js";
 import { seriesColour } from "../palette.js";
 import { Access, NOBODY } from "./battle.js";
 import { addressText, disassemble } from "./recording.js";
+import { instructionAt } from "./sources.js";
 
 const LINES = 13;
 const MIDDLE = LINES >> 1;
@@ -34,12 +35,12 @@ export class Listing {
   constructor(list, battle, toggleStop) {
     this.battle = battle;
     this.lines = Array.from({ length: LINES }, (_, index) => {
-      const line = { text: element("code") };
+      const line = { text: element("code"), label: element("span", { className: "label" }) };
       line.switches = Object.keys(SWITCHES).map((kind) => element("button", {
         type: "button", className: `stop ${kind}`, tabIndex: index === MIDDLE ? 0 : -1,
         onclick: () => toggleStop(kind, line.address),
       }));
-      line.item = element("li", { ariaCurrent: String(index === MIDDLE) }, ...line.switches, line.text);
+      line.item = element("li", { ariaCurrent: String(index === MIDDLE) }, ...line.switches, line.text, line.label);
       return line;
     });
     list.replaceChildren(...this.lines.map(({ item }) => item));
@@ -52,6 +53,7 @@ export class Listing {
       const address = (line.address = (centre + index - MIDDLE + LINES * battle.size) % battle.size);
       const [owner, runner] = [battle.owners[address], nextAddresses.indexOf(address)];
       setText(line.text, cellText(battle, address));
+      setText(line.label, instructionAt(battle.recording, battle.origins[address])?.label ?? "");
       line.item.style.setProperty("--owner", owner === NOBODY ? "" : seriesColour(owner));
       line.item.style.setProperty("--runner", runner < 0 ? "" : seriesColour(runner));
       Object.entries(SWITCHES).forEach(([kind, label], place) => {

@@ -5,7 +5,7 @@ const LONGEST_FRAME_SECONDS = 0.1; // a tab that was hidden carries on where it 
 export class Player {
   playing = false;
   cyclesPerSecond = 1;
-  stops = { executed: new Set(), changed: new Set(), deaths: false };
+  stops = { executed: new Set(), changed: new Set(), origins: new Set(), deaths: false };
   /** Why playing last stopped short, until the next move. */
   stopped = null;
   /** The listing shows the address under the pointer, else the pinned one, else the followed warrior's next. */
@@ -15,6 +15,7 @@ export class Player {
   #frame = 0;
   #lastTime;
   #turnsOwed = 0;
+  #lastDead = -1;
 
   constructor(timeline, draw) {
     Object.assign(this, { timeline, battle: timeline.battle, draw });
@@ -31,14 +32,38 @@ export class Player {
     this.#frame ||= requestAnimationFrame((time) => this.#tick(time));
   }
 
+  /** Where the person is, so that another recording of the round can open there. */
+  get place() {
+    const { battle, followed, pinned, stops: { executed, changed } } = this;
+    return { cycle: battle.cycle, turnsIn: battle.turn - this.timeline.turnAt(battle.cycle), followed, pinned, executed, changed };
+  }
+
+  returnTo({ cycle, turnsIn = 0, followed, pinned, executed = new Set(), changed = new Set() }) {
+    const { battle, timeline } = this;
+    this.seek(timeline.turnAt(cycle) + turnsIn);
+    this.set({
+      followed: followed < battle.logs.length ? followed : 0,
+      pinned: pinned < battle.size ? pinned : undefined,
+      stops: { ...this.stops, executed, changed },
+    });
+  }
+
+  /** Play from the beginning, unless the very first instruction has a breakpoint. */
+  start() {
+    const stopped = this.timeline.breakpointAhead(this.stops);
+    this.set({ playing: !stopped, stopped, followed: stopped?.warrior ?? 0 });
+  }
+
   playOrPause() {
-    if (this.battle.over) this.timeline.seek(0);
     this.#lastTime = undefined;
-    this.set({ playing: !this.playing, stopped: null });
+    if (!this.battle.over) return this.set({ playing: !this.playing, stopped: null });
+    this.seek(0);
+    this.start();
   }
 
   seek(turn) {
     this.timeline.seek(turn);
+    this.#turnToTheDead();
     this.set({ playing: false, stopped: null });
   }
 
@@ -67,6 +92,13 @@ export class Player {
     cancelAnimationFrame(this.#frame);
   }
 
+  /** Once for each death, so that the person can look elsewhere afterwards. */
+  #turnToTheDead() {
+    const { lastDead, deaths } = this.timeline;
+    if (deaths[lastDead]?.turn > (deaths[this.#lastDead]?.turn ?? 0)) this.follow(lastDead);
+    this.#lastDead = lastDead;
+  }
+
   #tick(time) {
     this.#frame = 0;
     if (this.playing) this.#advance(Math.min((time - (this.#lastTime ?? time)) / 1000, LONGEST_FRAME_SECONDS));
@@ -81,6 +113,7 @@ export class Player {
     this.#turnsOwed += seconds * this.cyclesPerSecond * living;
     this.stopped = this.timeline.run(Math.floor(this.#turnsOwed), this.stops);
     this.#turnsOwed %= 1;
+    this.#turnToTheDead();
     if (this.stopped?.reason === "changed") this.pinned = this.stopped.address;
     else if (this.stopped) this.follow(this.stopped.warrior);
     this.playing = !this.stopped && !battle.over;

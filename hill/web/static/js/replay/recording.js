@@ -10,7 +10,7 @@ export async function readRecording(response) {
   header.warriors = header.warriors.map(numberNamesake);
   const words = new Uint16Array(bytes, 4 + headerLength);
   const { core_size: size, writes, stores, pspace_size: pspaceSize, warriors } = header;
-  const tables = { core: 3 * size, words: 0, origins: writes, stored: 4 * stores, pspace: pspaceSize * warriors.length };
+  const tables = { core: 3 * size, words: 0, origins: writes, stored: 5 * stores, pspace: pspaceSize * warriors.length };
   tables.words = words.length - Object.values(tables).reduce((sum, length) => sum + length);
   let start = 0;
   for (const [name, length] of Object.entries(tables)) header[name] = words.subarray(start, (start += length));

@@ -1,63 +1,55 @@
-// Fetches the recording for each [data-replay]: from its URL, or whenever its form is sent.
+// Fetches the recording for each [data-replay]: from its URL, or when a workbench calls replayIn(root).load().
 
-import { element, partsOf } from "../dom.js";
-import { send } from "../http.js";
+import { partsOf } from "../dom.js";
+import { sendWhenFree, showFailure } from "./failure.js";
 import { readRecording } from "./recording.js";
 import { Viewer } from "./viewer.js";
 
-const MAX_TRIES = 15;
+const replays = new Map();
 
-function mount(root) {
-  const parts = partsOf(root);
-  let request;
+class Replay {
+  #request;
 
-  async function load(url, body) {
-    request?.abort();
-    const { signal } = (request = new AbortController());
+  constructor(root) {
+    Object.assign(this, { root, parts: partsOf(root) });
+    if (root.dataset.url) this.load(root.dataset.url);
+  }
+
+  /** Stop showing the round. The viewer keeps its room, so that the page does not jump before the next. */
+  close() {
+    const { root, parts } = this;
+    this.#request?.abort();
     root.viewer?.close();
     root.viewer = undefined;
-    parts.viewer.hidden = parts.failure.hidden = true;
-    parts.loading.hidden = false;
+    delete root.dataset.turn;
+    parts.viewer.inert = parts.failure.hidden = parts.loading.hidden = true;
+  }
+
+  /** With a `place`, as Player.place gives it, the round opens paused there. */
+  async load(url, { json, place } = {}) {
+    const { root, parts } = this;
+    this.close();
+    const { signal } = (this.#request = new AbortController());
+    parts.loading.hidden = !parts.viewer.hidden;
     try {
-      const recording = await readRecording(await sendWhenFree(url, { body, signal }));
+      const recording = await readRecording(await sendWhenFree(url, { json, signal }));
       if (signal.aborted) return;
-      parts.viewer.hidden = false;
-      root.viewer = new Viewer(root, parts, recording);
-      if ("autoplay" in root.dataset && !matchMedia("(prefers-reduced-motion: reduce)").matches) root.viewer.player.playOrPause();
+      parts.viewer.hidden = parts.viewer.inert = false;
+      const { player } = (root.viewer = new Viewer(root, parts, recording));
+      if (place) player.returnTo(place);
+      else if ("autoplay" in root.dataset && !matchMedia("(prefers-reduced-motion: reduce)").matches) player.start();
     } catch (error) {
       if (signal.aborted) return;
-      parts.failure.replaceChildren(...explain(error).map((line) => element("div", {}, line)));
-      parts.failure.hidden = false;
+      parts.viewer.hidden = true;
+      showFailure(parts.failure, error, () => this.load(url, { json, place }));
     }
     parts.loading.hidden = true;
   }
-
-  if (root.dataset.url) load(root.dataset.url);
-  const form = document.getElementById(root.dataset.form);
-  form?.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    await load(form.getAttribute("action"), new FormData(form, event.submitter));
-    root.scrollIntoView();
-    parts.map.focus({ preventScroll: true });
-  });
 }
 
-/** A whole class may ask at once, and the server records one round at a time. */
-async function sendWhenFree(url, options) {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await send(url, options);
-    } catch (error) {
-      if (error.retrySeconds !== 1 || tries === MAX_TRIES) throw error;
-      await new Promise((resume) => setTimeout(resume, 1000 * (1 + Math.random())));
-    }
-  }
+export function replayIn(root) {
+  if (!replays.has(root)) replays.set(root, new Replay(root));
+  return replays.get(root);
 }
 
-function explain({ message, body, retrySeconds }) {
-  const problems = (body?.errors ?? []).map((problem) => (problem.line ? `line ${problem.line}: ` : "") + problem.message);
-  const wait = retrySeconds ? [`Try again in ${retrySeconds} s.`] : [];
-  return [message, ...problems.filter((problem) => !message.includes(problem)), ...wait];
-}
-
-document.querySelectorAll("[data-replay]").forEach(mount);
+document.querySelectorAll("[data-replay]").forEach(replayIn);

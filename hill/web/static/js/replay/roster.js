@@ -1,15 +1,18 @@
-// A card for each warrior: its counts, its next instruction and its process queue.
+// A card for each warrior: its counts, its next instruction, its process queue and its P-space.
 
 import { counted, element, grouped, setText } from "../dom.js";
 import { seriesColour } from "../palette.js";
 import { cellText } from "./listing.js";
+import { PSpace } from "./pspace.js";
 import { addressText } from "./recording.js";
+import { provenanceText } from "./sources.js";
 
 const QUEUE_SHOWN = 6;
 
 export class Roster {
   constructor(list, timeline, { follow, inspect }) {
     this.timeline = timeline;
+    this.pspace = new PSpace(timeline.battle.recording);
     this.cards = timeline.battle.recording.warriors.map(({ name, author }, warrior) => {
       const card = {
         name: element("button", { type: "button", className: "name", title: `Follow ${name}, by ${author}`, onclick: () => follow(warrior) },
@@ -21,10 +24,12 @@ export class Roster {
           type: "button", tabIndex: place ? -1 : 0, onclick: () => inspect(timeline.battle.queued(warrior, place)),
         })),
         rest: element("span"),
+        killer: element("p", { className: "killer" }),
+        pspace: element("p", { className: "pspace" }),
       };
       const queue = element("div", { className: "queue", role: "group", ariaLabel: `Process queue of ${name}` }, ...card.places, card.rest);
       const counts = element("p", { className: "counts" }, card.processes, card.cells);
-      card.item = element("li", {}, card.name, counts, card.next, queue);
+      card.item = element("li", {}, card.name, counts, card.next, queue, card.killer, card.pspace);
       card.item.style.setProperty("--owner", seriesColour(warrior));
       return card;
     });
@@ -33,6 +38,7 @@ export class Roster {
 
   draw(followed, pinned) {
     const { battle, deaths } = this.timeline;
+    this.pspace.seek(battle.turn);
     this.cards.forEach((card, warrior) => {
       const processes = battle.processes(warrior);
       const death = !processes && deaths[warrior];
@@ -44,6 +50,8 @@ export class Roster {
       setText(card.next, death
         ? `died in cycle ${grouped(death.cycle)} at ${addressText(battle.recording, death.address)}`
         : cellText(battle, battle.queued(warrior)));
+      setText(card.killer, death ? `It ran ${provenanceText(battle.recording, death.killer)}.` : "");
+      if (battle.recording.pspace_size) setText(card.pspace, this.pspace.text(warrior));
       card.places.forEach((button, place) => {
         button.hidden = place >= processes;
         if (!button.hidden) setText(button, addressText(battle.recording, battle.queued(warrior, place)));

@@ -1,6 +1,6 @@
 // Moves a Battle to any turn. One pass over the round leaves checkpoints, deaths and the graphs' samples.
 
-const MOST_CHECKPOINTS = 48; // 13 bytes a cell each: 35 MB for a core of 55,440
+const MOST_CHECKPOINTS = 48; // 22 bytes a cell each: 59 MB for a core of 55,440
 const SHORTEST_SPACING_TURNS = 4096;
 const MOST_SAMPLES = 800; // about one for each pixel of a graph
 
@@ -13,7 +13,7 @@ export class Timeline {
     const { turns, warriors } = battle.recording;
     this.battle = battle;
     this.#spacing = Math.max(SHORTEST_SPACING_TURNS, Math.ceil(turns / MOST_CHECKPOINTS));
-    /** For each warrior that dies: {turn, cycle, address}. */
+    /** For each warrior that dies: {turn, cycle, address, killer}. The last is that cell's provenance. */
     this.deaths = [];
     this.samples = { cycles: [], processes: warriors.map(() => []), held: warriors.map(() => []) };
     this.#survey(Math.ceil(turns / MOST_SAMPLES));
@@ -36,7 +36,8 @@ export class Timeline {
       const { mover } = battle;
       const address = battle.queued(mover);
       battle.step();
-      if (!battle.processes(mover)) this.deaths[mover] = { turn: battle.turn, cycle: battle.heads[mover], address };
+      if (battle.processes(mover)) continue;
+      this.deaths[mover] = { turn: battle.turn, cycle: battle.heads[mover], address, killer: battle.provenance(address) };
     }
   }
 
@@ -60,17 +61,32 @@ export class Timeline {
   }
 
   /** Run forward, and tell why if it stops short: before a breakpoint, or after a watched change or a death. */
-  run(turns, { executed, changed, deaths }) {
+  run(turns, stops) {
     const { battle } = this;
+    const { changed, deaths } = stops;
     for (let left = turns; left > 0 && !battle.over; left--) {
       const { mover } = battle;
       const hit = battle.step(changed);
       if (hit !== undefined) return { reason: "changed", warrior: mover, address: hit };
       if (deaths && !battle.processes(mover)) return { reason: "died", warrior: mover, address: this.deaths[mover].address };
       if (battle.over) break;
-      const address = battle.queued(battle.mover);
-      if (executed.has(address)) return { reason: "executed", warrior: battle.mover, address };
+      const stop = this.breakpointAhead(stops);
+      if (stop) return stop;
     }
     return null;
+  }
+
+  /** Whether the next instruction has a breakpoint, on its address or from a ;break in its source. */
+  breakpointAhead({ executed, origins }) {
+    const { battle } = this;
+    const address = battle.queued(battle.mover);
+    const reason = executed.has(address) ? "executed" : origins.has(battle.origins[address]) && "break";
+    return reason ? { reason, warrior: battle.mover, address } : null;
+  }
+
+  /** Of the warriors that are dead by now, the last to die. -1 if all live. */
+  get lastDead() {
+    const turns = Array.from(this.deaths, (death) => (death?.turn <= this.battle.turn ? death.turn : 0));
+    return turns.indexOf(Math.max(1, ...turns));
   }
 }

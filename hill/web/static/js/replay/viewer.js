@@ -10,10 +10,11 @@ import { CoreMap } from "./map.js";
 import { Player } from "./player.js";
 import { addressText } from "./recording.js";
 import { Roster } from "./roster.js";
+import { provenanceText, SourceView } from "./sources.js";
 import { Timeline } from "./timeline.js";
 
 const LEGIBLE_CELL_AREA = 9.5; // square pixels: three by three, with slack for the last row and column
-const STOP_WORDS = { executed: "is about to execute", changed: "changed", died: "died at" };
+const STOP_WORDS = { executed: "is about to execute", break: "reached a ;break at", changed: "changed", died: "died at" };
 
 export class Viewer {
   #closing = new AbortController();
@@ -26,6 +27,7 @@ export class Viewer {
     Object.assign(this, { root, parts, battle, timeline, player });
     this.map = new CoreMap(parts.map, battle);
     this.listing = new Listing(parts.listing, battle, (kind, address) => player.toggleStop(kind, address));
+    this.source = new SourceView(parts.sourceLines, recording);
     this.roster = new Roster(parts.roster, timeline, {
       follow: (warrior) => player.follow(warrior),
       inspect: (address) => player.inspect(address),
@@ -50,6 +52,7 @@ export class Viewer {
     this.#fitMap();
     this.map.draw({ cursor: player.pointed ?? player.pinned, stops });
     this.listing.draw(inspected, stops);
+    this.source.draw(battle.origins[inspected]);
     this.roster.draw(player.followed, player.pinned !== undefined);
     this.graphs.draw(player.followed);
 
@@ -67,7 +70,7 @@ export class Viewer {
     const description = `${cellText(battle, inspected)}\n${cellHistory(battle, inspected)}`;
     parts.tip.hidden = player.pointed === undefined;
     setText(parts.tip, description);
-    setText(parts.history, cellHistory(battle, inspected));
+    setText(parts.history, `This is ${provenanceText(battle.recording, battle.provenance(inspected))}; ${cellHistory(battle, inspected)}.`);
     if (!player.playing) setText(parts.spoken, description);
   }
 
