@@ -1,7 +1,8 @@
 """The options, inputs and output folder that `corehill evolve`, `optimize` and `world` share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,26 +10,29 @@ import click
 from filelock import FileLock, Timeout
 
 import mars
+from corehill.rules_option import RulesRequest, plain_refusals
+from corehill.warrior_files import read_opponents
 from evolver.genome import Genome
+from evolver.search.arena import tie_points
 from hill.koth.starters import starter_sources
+from hill.rules.chosen_rules import ChosenRules
 from mars.rules import NAMED_RULES
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
-WARRIORS = click.Path(exists=True, path_type=Path)
-RULES = click.Choice(list(NAMED_RULES), case_sensitive=False)
+FEW_STARTERS = 4
 FOLDER = click.Path(file_okay=False, path_type=Path)
 out_option = click.option("--out", type=FOLDER, required=True, help="For the results.")
 
 
+def warriors_option(name: str, purpose: str) -> Callable[[Command], Command]:
+    hint = f"{purpose} A folder, a zip or a hill's URL; may be repeated."
+    return click.option(name, multiple=True, metavar="PATH|URL", help=hint)
+
+
 def search_options(default_minutes: int) -> Callable[[Command], Command]:
     options = [
-        click.option(
-            "--opponents",
-            type=WARRIORS,
-            multiple=True,
-            help="A folder or zip of warriors to train against; may be repeated. Default: the starters.",
-        ),
+        warriors_option("--opponents", "To train against, in place of the starters."),
         click.option(
             "--minutes",
             type=click.FloatRange(0, min_open=True),
@@ -51,43 +55,74 @@ def search_options(default_minutes: int) -> Callable[[Command], Command]:
     return decorate
 
 
-def read_entries(path: Path, rules: mars.Rules, rounds: int = 1) -> list[mars.FolderEntry]:
-    """Read a folder or zip of warriors. A broken file is named on standard error."""
-    try:
-        entries = mars.read_folder(path, rules, rounds=rounds)
-    except mars.FolderError as error:
-        raise click.ClickException(mars.printable(f"{path}: {error}")) from None
-    for entry in entries:
-        if entry.error:
-            click.echo(mars.printable(f"Skipped {entry.path} in {path}: {entry.error.errors[0]}"), err=True)
-    return entries
+def usable_rules(chosen: ChosenRules) -> ChosenRules:
+    """Refuse rules that nothing can be bred under. A search sizes its own samples, so ROUNDS is 1."""
+    with plain_refusals():
+        chosen.rules.check_room(2)
+        tie_points(chosen.formula)
+    return replace(chosen, rounds=1, permute=False)
 
 
-def read_genomes(folders: Sequence[Path], rules: mars.Rules) -> list[Genome]:
-    return [Genome.of(warrior) for warrior in read_warriors(folders, rules)]
+def resumed_rules(request: RulesRequest, key: str, rules: mars.Rules, formula: str) -> ChosenRules:
+    """The saved rules, which the command may repeat but not change."""
+    saved = ChosenRules(key or "custom", rules, rounds=1, formula=formula)
+    asked = request.choose() if request.values else request.adjust(saved)
+    if (asked.rules, asked.points()) != (rules, saved.points()):
+        raise click.UsageError(f"--rules differs from what is being resumed. Leave it out. {describe(saved)}")
+    return saved
 
 
-def read_warriors(folders: Sequence[Path], rules: mars.Rules) -> list[mars.Warrior]:
-    """The warriors that assemble. A folder without any is an error."""
-    warriors = []
-    for path in folders:
-        found = [entry.warrior for entry in read_entries(path, rules) if entry.warrior]
-        if not found:
-            raise click.ClickException(mars.printable(f"{path} holds no warrior for these rules"))
-        warriors += found
-    return warriors
+def hill_key(chosen: ChosenRules) -> str:
+    """The hill that bred warriors should name, or "" if the rules are no hill's."""
+    return chosen.name if chosen.hill_terms and chosen.hill_terms.rules == chosen.rules else ""
 
 
-def read_opponents(folders: Sequence[Path], key: str) -> list[Genome]:
-    """The warriors in the folders, or without any, the starters of the hill `key`."""
-    opponents = read_genomes(folders, mars.Rules.named(key)) or starter_genomes(key)
-    if not opponents:
-        raise click.UsageError(f"the {key} rules have no starters. Give --opponents")
-    return opponents
+def describe(chosen: ChosenRules) -> str:
+    words = [chosen.summary(with_rounds=False)]
+    if chosen.points() != mars.survivor_points(2):
+        words.append(
+            f"Winning every round scores 300, and tying them {100 * tie_points(chosen.formula):.4g}."
+        )
+    if chosen.hill_terms and not chosen.hill_terms.kind.has_duels:
+        words.append("That hill is a melee, but these scores come from duels.")
+    return " ".join(words)
 
 
-def starter_genomes(key: str) -> list[Genome]:
-    return [Genome.of(mars.assemble(source, mars.Rules.named(key))) for source in starter_sources(key)]
+def read_warriors(places: Sequence[str], chosen: ChosenRules) -> list[mars.Warrior]:
+    return [warrior for place in places for _, warrior in read_opponents(place, chosen)]
+
+
+def read_genomes(places: Sequence[str], chosen: ChosenRules) -> list[Genome]:
+    return [Genome.of(warrior) for warrior in read_warriors(places, chosen)]
+
+
+def starters(chosen: ChosenRules) -> list[mars.Warrior]:
+    """Those of the classic hill with these rules, or else those of the most similar ones that assemble."""
+    rules = chosen.rules
+
+    def distance(key: str) -> tuple[bool, int, int]:
+        other = NAMED_RULES[key]
+        is_other_dialect = (other.dialect == "88") != (rules.dialect == "88")
+        return (
+            is_other_dialect,
+            abs(other.core_size - rules.core_size),
+            abs(other.max_processes - rules.max_processes),
+        )
+
+    warriors: list[mars.Warrior] = []
+    for key in [chosen.classic] if chosen.classic else sorted(NAMED_RULES, key=distance):
+        for source in starter_sources(key):
+            with suppress(mars.AssemblyError):
+                warriors.append(mars.assemble(source, rules))
+        if len(warriors) >= FEW_STARTERS:
+            break
+    return warriors if chosen.classic else list({each.digest: each for each in warriors}.values())
+
+
+def required_starters(chosen: ChosenRules) -> list[mars.Warrior]:
+    if warriors := starters(chosen):
+        return warriors
+    raise click.UsageError("no starter assembles under these rules. Give --opponents")
 
 
 @contextmanager

@@ -7,7 +7,8 @@ import click
 
 import mars
 from corehill import breeding
-from corehill.breeding import RULES, WARRIORS
+from corehill.rules_option import RulesRequest, rules_options
+from evolver.genome import Genome
 from evolver.genome.chance import seed_or_random
 from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, RunFolder
 from evolver.reports.run_report import figures
@@ -15,12 +16,13 @@ from evolver.reports.terminal import watch
 from evolver.search.run import Run
 from evolver.search.setup import SetupError, new_state
 from evolver.search.state import CheckpointError, RunState, load_checkpoint
+from hill.rules.chosen_rules import ChosenRules
 
 DEFAULT_MINUTES = 10
 
 
 @click.command()
-@click.option("--rules", "key", type=RULES, help="The hill to breed for.")
+@rules_options(rounds=None, default="those of the run being resumed")
 @breeding.out_option
 @breeding.search_options(DEFAULT_MINUTES)
 @click.option(
@@ -32,10 +34,8 @@ DEFAULT_MINUTES = 10
     default=None,
     help="Start from the shipped designs, or from random code. Default: templates, except on nano.",
 )
-@click.option("--assimilate", type=WARRIORS, multiple=True, help="A folder of warriors to breed from.")
-@click.option(
-    "--held-out", type=WARRIORS, multiple=True, help="A folder to score against but never train on."
-)
+@breeding.warriors_option("--assimilate", "To breed from.")
+@breeding.warriors_option("--held-out", "To score against but never train on.")
 @click.option("--resume", is_flag=True, help="Continue the run in --out, for the time or generations given.")
 def command(
     out: Path,
@@ -43,13 +43,23 @@ def command(
     generations: int | None,
     threads: int | None,
     resume: bool,
+    rules_request: RulesRequest,
     **settings: Any,
 ) -> None:
     """Breed a warrior. Writes best.red, report.html and checkpoint.json."""
 
     breeding.check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT])
     try:
-        state = _resumed(out / CHECKPOINT, settings) if resume else _fresh(**settings)
+        if resume:
+            state = load_checkpoint(out / CHECKPOINT)
+            chosen = breeding.resumed_rules(rules_request, state.key, state.rules, state.formula)
+            _refuse_changes(state, chosen, settings)
+        elif rules_request.is_given:
+            chosen = breeding.usable_rules(rules_request.choose())
+            state = _fresh(chosen, **settings)
+        else:
+            raise click.UsageError("Missing option '--rules'.")
+        click.echo(breeding.describe(chosen))
         with breeding.locked_folder(out):
             mars.warm_up()
             output = RunFolder(out, state)
@@ -64,37 +74,36 @@ def command(
 
 
 def _fresh(
-    key: str | None,
-    opponents: tuple[Path, ...],
+    chosen: ChosenRules,
+    opponents: tuple[str, ...],
     seed: int | None,
     method: str | None,
     templates: bool | None,
-    assimilate: tuple[Path, ...],
-    held_out: tuple[Path, ...],
+    assimilate: tuple[str, ...],
+    held_out: tuple[str, ...],
+    usual_opponents: list[Genome] | None = None,
 ) -> RunState:
-    if key is None:
-        raise click.UsageError("Missing option '--rules'.")
-    rules = mars.Rules.named(key)
     return new_state(
-        key,
-        rules,
-        breeding.read_opponents(opponents, key),
+        breeding.hill_key(chosen),
+        chosen.rules,
+        breeding.read_genomes(opponents, chosen)
+        or usual_opponents
+        or list(map(Genome.of, breeding.required_starters(chosen))),
         seed_or_random(seed),
         (method or "islands").lower(),
         templates,
-        breeding.read_genomes(assimilate, rules),
-        breeding.read_genomes(held_out, rules),
+        breeding.read_genomes(assimilate, chosen),
+        breeding.read_genomes(held_out, chosen),
         fights_own_champions=not opponents,
+        formula=chosen.formula,
     )
 
 
-def _resumed(checkpoint: Path, settings: dict[str, Any]) -> RunState:
+def _refuse_changes(state: RunState, chosen: ChosenRules, settings: dict[str, Any]) -> None:
     """The command may repeat the run's settings, but not change them."""
-    state = load_checkpoint(checkpoint)
     given = {name: value for name, value in settings.items() if value not in (None, ())}
-    asked = _fresh(**{**settings, "key": state.key, "method": state.preset, **given})
+    asked = _fresh(chosen, **{**settings, "method": state.preset, **given}, usual_opponents=state.opponents)
     agrees = {
-        "key": asked.key == state.key,
         "opponents": set(asked.opponents) - set(state.held_out) == set(state.opponents),
         "seed": asked.seed == state.seed,
         "method": asked.preset == state.preset,
@@ -104,6 +113,5 @@ def _resumed(checkpoint: Path, settings: dict[str, Any]) -> RunState:
     }
     for name in given:
         if not agrees[name]:
-            option = "rules" if name == "key" else name.replace("_", "-")
+            option = name.replace("_", "-")
             raise click.UsageError(f"--{option} differs from the run being resumed. Leave it out")
-    return state

@@ -8,7 +8,8 @@ from rich.console import Console
 
 import mars
 from corehill import breeding
-from corehill.breeding import RULES, WARRIORS
+from corehill.rules_option import RulesRequest, rules_options
+from evolver.genome import Genome
 from evolver.genome.chance import seed_or_random
 from evolver.world.engine import World
 from evolver.world.folder import CENSUS, REPORT, SAVED, WorldFolder
@@ -18,6 +19,9 @@ from evolver.world.report import figures
 from evolver.world.settings import WorldError
 from evolver.world.storage import load_world
 from evolver.world.terminal import island_table, watch
+from hill.rules.chosen_rules import ChosenRules
+
+USUAL_RULES = "nano"
 
 
 @click.command()
@@ -27,23 +31,30 @@ from evolver.world.terminal import island_table, watch
 )
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), help="Repeats a run exactly. Default: random.")
 @breeding.out_option
-@click.option("--rules", "key", type=RULES, help="For the battles. Default: nano.")
+@rules_options(rounds=None, default=USUAL_RULES)
 @click.option(
     "--set", "changes", multiple=True, metavar="NAME=VALUE", help="2.NAME sets it on island 2 alone."
 )
 @click.option("--sweep", "sweeps", multiple=True, metavar="NAME=A,B", help="An island for each combination.")
-@click.option("--founders", type=WARRIORS, multiple=True, help="A folder of warriors, one for each species.")
-@click.option(
-    "--opponents", type=WARRIORS, multiple=True, help="To pick champions by. Default: the starters."
-)
+@breeding.warriors_option("--founders", "One for each species.")
+@breeding.warriors_option("--opponents", "To pick champions by, in place of the starters.")
 @click.option("--threads", type=click.IntRange(1, 1024), default=1, show_default=True)
 @click.option("--resume", is_flag=True, help="Continue the world in --out for --ticks more.")
-def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) -> None:
+def command(
+    ticks: int, out: Path, threads: int, resume: bool, rules_request: RulesRequest, **settings: Any
+) -> None:
     """Let warriors eat, breed and die. Writes census.csv, report.html and champion-N.red."""
 
     breeding.check_output_folder(out, resume, SAVED, [CENSUS, REPORT, "champion-*.red"])
     try:
-        world = _resumed(out / SAVED, threads, settings) if resume else _fresh(threads, **settings)
+        if resume:
+            world = load_world(out / SAVED, threads)
+            chosen = breeding.resumed_rules(rules_request, world.plan.key, world.rules, world.plan.formula)
+            _refuse_changes(world, chosen, settings)
+        else:
+            chosen = breeding.usable_rules(rules_request.choose(default=USUAL_RULES))
+            world = _fresh(chosen, breeding.hill_key(chosen), threads, **settings)
+        click.echo(breeding.describe(chosen))
         with breeding.locked_folder(out):
             warm_up(world.plan.preset)
             ending = watch(WorldFolder(out, world), ticks)
@@ -56,33 +67,33 @@ def command(ticks: int, out: Path, threads: int, resume: bool, **settings: Any) 
 
 
 def _fresh(
+    chosen: ChosenRules,
+    key: str,
     threads: int,
     preset: str | None,
     seed: int | None,
-    key: str | None,
     changes: tuple[str, ...],
     sweeps: tuple[str, ...],
-    founders: tuple[Path, ...],
-    opponents: tuple[Path, ...],
+    founders: tuple[str, ...],
+    opponents: tuple[str, ...],
 ) -> World:
     if preset is None:
         raise click.UsageError("Missing option '--preset'.")
-    plan = make_plan(preset.lower(), key or "nano", seed_or_random(seed), changes, sweeps)
-    rules = mars.Rules.named(plan.key)
-    opponent_genomes = breeding.read_genomes(opponents, rules) or breeding.starter_genomes(plan.key)
-    return new_world(plan, breeding.read_warriors(founders, rules), opponent_genomes, threads)
+    plan = make_plan(preset.lower(), key, seed_or_random(seed), changes, sweeps, chosen.rules, chosen.formula)
+    judges = breeding.read_genomes(opponents, chosen) or list(map(Genome.of, breeding.starters(chosen)))
+    return new_world(plan, breeding.read_warriors(founders, chosen), judges, threads)
 
 
-def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> World:
+def _refuse_changes(world: World, chosen: ChosenRules, settings: dict[str, Any]) -> None:
     """The command may repeat the world's settings, but not change them."""
-    world = load_world(path, threads)
     plan, state = world.plan, world.state
     given = {name: value for name, value in settings.items() if value not in (None, ())}
-    saved: dict[str, Any] = {"preset": plan.preset, "key": plan.key, "seed": plan.seed}
-    asked = _fresh(threads, **(settings | saved | given))
+    if not given:
+        return
+    saved: dict[str, Any] = {"preset": plan.preset, "seed": plan.seed}
+    asked = _fresh(chosen, plan.key, 1, **(settings | saved | given))
     checks = {
         "preset": ("preset", asked.plan.preset == plan.preset),
-        "key": ("rules", asked.plan.key == plan.key),
         "seed": ("seed", asked.plan.seed == plan.seed),
         "changes": ("set", asked.plan == plan),
         "sweeps": ("sweep", asked.plan == plan),
@@ -92,4 +103,3 @@ def _resumed(path: Path, threads: int, settings: dict[str, Any]) -> World:
     for name, (option, agrees) in checks.items():
         if name in given and not agrees:
             raise click.UsageError(f"--{option} differs from the world being resumed. Leave it out")
-    return world

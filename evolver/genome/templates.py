@@ -1,69 +1,23 @@
-"""Redcode with constants marked for tuning: `step equ 3044 ; tune 8..7992 by 8`. Start at Template."""
+"""Redcode with constants marked for tuning, as marks.py reads them. Start at Template."""
 
 import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import mars
 from evolver.genome import Genome
+from evolver.genome.marks import read_mark
 from mars import Rules
 
 TEMPLATE_FOLDER = Path(__file__).parents[1] / "templates"
 LINEARITY_PROBES = 12
 
 Values = tuple[int, ...]
-
-_MARK = re.compile(r"^(?P<code>[^;]*\bequ\b[^;]*);\s*tune\b(?P<rest>.*)", re.IGNORECASE)
-_CONSTANT = re.compile(r"\s*(?P<name>\w+):?\s+equ\s+\(?\s*(?P<value>[-+]?\d{1,9})\s*\)?\s*", re.IGNORECASE)
-_RANGE = re.compile(
-    r"\s*([-+]?\d{1,9})\s*\.\.\s*([-+]?\d{1,9})(?:\s+by\s+(\d{1,9}))?(?![\w.])", re.IGNORECASE
-)
-
-
-class TuningError(ValueError):
-    """A mark that cannot be understood."""
-
-
-class Constant(NamedTuple):
-    name: str
-    written: int
-    choices: range
-    line: int
-    columns: tuple[int, int]
-
-    def other_value(self, value: int, rng: Random) -> int:
-        """Usually any value in range, because two steps that are close seldom score alike."""
-        if value in self.choices and rng.random() < 0.25:
-            near = value + rng.choice((-3, -2, -1, 1, 2, 3)) * self.choices.step
-            if near in self.choices:
-                return near
-        return rng.choice(self.choices)
-
-
-def _marked_constant(text: str, line: int, core_size: int) -> Constant | None:
-    mark = _MARK.match(text)
-    if not mark:
-        return None
-    constant = _CONSTANT.fullmatch(mark["code"])
-    if not constant:
-        raise TuningError(
-            f"line {line + 1}: a tuned constant is one whole number, as in 'step equ 12 ; tune'"
-        )
-    choices = range(core_size)
-    if bounds := _RANGE.match(mark["rest"]):
-        low, high, stride = int(bounds[1]), int(bounds[2]), int(bounds[3] or 1)
-        if low > high or stride == 0:
-            raise TuningError(f"line {line + 1}: the range '{bounds[0].strip()}' holds no value")
-        choices = range(low, high + 1, stride)
-    elif re.match(r"\s*[-+]?\d|\s*\S*\.\.", mark["rest"]):
-        raise TuningError(f"line {line + 1}: write the range as in '; tune 5..40' or '; tune 8..800 by 8'")
-    return Constant(constant["name"], int(constant["value"]), choices, line, constant.span("value"))
 
 
 class Template:
@@ -74,7 +28,7 @@ class Template:
         self.rules = rules
         self.genome = Genome.of(mars.assemble(source, rules))
         self._lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", source)
-        marks = (_marked_constant(text, line, rules.core_size) for line, text in enumerate(self._lines))
+        marks = (read_mark(text, line, rules.core_size) for line, text in enumerate(self._lines))
         self.constants = [constant for constant in marks if constant]
         self.written: Values = tuple(constant.written for constant in self.constants)
 

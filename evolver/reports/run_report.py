@@ -35,7 +35,7 @@ def champion_source(state: RunState, champion: Champion) -> str:
         f"Evolved from {origin(state)} by the {state.preset} method, seed {state.seed}.",
         f"Crowned in generation {champion.generation} with {individual.score:.1f} points.",
     ]
-    name = f"Bred {state.key} {state.seed}-{individual.id}"
+    name = f"Bred {state.key or 'custom'} {state.seed}-{individual.id}"
     return individual.genome.source(state.rules, name, strategy, state.key)
 
 
@@ -59,7 +59,7 @@ def report_html(state: RunState, champion: Champion) -> str:
     mapped = [score for _, rows in state.maps for row in rows for score in row] or [0]
     return render(
         "run.html",
-        title=f"Evolving for {state.key}: {state.preset}, seed {state.seed}",
+        title=f"Evolving for {state.key or 'custom rules'}: {state.preset}, seed {state.seed}",
         figures=figures(state),
         source=champion_source(state, champion),
         charts=charts,

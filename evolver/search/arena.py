@@ -15,11 +15,14 @@ import mars
 from evolver.genome import Genome
 from evolver.search.packing import Packed, pack
 from mars import Rules
+from mars.analysis.margins import margin, score_variance
 from mars.batch import Roster, fight_pairs
+from mars.score import DEFAULT_FORMULA
 
 Integers = NDArray[np.int64]
 Scores = NDArray[np.float64]
 WINS, TIES, LOSSES, TURNS = range(4)
+WIN_POINTS = 3
 
 
 @dataclass
@@ -65,10 +68,15 @@ def totals(results: Integers) -> Integers:
     return np.asarray(np.einsum("gor->gr", results))
 
 
-def scores(results: Integers) -> Scores:
-    """0 to 300 for each row of (wins, ties, losses, turns)."""
-    rounds = results[..., WINS] + results[..., TIES] + results[..., LOSSES]
-    return np.asarray(100 * (3 * results[..., WINS] + results[..., TIES]) / rounds, np.float64)
+def tie_points(formula: str) -> float:
+    """What a tie is worth under this score formula, when a win is scaled to WIN_POINTS."""
+    win, tie = mars.survivor_points(2, formula)
+    if not 0 <= tie <= win or not win:
+        raise mars.FormulaError(
+            f"the score formula {formula} pays {win} for a win and {tie} for a tie. "
+            "Breeding needs a win to pay more than 0, and a tie from 0 up to as much as a win"
+        )
+    return WIN_POINTS * tie / win
 
 
 class Arena:
@@ -84,8 +92,10 @@ class Arena:
         threads: int | None = None,
         work: Work | None = None,
         heartbeat: Callable[[], None] = lambda: None,
+        formula: str = DEFAULT_FORMULA,
     ) -> None:
         self.rules = rules
+        self._tie_points = tie_points(formula)
         self.opponents = list(opponents)
         self.threads = threads
         self.work = work or Work()
@@ -127,7 +137,22 @@ class Arena:
         return results.reshape(count, matches, 4)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
-        return list(scores(totals(self.fight(genomes, sample))).tolist())
+        return list(self.scores(totals(self.fight(genomes, sample))).tolist())
+
+    def scores(self, results: Integers) -> Scores:
+        """0 to 300 for each row of (wins, ties, losses, turns)."""
+        rounds = results[..., WINS] + results[..., TIES] + results[..., LOSSES]
+        points = WIN_POINTS * results[..., WINS] + self._tie_points * results[..., TIES]
+        return np.asarray(100 * points / rounds, np.float64)
+
+    def margins(self, results: Integers, sample: Sample) -> Scores:
+        """Half the width of a 95% interval for each genome's score, from what fight() gave."""
+        matches = len(sample.opponents)
+        if matches < len(self.opponents):  # the choice of opponents is a matter of chance too
+            return margin(self.scores(results).var(axis=1, ddof=1) / matches)
+        variances = score_variance(results[..., :TURNS], [100 * WIN_POINTS, 100 * self._tie_points, 0])
+        unplayed_share = 1 - sample.rounds_each / self.rules.placements if sample.permute else 1
+        return margin(variances.mean(axis=1) * unplayed_share / matches)
 
     def duel(self, roster: Roster, pairs: Integers, rounds: int, rng: Random) -> Integers:
         """[pair, (wins, ties, losses, turns)] for pairs of indexes into `roster`, placed at random."""

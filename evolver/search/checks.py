@@ -4,7 +4,8 @@ from dataclasses import astuple
 from typing import TYPE_CHECKING
 
 import mars
-from evolver.genome.templates import Template, TuningError
+from evolver.genome.marks import TuningError
+from evolver.genome.templates import Template
 from evolver.saved import (
     DamageError,
     require,
@@ -13,6 +14,7 @@ from evolver.saved import (
     require_not_negative,
     require_random_state,
 )
+from evolver.search.arena import tie_points
 from evolver.search.methods import METHODS, Islands, MicroGP
 from evolver.search.methods.islands import scale_for
 from evolver.search.methods.perry import PerryPhase1, PerryPhase2, is_88
@@ -36,6 +38,7 @@ def check_run(state: "RunState") -> None:
     require(state.champion or not state.generation, "it has no champion")
     family = state.champion.family if state.champion else []
     require_counts([each.generation for each in state.maps], "a generation")
+    require(all(each.rows for each in state.maps), "a map of scores is empty")
     require_counts([birth.generation for birth in family], "a generation")
     members = [*state.method.living(), *([state.champion.individual] if state.champion else [])]
     require_not_negative([*(each.score for each in members), *(birth.score for birth in family)], "a score")
@@ -45,8 +48,9 @@ def check_run(state: "RunState") -> None:
     require(len(state.templates) <= MOST_TEMPLATES, "it has too many templates")
     try:
         state.rules.check_room(2)
+        tie_points(state.formula)
         templates = {name: Template(name, text, state.rules) for name, text in state.templates.items()}
-    except (mars.RulesError, mars.AssemblyError, TuningError) as error:
+    except (mars.RulesError, mars.FormulaError, mars.AssemblyError, TuningError) as error:
         raise DamageError(f"its rules or templates are unusable: {error}") from None
     require(all(_follows_template(member, templates) for member in members), "a warrior lacks its template")
     require(_is_consistent(state), "its population does not fit its method")

@@ -5,41 +5,72 @@ from random import Random
 from typing import NamedTuple
 
 from evolver.genome import Genome
-from evolver.genome.templates import Template, TuningError
-from evolver.search.arena import Arena
+from evolver.genome.marks import TuningError
+from evolver.genome.templates import Template, Values
+from evolver.search.arena import Arena, totals
 from evolver.search.methods import Islands
+from evolver.search.population import best_first
 from evolver.search.run import Run
 from evolver.search.state import RunState
 from mars import Rules
+from mars.score import DEFAULT_FORMULA
 
 AS_WRITTEN = "as written"
 
 
+class Variant(NamedTuple):
+    values: Values
+    score: float
+    margin: float
+    """Half the width of the score's 95% interval."""
+
+
 class Tuned(NamedTuple):
     source: str
-    changes: dict[str, tuple[int, int]]
-    score_before: float
-    score_after: float
+    chosen: Variant
+    original: Variant
+    best: list[Variant]
+    """The chosen one and its runners-up, best first."""
 
 
-def tuning_state(source: str, rules: Rules, opponents: Sequence[Genome], seed: int) -> RunState:
-    """A run that changes only the marked constants of `source`."""
-    if not Template(AS_WRITTEN, source, rules).constants:
+def tuning_state(
+    source: str, rules: Rules, opponents: Sequence[Genome], seed: int, formula: str = DEFAULT_FORMULA
+) -> RunState:
+    """A run that changes only the marked constants of `source`, and begins with values that they allow."""
+    template = Template(AS_WRITTEN, source, rules)
+    if not template.constants:
         raise TuningError("no constant is marked. Mark one as in 'step equ 12 ; tune' or '; tune 5..40'")
-    method = Islands(constants_only=True)
-    return RunState(rules, method, seed, list(opponents), templates={AS_WRITTEN: source})
+    allowed = tuple(constant.nearest_allowed for constant in template.constants)
+    if not template.build(allowed):
+        raise TuningError("write values that the marks allow. With the nearest ones, it does not assemble")
+    templates = {AS_WRITTEN: template.source(allowed)}
+    return RunState(
+        rules, Islands(constants_only=True), seed, list(opponents), templates=templates, formula=formula
+    )
 
 
-def tuned_warrior(run: Run) -> Tuned:
-    """The champion's text, assembled anew, must beat the original on placements that chose neither."""
+def tuned_warrior(run: Run, original: Template, how_many: int) -> Tuned:
+    """The champion's text, assembled anew, must beat the run's start on placements that chose neither."""
     state, template = run.state, run.templates[AS_WRITTEN]
-    tuning = state.champion.individual.tuning if state.champion else None
-    values = tuning.values if tuning else template.written
-    arena = Arena(state.rules, state.opponents, run.context.arena.threads)
-    sample = arena.sample(run.context.confirmation_rounds, Random(f"{state.seed} afresh"))
-    before, after = arena.score([template.genome, template.build(values) or template.genome], sample)
-    if after <= before:
-        return Tuned(template.source(template.written), {}, before, before)
-    pairs = zip(template.constants, values, strict=True)
-    changes = {constant.name: (constant.written, new) for constant, new in pairs if new != constant.written}
-    return Tuned(template.source(values), changes, before, after)
+    leaders = [*([state.champion.individual] if state.champion else []), *best_first(state.method.living())]
+    by_code: dict[Genome, Values] = {}
+    for values in (member.tuning.values for member in leaders if member.tuning):
+        if len(by_code) < how_many and (genome := template.build(values)):
+            by_code.setdefault(genome, values)
+    entrants = [(original.genome, original.written), (template.genome, template.written), *by_code.items()]
+    as_written, start, *found = _measured(run, entrants)
+    chosen = found[0] if found and found[0].score > start.score else start
+    best = list(dict.fromkeys([chosen, *found]))[:how_many]
+    return Tuned(
+        template.source(chosen.values), chosen, as_written, sorted(best, key=lambda each: -each.score)
+    )
+
+
+def _measured(run: Run, entrants: Sequence[tuple[Genome, Values]]) -> list[Variant]:
+    arena = Arena(run.state.rules, run.state.opponents, run.context.arena.threads, formula=run.state.formula)
+    sample = arena.sample(run.context.confirmation_rounds, Random(f"{run.state.seed} afresh"))
+    results = arena.fight([genome for genome, _ in entrants], sample)
+    scores, margins = arena.scores(totals(results)).tolist(), arena.margins(results, sample).tolist()
+    return [
+        Variant(values, *figures) for (_, values), *figures in zip(entrants, scores, margins, strict=True)
+    ]

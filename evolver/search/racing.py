@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from evolver.search.arena import TURNS, Arena, Evaluation, Integers, scores, totals
+from evolver.search.arena import TURNS, Arena, Evaluation, Integers, totals
 from evolver.search.packing import Packed
 
 ROUND_DEVIATION = 135  # of one round's score, which is 0, 100 or 300
@@ -37,7 +37,7 @@ def race(
             originals = _originals(results)
             running = originals[originals >= first_child] - first_child
         played += sample.rounds
-        estimates = scores(so_far[running])
+        estimates = arena.scores(so_far[running])
         leaders = np.argsort(-estimates, kind="stable")[: math.ceil(len(running) * KEPT_SHARE)]
         slack = DEVIATIONS_BEHIND * ROUND_DEVIATION / math.sqrt(played)
         running = running[leaders[estimates[leaders] + slack > score_to_beat]]

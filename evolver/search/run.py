@@ -48,7 +48,7 @@ class Run:
         if state.random_words:
             self._rng.setstate((Random.VERSION, state.random_words, None))
         self.templates = {name: Template(name, text, state.rules) for name, text in state.templates.items()}
-        self._held_out = Arena(state.rules, state.held_out, threads, state.work)
+        self._held_out = Arena(state.rules, state.held_out, threads, state.work, formula=state.formula)
         self.context = self._new_context()
 
     def until(
@@ -80,7 +80,7 @@ class Run:
     def _new_context(self) -> SearchContext:
         state = self.state
         opponents = [*state.opponents, *state.past_champions]
-        arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat)
+        arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat, state.formula)
         pool, rng = GenePool(state.rules), self._rng
         return SearchContext(arena, pool, rng, state.lineage, self.templates, state.assimilated, state.seed)
 

@@ -9,6 +9,7 @@ from evolver.search.arena import Arena
 from evolver.search.methods import METHODS, Islands, MicroGP
 from evolver.search.state import RunState
 from mars import Rules
+from mars.score import DEFAULT_FORMULA
 
 LARGEST_CORE_FOR_RANDOM_CODE = 200  # above this, random code seldom finds a design
 FULL_PANEL = 64
@@ -29,6 +30,7 @@ def new_state(
     assimilated: Sequence[Genome] = (),
     held_out: Sequence[Genome] = (),
     fights_own_champions: bool = False,
+    formula: str = DEFAULT_FORMULA,
 ) -> RunState:
     """By default, templates are used where the method takes them and the core is large."""
     if method_name not in METHODS:
@@ -39,13 +41,13 @@ def new_state(
     is_wanted = rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE if use_templates is None else use_templates
     templates = shipped_templates(rules) if isinstance(method, Islands) and is_wanted else {}
     if use_templates and not templates:
-        raise SetupError(f"{method_name} has no templates for the {key} rules")
+        raise SetupError(f"{method_name} has no templates for these rules")
     unseen = set(held_out)
     training = [opponent for opponent in opponents if opponent not in unseen]
     if not training:
         raise SetupError("there is no opponent to train against. A held-out warrior is never one")
     if isinstance(method, Islands):
-        training = strongest_panel(training, rules)
+        training = strongest_panel(training, rules, formula)
     return RunState(
         rules,
         method,
@@ -57,10 +59,11 @@ def new_state(
         assimilated=list(assimilated),
         templates=templates,
         fights_own_champions=fights_own_champions,
+        formula=formula,
     )
 
 
-def strongest_panel(opponents: list[Genome], rules: Rules) -> list[Genome]:
+def strongest_panel(opponents: list[Genome], rules: Rules, formula: str = DEFAULT_FORMULA) -> list[Genome]:
     """Of many opponents in a small core: the stronger half, and every sixth of the rest.
 
     Weak warriors give away so many points there that they would decide the ranking, though no hill keeps
@@ -68,7 +71,7 @@ def strongest_panel(opponents: list[Genome], rules: Rules) -> list[Genome]:
     """
     if len(opponents) <= FULL_PANEL or rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE:
         return opponents
-    arena = Arena(rules, opponents, threads=1)
+    arena = Arena(rules, opponents, threads=1, formula=formula)
     strengths = arena.score(opponents, arena.sample(RANKING_ROUNDS, Random(0)))
     ranked = [opponent for _, opponent in sorted(zip(strengths, opponents, strict=True), reverse=True)]
     half = len(ranked) // 2

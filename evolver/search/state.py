@@ -16,6 +16,7 @@ from evolver.search.history import GenerationRecord, ScoreMap
 from evolver.search.methods import Method
 from evolver.search.population import Individual
 from mars import Rules
+from mars.score import DEFAULT_FORMULA
 
 
 class CheckpointError(ValueError):
@@ -39,13 +40,14 @@ class RunState:
     seed: int
     opponents: list[Genome]
     key: str = ""
-    """The hill that bred warriors name in their ;redcode line."""
+    """The hill that bred warriors name in their ;redcode line. Empty if the rules are no hill's."""
     preset: str = "islands"
     """The method's name in METHODS."""
     held_out: list[Genome] = field(default_factory=list)
     assimilated: list[Genome] = field(default_factory=list)
     templates: dict[str, str] = field(default_factory=dict)
     fights_own_champions: bool = False
+    formula: str = DEFAULT_FORMULA
 
     version: Literal[1] = 1
     generation: int = 0

@@ -1,4 +1,4 @@
-"""What a genome does when it runs alone: its style, and the child that it makes. Start at Observer."""
+"""What a genome does when it runs alone: its rough style, and the child that it makes. Start at Observer."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from evolver.genome import Genome
 from evolver.world.grid import NONE, Records, compiled
 from mars import Modifier, Opcode, Rules
+from mars.analysis.styles import STYLES
 from mars.instruction import MODE_COUNT, MODIFIER_COUNT
 from mars.trace import Trace, trace_round
 
-STYLES = ("paper", "stone", "scanner", "imp", "clear", "other")
 PAPER, STONE, SCANNER, IMP, CLEAR, OTHER = range(len(STYLES))
 FEWEST_TURNS, MOST_TURNS = 160, 2000  # watched; between them, as many as the core has cells
 FEW_CELLS = 4
@@ -39,8 +39,11 @@ class Observer:
         return trace_round([genome.warrior(self._rules)], self._rules, position=self._rules.min_distance)
 
 
-def style_of(genome: Genome, trace: Trace) -> int:
-    """An index into STYLES."""
+def rough_style_of(genome: Genome, trace: Trace) -> int:
+    """An index into mars's STYLES: a compiled estimate of mars.style_of(), for a world's many mutants.
+
+    The two can disagree. Changing this one would change the census of every seeded world.
+    """
     return _style(trace.core, trace.turns, len(genome.code))
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from evolver.world.behaviour import STYLES
 from evolver.world.engine import CensusPoint, World, cells_of
 from evolver.world.grid import NONE, Records
+from mars.analysis.styles import STYLES
 
 MEASURES = ("population", "energy", "matter")
 MEANS = ("generation", "gestation", "move_threshold", "breed_threshold")

@@ -25,7 +25,13 @@ def pick_champions(world: World) -> list[WorldChampion]:
     if not entrants:
         return []
     genomes = list(entrants)
-    arena = Arena(world.rules, state.opponents or genomes, world.arena.threads, state.picking_work)
+    arena = Arena(
+        world.rules,
+        state.opponents or genomes,
+        world.arena.threads,
+        state.picking_work,
+        formula=world.plan.formula,
+    )
     rounds = max(FEWEST_ROUNDS, PICKING_CYCLES // world.rules.max_cycles)
     scores = arena.score(genomes, arena.sample(rounds, Random(f"{world.plan.seed} {state.tick}")))
     scored = [entrant._replace(score=score) for entrant, score in zip(entrants.values(), scores, strict=True)]

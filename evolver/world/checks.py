@@ -7,10 +7,10 @@ import numpy as np
 from evolver.genome import Genome
 from evolver.saved import require, require_counts, require_genomes, require_not_negative
 from evolver.world import census
-from evolver.world.behaviour import STYLES
 from evolver.world.engine import CONTROL_LIMITS, World
 from evolver.world.grid import MISCOPIED, NONE, Records
 from evolver.world.settings import MAX_SPECIES, IslandSettings
+from mars.analysis.styles import STYLES
 
 MOST = 2**61  # of any amount
 

@@ -15,7 +15,6 @@ from evolver.world.genotypes import Genotypes
 from evolver.world.grid import NONE, Records
 from evolver.world.presets import PRESETS
 from evolver.world.settings import Plan, WorldError
-from mars import Rules
 
 CONTROL_LIMITS = {"food": 200, "oxygen": 100, "nutrients": 100}  # percent of what the plan began with
 
@@ -61,11 +60,11 @@ class WorldState:
 class World:
     def __init__(self, state: WorldState, threads: int | None = 1) -> None:
         self.state, self.plan = state, state.plan
-        self.preset, self.rules = PRESETS[self.plan.preset], Rules.named(self.plan.key)
+        self.preset, self.rules = PRESETS[self.plan.preset], self.plan.rules
         self.rng = Random(self.plan.seed)
         self.genotypes = Genotypes(self.rules, self.plan.cells, bool(self.preset.ancestor), state.lineage)
         self.grid = steps.new_grid(self.plan.islands, self.genotypes.traits, self.genotypes.roster.code)
-        self.arena = Arena(self.rules, threads=threads, work=state.work)
+        self.arena = Arena(self.rules, threads=threads, work=state.work, formula=self.plan.formula)
 
     @property
     def population(self) -> int:

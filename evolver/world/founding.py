@@ -54,9 +54,11 @@ def warm_up(preset: str) -> None:
 def _ancestors(plan: Plan) -> list[mars.Warrior]:
     source = PRESETS[plan.preset].ancestor
     try:
-        return [mars.assemble(source, mars.Rules.named(plan.key))] if source else []
+        return [mars.assemble(source, plan.rules)] if source else []
     except mars.AssemblyError:
-        raise WorldError(f"the ancestor is no {plan.key} warrior. Give a replicator as the founder") from None
+        raise WorldError(
+            "the ancestor does not assemble under these rules. Give a replicator as the founder"
+        ) from None
 
 
 def _populate(world: World, island: Records) -> None:

@@ -8,7 +8,7 @@ from evolver.genome import Genome
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.lineage import Lineage
 from evolver.genome.operators import mutate
-from evolver.world.behaviour import Observer, offspring_of, style_of
+from evolver.world.behaviour import Observer, offspring_of, rough_style_of
 from evolver.world.grid import FAITHFUL, MISCOPIED, NONE, TRAITS, Records
 from mars import Rules
 from mars.batch import Roster
@@ -75,5 +75,5 @@ class Genotypes:
         """A style is worked out when first asked about, so those of most short-lived mutants never are."""
         known = self.traits["style"]
         for slot in np.unique(slots[known[slots] == NONE]).tolist():
-            known[slot] = style_of(self.genomes[slot], self._observer.watch(self.genomes[slot]))
+            known[slot] = rough_style_of(self.genomes[slot], self._observer.watch(self.genomes[slot]))
         return known[slots]

@@ -18,7 +18,7 @@ from evolver.world.founding import new_world
 from evolver.world.plan import make_plan
 from evolver.world.settings import WorldError
 from evolver.world.storage import load_world, save_world
-from mars import printable
+from mars import Rules, printable
 
 RECENT_POINTS = 240  # one for each advance(): enough to see what an operator's change did
 SHOWN_ANCESTORS = 2000  # in all, beside the living genotypes
@@ -51,7 +51,11 @@ class HostedWorld:
 
     def _load(self) -> World:
         world = load_world(self._path)
-        if (world.plan.preset, world.plan.key, len(world.plan.islands)) != (self._preset, self.key, 1):
+        if (world.plan.preset, world.rules, len(world.plan.islands)) != (
+            self._preset,
+            Rules.named(self.key),
+            1,
+        ):
             raise WorldError(
                 f"{self._path} is not a {self._preset} world of one island under {self.key} rules"
             )

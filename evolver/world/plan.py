@@ -11,6 +11,8 @@ from pydantic import ValidationError
 from evolver.world.presets import PRESETS
 from evolver.world.settings import MAX_ISLANDS, Plan, WorldError
 from mars import Rules
+from mars.rules import NAMED_RULES
+from mars.score import DEFAULT_FORMULA
 
 WORLD_SETTINGS = ("islands", "rounds", "migration_chance", "census_ticks")
 MAX_LINES = 10_000_000  # cells times the longest warrior: about 300 MB of roster
@@ -18,7 +20,13 @@ MAX_CELLS = 1_000_000
 
 
 def make_plan(
-    preset: str, key: str = "nano", seed: int = 0, changes: Sequence[str] = (), sweeps: Sequence[str] = ()
+    preset: str,
+    key: str = "nano",
+    seed: int = 0,
+    changes: Sequence[str] = (),
+    sweeps: Sequence[str] = (),
+    rules: Rules | None = None,
+    formula: str = DEFAULT_FORMULA,
 ) -> Plan:
     """A change is `name=value`, or `2.name=value` for the second island alone.
 
@@ -38,6 +46,7 @@ def make_plan(
         chosen = [islands[_number(number, len(islands), f"the island in {name}") - 1]] if number else islands
         for island in chosen:
             island[setting] = asked[name]
+    whole |= {"custom_rules": None if rules == NAMED_RULES.get(key) else rules, "formula": formula}
     filled = [PRESETS[preset].settings | island for island in islands]
     try:
         plan = Plan.model_validate(whole | {"preset": preset, "key": key, "seed": seed, "islands": filled})
@@ -90,8 +99,13 @@ def check_plan(plan: Plan) -> None:
     """What the bounds of each setting alone cannot say."""
     if plan.preset not in PRESETS:
         raise WorldError(f"unknown preset {plan.preset!r:.40}")
-    most = min(MAX_CELLS, MAX_LINES // Rules.named(plan.key).max_length)
+    if not plan.key.isprintable():
+        raise WorldError(f"{plan.key!r:.40} is no name of a hill")
+    plan.rules.check_room(2)
+    most = min(MAX_CELLS, MAX_LINES // plan.rules.max_length)
     if plan.cells > most:
-        raise WorldError(f"width and height give {plan.cells:,} cells. A {plan.key} world holds {most:,}")
+        raise WorldError(
+            f"width and height give {plan.cells:,} cells. Under these rules, a world holds {most:,}"
+        )
     if any(island.grazer_share + island.hunter_share > 1 for island in plan.islands):
         raise WorldError("grazer_share and hunter_share cannot add up to more than 1")

@@ -8,9 +8,9 @@ import numpy as np
 from evolver.reports.charts import Chart, line_chart
 from evolver.reports.pages import render
 from evolver.world import census
-from evolver.world.behaviour import STYLES
 from evolver.world.engine import World, WorldChampion, cells_of
 from evolver.world.grid import NONE, Records
+from mars.analysis.styles import STYLES
 
 MAP_SIDE = 200  # a larger island is drawn by its north-west corner
 UNITS = {"population": "creatures", "gestation": "turns", "generation": "generations"}
@@ -61,7 +61,7 @@ def report_html(world: World, champions: Sequence[WorldChampion]) -> str:
     plan, islands = world.plan, zip(island_counts(world), world.grid.islands, strict=True)
     return render(
         "world.html",
-        title=f"The {plan.preset} world: {plan.key} rules, seed {plan.seed}",
+        title=f"The {plan.preset} world: {plan.key or 'custom'} rules, seed {plan.seed}",
         figures=figures(world),
         species=world.state.species,
         islands=[(count, _map(world, island)) for count, island in islands],

@@ -4,6 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mars import Rules
+from mars.score import DEFAULT_FORMULA
+
 Chance = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[int, Field(ge=0, le=1_000_000)]
 Positive = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -67,12 +70,20 @@ class Plan(BaseModel):
 
     preset: str
     key: str
-    """The name of the rules that battles are fought under."""
+    """The hill whose rules battles are fought under. Empty if the rules are no hill's."""
+    custom_rules: Rules | None = None
+    """None if `key` is their classic name."""
+    formula: str = DEFAULT_FORMULA
+    """For picking champions. Under any formula, a battle goes to whoever wins more rounds."""
     seed: int
     islands: Annotated[list[IslandSettings], Field(min_length=1, max_length=MAX_ISLANDS)]
     rounds: Annotated[int, Field(ge=1, le=1000)]
     migration_chance: Chance = 0.01
     census_ticks: Positive = 100
+
+    @property
+    def rules(self) -> Rules:
+        return self.custom_rules or Rules.named(self.key)
 
     @property
     def cells(self) -> int:

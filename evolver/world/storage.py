@@ -18,7 +18,7 @@ from evolver.world.engine import World, WorldState
 from evolver.world.grid import CREATURE, GROUND, ISLAND, Records
 from evolver.world.plan import check_plan
 from evolver.world.settings import WorldError
-from mars import RulesError
+from mars import FormulaError, RulesError
 
 ARRAYS = ("creatures", "ground", "islands")
 MAX_JSON_BYTES = 10 * MAX_FILE_BYTES  # above that of a million genotypes
@@ -63,7 +63,7 @@ def load_world(path: Path, threads: int | None = 1) -> World:
         try:
             with zipfile.ZipFile(file) as archive:
                 return _restore(archive, path.stat().st_size, threads)
-        except (DamageError, WorldError, RulesError) as error:
+        except (DamageError, WorldError, RulesError, FormulaError) as error:
             cause = str(error)
         except _ZIP_ERRORS:
             cause = "it is not a whole .npz file"

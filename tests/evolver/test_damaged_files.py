@@ -37,6 +37,8 @@ def refusal(command, folder):
         ({"opponents": [[0] * 10**5]}, "too many fields"),
         ({"templates": {"x": "nonsense 1"}}, "templates are unusable"),
         ({"method": {"name": "perry2", "side": 10**6}}, "does not fit its method"),
+        ({"maps": [[0, []]]}, "map of scores is empty"),
+        ({"formula": "1/0"}, "unusable"),
         ({"key": "\ud800"}, "key"),
         ({"seconds": float("nan")}, "seconds"),
     ],

@@ -31,15 +31,19 @@ def resume(*arguments):
 
 def read_json(path):
     """The hashes that an island has tried are a set, which is written in any order."""
-    return json.loads(
-        path.read_bytes(), object_hook=lambda part: part | {"tried": set(part.get("tried", ()))}
-    )
+    return parse(path.read_bytes())
+
+
+def parse(content):
+    """The first release had no formula and no custom rules."""
+    usual = {"formula": "(W*W-1)/S", "custom_rules": None}
+    return json.loads(content, object_hook=lambda part: usual | part | {"tried": set(part.get("tried", ()))})
 
 
 def read_world(path):
     with np.load(path) as file:
         arrays = {name: (file[name].dtype, file[name].tolist()) for name in file if name != "json"}
-        return json.loads(file["json"].tobytes()), arrays
+        return parse(file["json"].tobytes()), arrays
 
 
 @pytest.mark.parametrize("method", METHODS)

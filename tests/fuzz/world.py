@@ -9,6 +9,7 @@ from random import Random
 
 import atheris
 
+import evolver.world.founding  # noqa: F401 (first, because numba cannot compile instrumented code)
 from tests.fuzz.harness import fuzz
 
 with atheris.instrument_imports(include=["evolver.saved", "evolver.world.storage", "evolver.world.checks"]):

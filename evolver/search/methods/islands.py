@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from evolver.genome import operators
 from evolver.genome.chance import below
-from evolver.search.arena import Evaluation, scores, totals
+from evolver.search.arena import Evaluation, totals
 from evolver.search.packing import pack
 from evolver.search.population import Brood, Child, Individual, SearchContext, StepResult, Tuning, best_first
 from evolver.search.racing import ROUND_DEVIATION, race
@@ -258,7 +258,7 @@ def _select(island: Island, brood: Brood, scale: Scale, context: SearchContext) 
     finalists = [brood.children[index] for index in finishers]
     unsure = [] if is_top_level else [old for old in members if old.rounds < MOST_SAMPLES * final.rounds]
     players = pack([child.genome for child in finalists] + [old.genome for old in unsure], arena.rules)
-    points = scores(totals((yield from arena.fight_step(players, final)))).tolist()
+    points = arena.scores(totals((yield from arena.fight_step(players, final)))).tolist()
 
     weight = CONFIRMED_ROUNDS if is_top_level else final.rounds
     ranked = [context.admit(child, score, weight) for child, score in zip(finalists, points, strict=False)]

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from evolver.genome import Genome, operators
-from evolver.search.arena import Sample, Scores, scores
+from evolver.search.arena import Sample, Scores
 from evolver.search.population import Child, Individual, SearchContext, StepResult, in_rows
 
 STRENGTH_SETS = 5
@@ -119,7 +119,7 @@ class MicroGP:
         sample = context.fixed_sample(context.confirmation_rounds // 16)
         if len(self.strengths) != len(sample.opponents):
             self.strengths = _strengths(sample, context)
-        match_scores = scores(context.arena.fight(genomes, sample))
+        match_scores = context.arena.scores(context.arena.fight(genomes, sample))
         terms = fitness(self.fitness, match_scores, np.array(self.strengths))
         return list(zip(terms.tolist(), match_scores.mean(axis=1).tolist(), strict=True))
 

@@ -10,7 +10,7 @@ import numpy as np
 from evolver.genome import Genome, Line
 from evolver.genome.chance import below
 from evolver.genome.gene_pool import GenePool, forms_88
-from evolver.search.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, scores, totals
+from evolver.search.arena import LOSSES, TIES, TURNS, WINS, Integers, Sample, totals
 from evolver.search.packing import pack
 from evolver.search.population import Child, Individual, SearchContext, StepResult, best_first, in_rows
 from mars.batch import Roster
@@ -108,7 +108,7 @@ class _Generational:
     def _replace(
         self, children: list[Child], results: Integers, width: int, context: SearchContext
     ) -> StepResult:
-        earned = scores(results).tolist()
+        earned = context.arena.scores(results).tolist()
         self.members = [context.admit(child, score) for child, score in zip(children, earned, strict=True)]
         wins, ties, _ = (results[:, :TURNS].sum(axis=0) / results[:, :TURNS].sum()).tolist()
         return StepResult(best_first(self.members)[:1], len(children), in_rows(earned, width), wins, ties)

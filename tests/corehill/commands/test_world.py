@@ -81,7 +81,7 @@ def test_extinction_ends_the_run_with_a_report(tmp_path):
         ("--preset organisms --sweep rounds=1,2", "rounds holds for the whole world"),
         ("--preset organisms --sweep width=8,9 --set width=7", "width is both set and swept"),
         ("--preset ales --set grazer_share=0.99", "grazer_share and hunter_share"),
-        ("--preset apilar --rules 88", "the ancestor is no 88 warrior"),
+        ("--preset apilar --rules 88", "the ancestor does not assemble"),
         ("--resume", "holds no world.npz"),
     ],
 )

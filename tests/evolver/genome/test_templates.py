@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 import mars
-from evolver.genome.templates import TEMPLATE_FOLDER, Template, TuningError, shipped_templates
+from evolver.genome.marks import TuningError
+from evolver.genome.templates import TEMPLATE_FOLDER, Template, shipped_templates
 from tests.support.evolver import NANO, STONE
 
 
@@ -13,6 +14,10 @@ from tests.support.evolver import NANO, STONE
         ("; tune", range(80)),
         (";TUNE -9 .. -2, the gap", range(-9, -1)),
         ("; tune 8..72 by 8", range(8, 73, 8)),
+        ("; tune: 4..12", range(4, 13)),
+        ("; tune 4..40 step 4", range(4, 41, 4)),
+        ("; the gap ; tune 4..40, by 4 ; was 7", range(4, 41, 4)),
+        ("; tune 5..40   both ends included; may be negative", range(5, 41)),
         ("; tune the step", range(80)),
     ],
 )
@@ -21,7 +26,26 @@ def test_a_mark_gives_its_range(mark, choices):
     assert (constant.name, constant.written, constant.choices) == ("n", -3, choices)
 
 
-@pytest.mark.parametrize("line", ["n equ 1+2 ; tune", "n equ 1 ; tune 9..2", "n equ 1 ; tune 2-9"])
+@pytest.mark.parametrize(
+    "line",
+    ["n equ 1+2 ; tune", "dat 4 ; tune", "; tune 4..12", "n equ 1 ; the gap, tune 4..12"]
+    + [
+        f"n equ 1 ; tune {rest}"
+        for rest in (
+            "9..2",
+            "2-9",
+            "from 2 to 9",
+            "2..9 mod 4",
+            "2..9 by -1",
+            "2..9 by 1.5",
+            "2..9 even",
+            "[2..9]",
+            "2\u20269",
+            "by 4",
+            "2..9 ; tune 3..4",
+        )
+    ],
+)
 def test_a_bad_mark_is_refused_with_its_line(line):
     with pytest.raises(TuningError, match="line 2"):
         Template("t", f";name t\n{line}\ndat n\n", NANO)

@@ -9,7 +9,7 @@ import pytest
 
 import mars
 from evolver.world import census, grid
-from evolver.world.behaviour import STYLES, Observer, offspring_of, style_of
+from evolver.world.behaviour import STYLES, Observer, offspring_of, rough_style_of
 from evolver.world.presets import PRESETS
 from evolver.world.presets.ales import ALGAE, GRAZER, HUNTER
 from evolver.world.presets.apilar import ANCESTOR
@@ -45,7 +45,7 @@ def populations(world):
 )
 def test_styles(source, style):
     genome = genome_of(source)
-    assert STYLES[style_of(genome, Observer(NANO).watch(genome))] == style
+    assert STYLES[rough_style_of(genome, Observer(NANO).watch(genome))] == style
 
 
 @pytest.mark.parametrize("key", ["nano", "tiny", "94nop"])

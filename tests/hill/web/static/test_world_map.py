@@ -1,10 +1,12 @@
 """The live map of a world, in a real browser."""
 
+from datetime import timedelta
+
 import pytest
 from playwright.sync_api import expect
 
 from evolver.world.hosted import HostedWorld
-from hill.reports.evolver_store import store_world
+from hill.reports.evolver_store import pause, store_world
 from hill.storage.models.base import utc_now
 from hill.web.app import create_app
 from testbed.servers import serving
@@ -71,3 +73,18 @@ def test_a_click_shows_code_and_ancestry(view, page):
     assert ancestors[-1].endswith("random code, tick 0")
     page.keyboard.press("ArrowRight")
     expect(panel.locator("h3")).not_to_contain_text(f"Genotype {number}:")
+
+
+def test_an_open_page_follows_a_pause_and_a_silence(view, database, page):
+    status = page.locator("[data-part=status]")
+    for is_paused, silent_seconds, words in (
+        (True, 0, "Paused"),
+        (False, 0, "Running"),
+        (True, 30, "Not reporting"),
+    ):
+        with database.write() as session:
+            pause(session, is_paused)
+            store_world(session, view, utc_now() - timedelta(seconds=silent_seconds))
+        expect(status).to_contain_text(words, **PATIENCE)
+    expect(status).to_contain_text("food 0.5")
+    expect(page.locator("#world")).not_to_contain_text("paused", ignore_case=True)
