@@ -50,7 +50,7 @@ def record_round(
 ) -> bytes:
     """The replay of one round of mars.fight(). It reveals all the warriors' code.
 
-    It ends after `max_turns`, of 34 bytes at most before compression, and still tells who survives the round.
+    It ends after `max_turns`, of 44 bytes at most before compression, and still tells who survives the round.
     Only with `sources`, the lines of each warrior, does it hold any source, label or `;break`.
     """
     trace = trace_round(warriors, rules, round_index, position, permute, max_turns)
