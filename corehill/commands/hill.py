@@ -3,7 +3,6 @@
 These commands work on the database, with or without a running server.
 """
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,43 +12,54 @@ from corehill.confirming import confirmed, yes_option
 from corehill.finishing_challenges import finish_challenges
 from corehill.hill_options import apply_options, hill_options
 from corehill.importing import import_files, tell_who_left
+from corehill.moving_commands import COMMANDS
 from corehill.options import data_option, open_database
+from corehill.rules_option import RULES_HELP, read_rules
 from hill.errors import Agreement
 from hill.koth.admin import TermsOutcome, change_details, change_terms, erase_texts, remove_warrior
 from hill.koth.hills import create_hill, find_hill, list_hills, lock_hill
-from hill.rules.terms import Terms
+from hill.rules.chosen_rules import ChosenRules
 from hill.storage.models import Challenge
 from mars import printable
 
 
-@click.group("hill")
+@click.group("hill", commands=COMMANDS)
 def command() -> None:
     """Create, fill and moderate hills."""
 
 
 @command.command()
 @click.argument("key")
-@click.option("--rules", required=True, metavar="NAME", help="The classic hill to start from, such as nano.")
+@click.option("--rules", required=True, metavar="VALUE", help=RULES_HELP)
 @hill_options
 @data_option
 def create(key: str, rules: str, data: Path | None, **options: Any) -> None:
     """Make an empty hill."""
+    chosen = read_rules(rules)
     with open_database(data=data) as database, database.write() as session:
-        terms, details = apply_options(Terms.named(rules), options)
+        terms, details = apply_options(chosen.new_terms(), options)
         hill = create_hill(session, key, terms, **details)
     click.echo(f"Created {hill.key}: {terms.size or 'unlimited'} places, {terms.rounds} rounds a match.")
+    click.echo(ChosenRules.of_terms(terms, hill.key).summary())
 
 
 @command.command("import")
 @click.argument("key")
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--manifest",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV or .xlsx with file and any of age, sent, author and owner, or a hill's text table.",
+)
 @click.option("--publish", is_flag=True, help="Show their source to everyone, the evolver included.")
 @yes_option
 @data_option
-def import_(key: str, files: tuple[Path, ...], publish: bool, yes: bool, data: Path | None) -> None:
-    """Send files, folders or zips of warriors to a hill, and wait until they are ranked."""
+def import_(
+    key: str, files: tuple[Path, ...], manifest: Path | None, publish: bool, yes: bool, data: Path | None
+) -> None:
+    """Rank files, folders or zips of warriors on a hill, in one step."""
     with open_database(data=data) as database:
-        if not import_files(database, key, files, publish, yes):
+        if not import_files(database, key, files, manifest, publish, yes):
             raise SystemExit(1)
 
 
@@ -58,31 +68,29 @@ def import_(key: str, files: tuple[Path, ...], publish: bool, yes: bool, data: P
 def list_(data: Path | None) -> None:
     """List the hills."""
     with open_database(data=data, create=False) as database, database.read() as session:
-        for hill in list_hills(session):
+        for hill in list_hills(session, archived_too=True):
             places = f"{hill.population} of {hill.terms.size or 'unlimited'}"
-            click.echo(printable(f"{hill.key:12} {places:18} {hill.title}{' (paused)' * hill.is_paused}"))
+            state = " (archived)" if hill.is_archived else " (paused)" * hill.is_paused
+            click.echo(printable(f"{hill.key:12} {places:18} {hill.title}{state}"))
 
 
 @command.command()
 @click.argument("key")
-@click.option("--rules", metavar="NAME", help="Take the battle settings and rounds of this classic hill.")
+@click.option("--rules", metavar="VALUE", help=RULES_HELP)
 @hill_options
 @yes_option
 @data_option
 def change(key: str, rules: str | None, yes: bool, data: Path | None, **options: Any) -> None:
     """Change a hill. If its matches change, its warriors challenge it afresh, and ages start again."""
+    chosen = read_rules(rules) if rules else None
     with open_database(data=data, create=False) as database:
 
         def save(agreed: Agreement) -> TermsOutcome:
             with database.write() as session:
                 hill = lock_hill(session, find_hill(session, key).id)
-                terms = hill.terms
-                if rules:
-                    classic = Terms.named(rules)
-                    terms = replace(
-                        terms, rules=classic.rules, rounds=classic.rounds, permute=classic.permute
-                    )
-                terms, details = apply_options(terms, options)
+                terms, details = apply_options(
+                    chosen.applied_to(hill.terms) if chosen else hill.terms, options
+                )
                 change_details(session, hill.id, **details)
                 return change_terms(session, hill.id, terms, agreed)
 
@@ -90,7 +98,10 @@ def change(key: str, rules: str | None, yes: bool, data: Path | None, **options:
         for warrior in outcome.dropped:
             click.echo(f"Dropped {warrior.name!r}: under the new rules it does not assemble, or is a twin.")
         tell_who_left(database, finish_challenges(database, outcome.challenges))
-    click.echo(f"Changed {key.lower()}.")
+        with database.read() as session:
+            changed = find_hill(session, key)
+    click.echo(f"Changed {changed.key}.")
+    click.echo(ChosenRules.of_terms(changed.terms, changed.key).summary())
 
 
 @command.command()

@@ -6,6 +6,7 @@ import click
 from sqlalchemy import func, select
 
 from corehill.options import data_option, open_database
+from hill.koth.hills import EXISTS
 from hill.koth.verify import verify_hill
 from hill.storage.models import Hill, Snapshot
 
@@ -16,7 +17,7 @@ def command(data: Path | None) -> None:
     """Recompute all standings, past and present, from the stored matches."""
     wrong = 0
     with open_database(data=data, create=False) as database, database.read() as session:
-        for hill in session.scalars(select(Hill).order_by(Hill.id)).all():
+        for hill in session.scalars(select(Hill).where(EXISTS).order_by(Hill.id)).all():
             problems = list(verify_hill(session, hill))
             kept = session.scalar(select(func.count()).where(Snapshot.hill_id == hill.id))
             agreement = f"ok ({hill.population} warriors, {kept} standings replayed)"

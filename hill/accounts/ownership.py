@@ -28,6 +28,8 @@ class Identity:
     network_address: str | None = field(default=None, repr=False)
     proofs: frozenset[str] = field(default=frozenset(), repr=False)
     """proof_of() each warrior that is known to be the sender's, such as from a browser's signed cookie."""
+    reserve: str = ""
+    """Ends the keys of its quotas, if it draws on a reserve. See hill.mail.allowances."""
 
     @property
     def mailbox(self) -> str | None:

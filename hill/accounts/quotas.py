@@ -24,8 +24,6 @@ class Quota(NamedTuple):
     period: timedelta = timedelta(hours=1)
 
 
-WRONG_PASSWORDS = Quota("wrong passwords", 100)
-
 # Both databases take this text, which saves compiling an upsert for every submission.
 SPEND = (
     text("""
@@ -49,7 +47,7 @@ WAITING = select(
     func.count(case((IS_OWN, 1))),
     func.count(case((IS_ALIKE, 1))),
     func.count(case((IS_ALIKE, Challenge.submitter)).distinct()),
-).where(Challenge.status.in_(UNFINISHED))
+).where(Challenge.status.in_(UNFINISHED), Challenge.kind != Kind.ARRIVAL)  # an import fills no queue
 
 
 def spend(session: Session, quota: Quota, who: str, now: datetime) -> None:

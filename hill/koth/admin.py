@@ -10,11 +10,12 @@ from sqlalchemy.orm import Session, undefer_group
 import mars
 from hill.accounts.ownership import find_warrior_or_trial
 from hill.errors import Agreement, BadWarriorError, require_agreement
-from hill.koth.hills import check_details, lock_hill
-from hill.koth.judge import conclude, fail, remove_residents
+from hill.koth.hills import check_details, lock_hill, lock_open_hill, refuse_if_archived
+from hill.koth.judge import conclude, fail
 from hill.koth.kill import enqueue_kill, find_living_warrior
 from hill.koth.losses import arrival_losses, leaving_sentence, listed, ranking_losses, weakest_first
 from hill.koth.schedule import enqueue, take_number
+from hill.koth.steps import remove_residents
 from hill.koth.warriors import store_warrior
 from hill.rules.assembling import assemble_for
 from hill.rules.states import ALIVE, State
@@ -62,13 +63,15 @@ def change_details(session: Session, hill_id: int, **details: Any) -> Hill:
     """Change settings that are not terms. A paused hill takes no new warriors, but ranks those it has."""
     check_details(details)
     hill = lock_hill(session, hill_id)
+    if details.get("is_paused") is False:
+        refuse_if_archived(hill)
     for name, value in details.items():
         setattr(hill, name, value)
     return hill
 
 
 def remove_warrior(session: Session, warrior_id: int, agreed: Agreement = None) -> Challenge:
-    lock_hill(session, find_warrior_or_trial(session, warrior_id).hill_id)
+    lock_open_hill(session, find_warrior_or_trial(session, warrior_id).hill_id)
     warrior = find_living_warrior(session, warrior_id)
     require_agreement([leaving_sentence(warrior)], agreed)
     return enqueue_kill(session, warrior.hill_id, [warrior.id], OPERATOR, Kind.REMOVAL)
@@ -99,6 +102,7 @@ def change_terms(session: Session, hill_id: int, terms: Terms, agreed: Agreement
     hill = lock_hill(session, hill_id)
     if terms == hill.terms:
         return TermsOutcome()
+    refuse_if_archived(hill)
     step = Challenge(hill=hill, kind=Kind.NEW_TERMS, submitter=OPERATOR, priority=Priority.PERSON)
     if terms.fights_like(hill.terms):
         require_agreement(ranking_losses(session, hill, terms), agreed)
@@ -154,7 +158,7 @@ def _reentry_losses(terms: Terms, reentry: Reentry, at_risk: Sequence[Warrior]) 
         losses.append(
             f"Ages start again for the {len(residents):,} that fight afresh: {listed(residents, 5)}."
         )
-    return losses + arrival_losses(terms, [], [each.name for each in reentry.carried_over], at_risk)
+    return losses + arrival_losses(terms, [each.name for each in reentry.carried_over], at_risk)
 
 
 def _why_it_ended(challenge: Challenge, reentry: Reentry) -> str:
@@ -181,7 +185,7 @@ def _reenter(session: Session, hill: Hill, warrior: Warrior, assembled: mars.War
     successor = store_warrior(
         session, hill, assembled, warrior.source, publish, state=State.WAITING, **inherited
     )
-    warrior.successor_id = successor.id
+    warrior.successor_id, successor.author = successor.id, warrior.author  # a manifest may have given it
     if warrior.name == ERASED:
         _erase(successor)
     challenge = Challenge(

@@ -11,13 +11,13 @@ from hill.koth.starters import starter_sources
 from hill.koth.submit import Channel, Submission, accept, prepare
 from hill.rules.terms import CLASSICS, Terms
 from hill.storage.database import Database
-from hill.storage.models import Hill, Origin
+from hill.storage.models import FormerKey, Hill, Origin
 
 
 def open_classic_hills(database: Database, keys: Iterable[str]) -> None:
-    """Create those that are missing, and queue their starters as ordinary challenges."""
+    """Create those that never existed, and queue their starters as ordinary challenges."""
     with database.read() as session:
-        existing = set(session.scalars(select(Hill.key)))
+        existing = set(session.scalars(select(Hill.key).union(select(FormerKey.key))))
     for key in keys:
         if key in CLASSICS and key not in existing:
             # One transaction, so that no crash leaves a hill without its starters.

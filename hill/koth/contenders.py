@@ -25,7 +25,7 @@ _RESIDENTS = (
     .join_from(Resident, Warrior)
     .join(Challenge, Challenge.warrior_id == Warrior.id)
     .where(Resident.hill_id == bindparam("hill_id"))
-    .order_by(Warrior.first_serial)
+    .order_by(Warrior.first_serial, Warrior.id)
 )
 _WITH_SCORECARDS = _RESIDENTS.add_columns(Resident.scorecard)
 

@@ -1,6 +1,6 @@
 """Rank a challenge whose matches are in, under its hill's lock. Start at settle_challenge()."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -12,8 +12,10 @@ from hill.accounts.evolver import is_evolver
 from hill.accounts.senders import sender_keys
 from hill.koth.contenders import residents_of
 from hill.koth.hills import lock_hill
+from hill.koth.import_judge import arrivals_of, keep_scorecard, rank_import
 from hill.koth.private_tries import NO_ENTRIES_LEFT, left_out_note, others_private, pay, sampled_note
-from hill.koth.schedule import pairings_for, start_next
+from hill.koth.schedule import pairings_for, start_next, start_ready_imports
+from hill.koth.steps import remove_residents, results_of_job
 from hill.queue.jobs import abandon, add_matches
 from hill.rules.kinds import MatchResult
 from hill.rules.sampling import scaled
@@ -49,9 +51,6 @@ RELOAD_CHALLENGE = (
     .options(joinedload(Challenge.job), joinedload(Challenge.warrior))
     .execution_options(populate_existing=True)
 )
-RESULTS = select(*(getattr(Match, name) for name in MatchResult._fields)).where(
-    Match.job_id == bindparam("job_id")
-)
 INCREASE_AGES = (
     update(Warrior)
     .where(
@@ -62,8 +61,6 @@ INCREASE_AGES = (
     .values(age=Warrior.age + 1, reign=Warrior.reign + case((Warrior.id == bindparam("king"), 1), else_=0))
 )
 ADD_RESIDENT = insert(Resident)
-MARK_AS_GONE = update(Warrior).where(Warrior.id == bindparam("leaver"))
-DELETE_RESIDENT = delete(Resident).where(Resident.warrior_id == bindparam("leaver"))
 
 
 def settle_challenge(session: Session, job: Job) -> bool:
@@ -76,11 +73,17 @@ def settle_challenge(session: Session, job: Job) -> bool:
     hill = lock_hill(session, place.hill_id)
     # Another process may have got the lock first, so this reads the job again too.
     challenge = session.scalars(RELOAD_CHALLENGE, {"job_id": job.id}).one()
+    if challenge.kind is Kind.ARRIVAL:
+        _settle_arrival(session, hill, challenge, job)
+        return True
     if challenge.status is not Status.RUNNING:
         return True
+    judge = _judge_import if challenge.kind is Kind.IMPORT else _judge
     if job.error:
+        for arrival in arrivals_of(session, challenge, Status.RUNNING):
+            fail(session, session.get_one(Challenge, arrival.challenge_id), job.error)
         fail(session, challenge, job.error)
-    elif job.matches_left or not _judge(session, hill, challenge, job):
+    elif job.matches_left or not judge(session, hill, challenge, job):
         return False
     start_next(session, hill)
     return True
@@ -102,19 +105,24 @@ def conclude(session: Session, challenge: Challenge, status: Status, now: dateti
         listener(session, challenge)
 
 
-def remove_residents(session: Session, hill: Hill, departures: Mapping[int, State], now: datetime) -> None:
-    """Take residents off a locked hill, before its next snapshot is recorded."""
-    rows = [
-        {"leaver": warrior_id, "state": state, "left_at": now, "last_serial": hill.last_serial}
-        for warrior_id, state in departures.items()
-    ]
-    if rows:
-        session.connection().execute(MARK_AS_GONE, rows)
-        session.connection().execute(DELETE_RESIDENT, [{"leaver": warrior_id} for warrior_id in departures])
+def _settle_arrival(session: Session, hill: Hill, arrival: Challenge, job: Job) -> None:
+    if arrival.status is Status.RUNNING:
+        if job.error:
+            fail(session, arrival, job.error)
+        else:
+            keep_scorecard(session, hill.terms, arrival, job)
+    start_ready_imports(session, hill)
 
 
-def results_of_job(session: Session, job_id: int) -> list[MatchResult]:
-    return [MatchResult(*row) for row in session.connection().execute(RESULTS, {"job_id": job_id}).all()]
+def _judge_import(session: Session, hill: Hill, step: Challenge, job: Job) -> bool:
+    now, arrivals = utc_now(), arrivals_of(session, step, Status.RUNNING)
+    if not arrivals:
+        fail(session, step, "None of its warriors is left to rank.")
+        return True
+    departures = rank_import(session, hill, step, arrivals, now)
+    if departures is not None:
+        conclude(session, step, Status.DONE, now, departures=departures)
+    return departures is not None
 
 
 def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from hill.accounts.ownership import Identity, find_warrior, owned_by, require_owner
 from hill.accounts.quotas import admit
 from hill.errors import Agreement, ConflictError, InvalidError, require_agreement
-from hill.koth.hills import lock_hill
+from hill.koth.hills import lock_hill, lock_open_hill
 from hill.koth.judge import fail
 from hill.koth.losses import leaving_sentence
 from hill.koth.schedule import enqueue
@@ -77,11 +77,13 @@ def enqueue_kill(
 
     A replacement that is not ranked yet is called off, so the warrior that it was to replace stays.
     """
-    hill = lock_hill(session, hill_id)
+    hill = lock_open_hill(session, hill_id)
     state = State.KILLED if kind is Kind.KILL else State.REMOVED
     theirs = Challenge.warrior_id.in_(victim_ids), Challenge.status.in_(UNFINISHED)
     for unranked in session.scalars(select(Challenge).where(*theirs)).all():
-        if set(unranked.kills).difference(victim_ids):
+        if unranked.kind is Kind.ARRIVAL:
+            fail(session, unranked, f"It was {state} before its import was ranked.", state)
+        elif set(unranked.kills).difference(victim_ids):
             fail(session, unranked, f"It was {state} before it was ranked, so it replaced nobody.", state)
             # The judge has not decided which of its results against private warriors may be shown.
             session.execute(delete(Match).where(Match.job_id == unranked.job_id))

@@ -6,7 +6,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 import mars
-from hill.rules.assembling import stored_name
 from hill.rules.states import ALIVE, State
 from hill.rules.terms import Terms
 from hill.rules.verdict import Contender, decide
@@ -35,7 +34,7 @@ def ranking_losses(session: Session, hill: Hill, terms: Terms) -> list[str]:
         select(Warrior.id, Warrior.name, Warrior.age, Resident.scorecard)
         .join_from(Resident, Warrior)
         .where(Resident.hill_id == hill.id)
-        .order_by(Warrior.first_serial)
+        .order_by(Warrior.first_serial, Warrior.id)
     ).all()
     names = {each.id: each.name for each in residents}
     ranker = terms.kind.ranker(list(names), [each.scorecard for each in residents], [])
@@ -50,20 +49,15 @@ def ranking_losses(session: Session, hill: Hill, terms: Terms) -> list[str]:
 
 
 def import_losses(session: Session, hill: Hill, warriors: Sequence[mars.Warrior]) -> list[str]:
-    """Who may leave when these challenge the hill, after those that are waiting. Twins do not count."""
+    """Who may leave when these are ranked with the hill and those that are waiting. Twins do not count."""
     alive = Warrior.hill_id == hill.id, Warrior.state.in_(ALIVE)
     living = session.scalars(select(Warrior).where(*alive).order_by(Warrior.id)).all()
     known = {each.digest for each in living}
-    arrivals: dict[str, str] = {}
-    for warrior in warriors:
-        if warrior.digest not in known:
-            arrivals.setdefault(warrior.digest, stored_name(warrior.name))
-    if not arrivals:
+    arrivals = {warrior.digest for warrior in warriors} - known
+    if not arrivals and all(each.state is State.RESIDENT for each in living):
         return []
     residents = weakest_first(session, hill, living)
-    waiting = [each.name for each in living if each.state is State.WAITING]
-    ages = [(each.name, each.age) for each in residents]
-    return arrival_losses(hill.terms, ages, [*waiting, *arrivals.values()], residents)
+    return _crowding_losses(hill.terms, len(living) + len(arrivals), residents)
 
 
 def weakest_first(session: Session, hill: Hill, warriors: Iterable[Warrior]) -> list[Warrior]:
@@ -74,30 +68,25 @@ def weakest_first(session: Session, hill: Hill, warriors: Iterable[Warrior]) -> 
     return [by_id[each] for each in reversed(order) if each in by_id]
 
 
-def arrival_losses(
-    terms: Terms, ages: Sequence[tuple[str, int]], arrivals: Sequence[str], at_risk: Sequence[Warrior]
-) -> list[str]:
-    """Who may leave when these arrive in turn. Until they have fought, only the worst case is known.
-
-    `ages` has the name and age of each warrior that is there before them. `at_risk` is weakest first.
-    """
-    losses = []
-    if age := terms.retire_age:
-        retiring = [name for name, age_now in ages if age_now + len(arrivals) >= age]
-        retiring += arrivals[: max(len(arrivals) - age + 1, 0)]
-        if retiring:
-            losses.append(
-                f"Each warrior that enters ages the others, and the hill retires them at {age}. "
-                f"If all enter, that retires {len(retiring):,}: {listed(retiring)}."
-            )
-    total = len(ages) + len(arrivals)
-    retirement_makes_room = terms.retire_age is not None and terms.retire_age <= terms.places
-    if total > terms.places and not retirement_makes_room:
-        excess = total - terms.places
-        weakest = [each.name for each in at_risk[:excess]]
+def arrival_losses(terms: Terms, arrivals: Sequence[str], at_risk: Sequence[Warrior]) -> list[str]:
+    """Who may leave when these challenge an empty hill in turn. `at_risk` is weakest first."""
+    losses, age = [], terms.retire_age
+    if age and (retiring := arrivals[: max(len(arrivals) - age + 1, 0)]):
         losses.append(
-            f"The hill has {terms.places:,} places for {total:,} warriors, "
-            f"so up to {excess:,} will be pushed off or turned away."
-            + (f" Its weakest now: {listed(weakest)}." if weakest else "")
+            f"Each warrior that enters ages the others, and the hill retires them at {age}. "
+            f"If all enter, that retires {len(retiring):,}: {listed(retiring)}."
         )
-    return losses
+    retirement_makes_room = age is not None and age <= terms.places
+    return losses if retirement_makes_room else losses + _crowding_losses(terms, len(arrivals), at_risk)
+
+
+def _crowding_losses(terms: Terms, total: int, at_risk: Sequence[Warrior]) -> list[str]:
+    """Until they have fought, only the worst case is known."""
+    if (excess := total - terms.places) <= 0:
+        return []
+    weakest = [each.name for each in at_risk[:excess]]
+    return [
+        f"The hill has {terms.places:,} places for {total:,} warriors, "
+        f"so up to {excess:,} will be pushed off or turned away."
+        + (f" Its weakest now: {listed(weakest)}." if weakest else "")
+    ]

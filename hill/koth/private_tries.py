@@ -52,7 +52,7 @@ def plan_try(
     """Spend a try if the challenge needs one. If none is spent, it is marked as unpaid."""
     assert challenge.warrior
     own = [each.id for each, row in residents.items() if not row.is_open and identity.holds(row)]  # type: ignore[arg-type]
-    challenge.unpaid = UnpaidTry(own, per_day)
+    challenge.unpaid = UnpaidTry(own, per_day, identity.reserve)
     private = others_private(challenge, residents)
     if not private:
         return TryPlan([])
@@ -63,10 +63,10 @@ def plan_try(
             return TryPlan([])
         return TryPlan([sampled_note(terms, rounds)], sampled_rounds=rounds)
     if challenge.kind is not Kind.TRIAL:
-        check_unspent(session, _entries(per_day), challenge.submitter, now)
+        check_unspent(session, _entries(per_day), challenge.submitter + identity.reserve, now)
         return TryPlan([MAY_BE_WITHHELD] if challenge.hill.terms.kind.has_duels else [])
     if all(each.id in private or each.id in challenge.kills for each in residents):  # nobody is left to meet
-        check_unspent(session, _tries(per_day), challenge.submitter, now)
+        check_unspent(session, tries_quota(per_day), challenge.submitter + identity.reserve, now)
     return TryPlan([f"today's tries are used up, so {left_out_note(len(private))}"], left_out=private)
 
 
@@ -89,9 +89,9 @@ def others_private(challenge: Challenge, residents: Residents) -> set[int]:
 def pay(session: Session, challenge: Challenge, now: datetime, *, as_entry: bool = False) -> bool:
     """Spend one of the sender's tries, or of their entries past those. Returns False if none is left."""
     assert challenge.unpaid
-    quota = (_entries if as_entry else _tries)(challenge.unpaid.per_day)
+    quota = (_entries if as_entry else tries_quota)(challenge.unpaid.per_day)
     try:
-        spend(session, quota, challenge.submitter, now)
+        spend(session, quota, challenge.submitter + challenge.unpaid.reserve, now)
     except TryLaterError:
         return False
     return True
@@ -116,7 +116,7 @@ def _has_owner_of(warrior: Warrior, account_id: int | None, password_hash: str |
     return by_account or (password_hash is not None and password_hash == warrior.password_hash)
 
 
-def _tries(per_day: int) -> Quota:
+def tries_quota(per_day: int) -> Quota:
     return Quota("tries against private warriors today", per_day, DAY)
 
 

@@ -52,9 +52,7 @@ def prune(database: Database, now: datetime) -> None:
             .limit(CHALLENGES_PER_RUN)
         ).all()
     with database.write() as session:
-        _delete_challenges(
-            session, [row.warrior_id for row in candidates], [row.job_id for row in candidates]
-        )
+        delete_challenges(session, [row.warrior_id for row in candidates], [row.job_id for row in candidates])
         session.execute(delete(Usage).where(Usage.resets_at < now))
 
 
@@ -136,7 +134,7 @@ def _delete_stays(session: Session, hill_id: int, stays: Sequence[Stay]) -> None
             Challenge.hill_id == hill_id, Challenge.number.between(start, end)
         )
         session.execute(delete(Match).where(Match.job_id.in_(met_it), Match.melee_entrants.is_not(None)))
-    _delete_challenges(session, [stay.warrior_id for stay in stays], [stay.job_id for stay in stays])
+    delete_challenges(session, [stay.warrior_id for stay in stays], [stay.job_id for stay in stays])
 
 
 def _keep_since(database: Database, now: datetime) -> datetime:
@@ -150,7 +148,7 @@ def _hills_to_prune(cutoff: datetime) -> Select[int]:
     return select(Hill.id).where(Hill.id.not_in(resuming))
 
 
-def _delete_challenges(session: Session, warrior_ids: Sequence[int], job_ids: Sequence[int]) -> None:
+def delete_challenges(session: Session, warrior_ids: Sequence[int], job_ids: Sequence[int]) -> None:
     # The warrior, its challenge and its matches go with the program.
     session.execute(delete(Program).where(Program.id.in_(warrior_ids)))
     session.execute(delete(Job).where(Job.id.in_(job_ids)))

@@ -6,13 +6,23 @@ Every function here needs the hill locked.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, SQLColumnExpression, and_, bindparam, case, func, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    SQLColumnExpression,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    select,
+)
 from sqlalchemy.orm import Session
 
 from hill.queue.jobs import Pairing, create_job, fair_turn, promote
 from hill.rules.kinds import Entrants
 from hill.rules.terms import Terms
-from hill.storage.models import Challenge, Hill, Job, Kind, Priority, Resident, Status
+from hill.storage.models import Arrival, Challenge, Hill, Job, Kind, Priority, Resident, Status
 from hill.storage.rows import insert_now, update_now
 
 JOB_OWNER = "challenge"
@@ -36,8 +46,13 @@ class RunningChallenge(NamedTuple):
 
 
 def in_line(hill_id: int | BindParameter[int], status: Status) -> ColumnElement[bool]:
-    """A filter for a hill's challenges of this status. Trials are left out: they never wait in line."""
-    return and_(Challenge.status == status, Challenge.hill_id == hill_id, Challenge.kind != Kind.TRIAL)
+    """A filter for a hill's challenges of this status.
+
+    Trials and arrivals never stand in line, and an import joins it only when it starts.
+    """
+    aside = [Kind.TRIAL, Kind.ARRIVAL, *[Kind.IMPORT] * (status is Status.QUEUED)]
+    is_not_aside = (Challenge.kind != kind for kind in aside)
+    return and_(Challenge.status == status, Challenge.hill_id == hill_id, *is_not_aside)
 
 
 HILL_ID: BindParameter[int] = bindparam("hill_id")
@@ -55,6 +70,11 @@ TURNS = select(
     func.min(Challenge.turn), func.max(case((Challenge.submitter == bindparam("submitter"), Challenge.turn)))
 ).where(in_line(HILL_ID, Status.QUEUED), Challenge.priority == bindparam("priority"))
 RESIDENTS = select(Resident.warrior_id).where(Resident.hill_id == HILL_ID)
+UNRANKED_ARRIVALS = (
+    select(Arrival.warrior_id)
+    .join(Challenge, Challenge.warrior_id == Arrival.warrior_id)
+    .where(Challenge.status == Status.RUNNING, Challenge.hill_id == HILL_ID)
+)
 
 
 def enqueue(session: Session, hill: Hill, challenge: Challenge) -> None:
@@ -74,8 +94,24 @@ def start_trial(
 ) -> None:
     """Start a trial at once, with the hill's rounds unless others are given."""
     terms = hill.terms.changed(rounds=sampled_rounds) if sampled_rounds else hill.terms
-    _create_job(session, terms, trial, terms.kind.matches(trial.warrior_id, opponents))
-    insert_now(session, trial)
+    start_aside(session, terms, trial, terms.kind.matches(trial.warrior_id, opponents))
+
+
+def start_aside(session: Session, terms: Terms, challenge: Challenge, matches: Sequence[Entrants]) -> None:
+    """Store and start a challenge that takes no place in the hill's order."""
+    _create_job(session, terms, challenge, matches)
+    insert_now(session, challenge)
+
+
+def start_ready_imports(session: Session, hill: Hill) -> None:
+    """Start each import of a locked hill whose arrivals have all fought. Until then it delays nobody."""
+    waiting = Challenge.hill_id == hill.id, Challenge.status == Status.QUEUED, Challenge.kind == Kind.IMPORT
+    for step in session.scalars(select(Challenge).where(*waiting).order_by(Challenge.id)).all():
+        unfought = UNRANKED_ARRIVALS.where(Arrival.import_id == step.id, ~Arrival.has_fought)
+        if not session.scalar(select(exists(unfought)), {"hill_id": hill.id}):
+            running = _running(session, hill)
+            _start(session, hill, step, running)
+            _pass_on_priority(session, running, step.priority)
 
 
 def start_next(session: Session, hill: Hill) -> None:

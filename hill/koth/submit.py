@@ -15,7 +15,7 @@ from hill.accounts.quotas import admit, check_room, check_unspent, spend, submis
 from hill.accounts.senders import Sender, sender_keys, sender_of
 from hill.errors import ConflictError, ForbiddenError, InvalidError, TryLaterError, TwinError
 from hill.koth.contenders import residents_of
-from hill.koth.hills import find_hill, lock_hill
+from hill.koth.hills import find_hill, lock_open_hill
 from hill.koth.kill import victims_by_id, victims_by_name, withdraw
 from hill.koth.private_tries import TryPlan, plan_try
 from hill.koth.schedule import enqueue, start_trial
@@ -23,6 +23,7 @@ from hill.koth.warriors import store_warrior
 from hill.rules.assembling import assemble_for, source_text, warnings_for
 from hill.rules.directives import Directives, missing_assert, read_directives, without_passwords
 from hill.rules.states import ALIVE, State
+from hill.rules.terms import Terms
 from hill.rules.verdict import SHARE_NOTE, holds_share
 from hill.settings import Settings
 from hill.storage.database import Database
@@ -62,8 +63,12 @@ class Submission:
 
     @property
     def submitter(self) -> str:
-        """The key of the hourly quota. It has the origin, so that one's evolver does not use up one's own."""
+        """Who sent it. It has the origin, so that one's evolver does not use up one's quota."""
         return f"{self.origin} at {self.identity.submitter}"
+
+    @property
+    def quota_key(self) -> str:
+        return self.submitter + self.identity.reserve
 
 
 @dataclass(frozen=True)
@@ -135,22 +140,21 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Acceptan
     submission, identity = prepared.submission, prepared.submission.identity
     priority = max(PRIORITIES[submission.origin], Priority.TRIAL if submission.trial else Priority.PERSON)
     is_limited = submission.channel is not Channel.IMPORT
-    submitter = submission.submitter if is_limited else f"{submission.origin} imported to {prepared.hill.key}"
+    submitter = submission.submitter if is_limited else import_submitter(submission.origin, prepared.hill)
     sender = sender_of(session, identity, utc_now()) if is_limited else Sender(submitter)
     if is_limited:
-        admit(session, settings, submitter, priority, utc_now())
+        admit(session, settings, submission.quota_key, priority, utc_now())
         check_room(session, settings, sender.key, priority, submission.trial)
     prepared_for = prepared.hill.terms
-    hill = lock_hill(session, prepared.hill.id)
-    if not hill.terms.fights_like(prepared_for):
-        raise TryLaterError("The hill's rules have just changed. Send the warrior again.", 1)
+    hill = lock_open_hill(session, prepared.hill.id)
+    check_rules_unchanged(hill, prepared_for)
     if is_limited:
         _check_hill_is_open(hill, submission)
 
     kills = [victim.id for victim in prepared.victims]
     if not submission.trial:
         kills += withdraw(session, kills, State.KILLED)
-        _check_no_twin(session, hill, prepared.warrior, kills)
+        check_no_twin(session, hill, prepared.warrior, kills)
         if is_limited:
             _check_cap(session, hill, identity, kills)
     publish = submission.publish or prepared.directives.show_source or submission.origin is not Origin.PERSON
@@ -178,6 +182,15 @@ def accept(session: Session, settings: Settings, prepared: Prepared) -> Acceptan
     return Acceptance(challenge, warrior, warnings, prepared.secret)
 
 
+def import_submitter(origin: Origin, hill: Hill) -> str:
+    return f"{origin} imported to {hill.key}"
+
+
+def check_rules_unchanged(hill: Hill, prepared_for: Terms) -> None:
+    if not hill.terms.fights_like(prepared_for):
+        raise TryLaterError("The hill's rules have just changed. Send the warrior again.", 1)
+
+
 def _schedule(
     session: Session, settings: Settings, challenge: Challenge, submission: Submission, is_rationed: bool
 ) -> list[str]:
@@ -203,7 +216,7 @@ def _find_hill_within_quota(database: Database, submission: Submission, key: str
     with database.read() as session:
         if submission.channel is not Channel.IMPORT:
             quota = submission_quota(database.settings, submission.trial)
-            check_unspent(session, quota, submission.submitter, utc_now())
+            check_unspent(session, quota, submission.quota_key, utc_now())
         return find_hill(session, key)
 
 
@@ -216,7 +229,7 @@ def _counting_refusals(database: Database, submission: Submission) -> Iterator[N
         if submission.channel is not Channel.IMPORT:
             quota = submission_quota(database.settings, submission.trial)
             with database.write(redoable=True) as session:
-                spend(session, quota, submission.submitter, utc_now())
+                spend(session, quota, submission.quota_key, utc_now())
         raise
 
 
@@ -262,7 +275,7 @@ def _check_hill_is_open(hill: Hill, submission: Submission) -> None:
         raise ForbiddenError(f"The hill {hill.key} takes no evolved warriors.")
 
 
-def _check_no_twin(session: Session, hill: Hill, warrior: mars.Warrior, kills: Sequence[int]) -> None:
+def check_no_twin(session: Session, hill: Hill, warrior: mars.Warrior, kills: Sequence[int]) -> None:
     for twin in session.connection().execute(TWINS, {"hill_id": hill.id, "digest": warrior.digest}).all():
         if twin.id not in kills:
             where = "on" if twin.state is State.RESIDENT else "waiting for"

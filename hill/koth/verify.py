@@ -1,6 +1,6 @@
 """Replay every hill's history from its stored matches, and compare. Start at verify_hill()."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,8 +8,11 @@ from sqlalchemy import and_, exists, not_, select
 from sqlalchemy.orm import Session
 
 from hill.koth.contenders import CONTENDER_COLUMNS, contender_from
-from hill.koth.judge import results_of_job
-from hill.rules.kinds.duels import DUEL
+from hill.koth.import_judge import arrivals_of
+from hill.koth.steps import results_of_job
+from hill.rules.importing import by_first_entrant, decide_import, play_melees
+from hill.rules.kinds import MatchResult
+from hill.rules.kinds.duels import duels_against
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
@@ -26,6 +29,14 @@ class RebuiltHill:
 
     contenders: dict[int, Contender] = field(default_factory=dict)
     scorecards: dict[int, bytes] = field(default_factory=dict)
+
+    def apply(self, verdict: Verdict, contenders: Iterable[Contender]) -> None:
+        """Keep those of the contenders, given oldest first, that the verdict lets stay."""
+        staying = {row.warrior_id for row in verdict.table}
+        self.contenders = {
+            each.id: each._replace(age=verdict.ages[each.id]) for each in contenders if each.id in staying
+        }
+        self.scorecards = {each: self.scorecards[each] for each in staying}
 
 
 def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
@@ -48,6 +59,8 @@ def verify_hill(session: Session, hill: Hill) -> Iterator[str]:
         standings = snapshot.warrior_ids, snapshot.figures
         if _keeps_last_melee(snapshot, challenge):
             problem = None if standings == last_standings else "it fought no melee, yet the standings changed"
+        elif snapshot.serial == last_serial + 1 and challenge.kind is Kind.IMPORT:
+            problem = _replay_import(session, rebuilt, snapshot, challenge)
         elif snapshot.serial == last_serial + 1:
             problem = _replay_step(session, rebuilt, snapshot, challenge, challenger)
         else:
@@ -86,7 +99,7 @@ def _replay_step(
     needed = terms.kind.matches(challenge.warrior_id, [contender.id for contender in residents])
     if sorted(match.entrants for match in matches) != sorted(needed):
         return f"its {len(matches)} stored matches are not the {len(needed)} that it needed"
-    if _has_wrong_rounds(session, terms, challenge):
+    if _has_wrong_rounds(session, terms, [challenge.job_id]):
         return f"one of its matches does not add up to {terms.rounds} rounds"
 
     contenders = {contender.id: contender for contender in (*residents, challenger) if contender}
@@ -96,14 +109,40 @@ def _replay_step(
     verdict = decide(
         terms, residents, challenger, ranker, has_killed=len(residents) < len(rebuilt.contenders)
     )
-    staying = {row.warrior_id for row in verdict.table}
-    rebuilt.contenders = {
-        each: contender._replace(age=verdict.ages[each])
-        for each, contender in contenders.items()
-        if each in staying
-    }
-    rebuilt.scorecards = {each: rebuilt.scorecards[each] for each in staying}
+    rebuilt.apply(verdict, contenders.values())
     return _difference(snapshot, challenge, verdict)
+
+
+def _replay_import(session: Session, rebuilt: RebuiltHill, snapshot: Snapshot, step: Challenge) -> str | None:
+    assert step.job_id
+    terms, arrivals = snapshot.terms, arrivals_of(session, step, Status.DONE)
+    job_ids = [step.job_id, *(each.job_id for each in arrivals)]
+    if _has_wrong_rounds(session, terms, job_ids):
+        return f"one of its matches does not add up to {terms.rounds} rounds"
+    everyone = [
+        *rebuilt.contenders.values(),
+        *(Contender(each.warrior_id, each.age, False) for each in arrivals),
+    ]
+    ids, final = [each.id for each in everyone], list[MatchResult]()
+    if terms.kind.has_duels:
+        late = by_first_entrant(results_of_job(session, job_ids[0]))
+        for place, arrival in enumerate(arrivals, len(rebuilt.contenders)):
+            needed = set(terms.kind.matches(arrival.warrior_id, ids[:place]))
+            stored = [*results_of_job(session, arrival.job_id), *late[arrival.warrior_id]]
+            matches = [each for each in stored if each.entrants in needed]  # some opponents had left by then
+            if sorted(each.entrants for each in matches) != sorted(needed):
+                return f"warrior {arrival.warrior_id} has {len(matches)} matches instead of {len(needed)}"
+            rebuilt.scorecards[arrival.warrior_id] = terms.kind.scorecard(matches)
+    else:
+        melees = [match for job_id in job_ids for match in results_of_job(session, job_id)]
+        _, entrants, missing, final = play_melees(terms, ids, melees)
+        if missing:
+            return "one of its melees is missing"
+        everyone = [each for each in everyone if each.id in entrants]
+        rebuilt.scorecards = dict.fromkeys(entrants, b"")
+    verdict = decide_import(terms, everyone, rebuilt.scorecards.values(), final).verdict
+    rebuilt.apply(verdict, everyone)
+    return _table_difference(snapshot, verdict.table, verdict.ages)
 
 
 def _resume_after_gap(
@@ -118,7 +157,7 @@ def _resume_after_gap(
         select(*CONTENDER_COLUMNS, Warrior.id, Challenge.job_id)
         .join_from(Warrior, Challenge)
         .where(Warrior.id.in_(ids))
-        .order_by(Warrior.first_serial)
+        .order_by(Warrior.first_serial, Warrior.id)
     ).all()
     rebuilt.contenders = {each.id: contender_from(each, ages[each.id]) for each in residents}
     rebuilt.scorecards = {
@@ -133,8 +172,8 @@ def _resume_after_gap(
     return _table_difference(snapshot, table, ages)
 
 
-def _has_wrong_rounds(session: Session, terms: Terms, challenge: Challenge) -> bool:
-    wrong = Match.job_id == challenge.job_id, Match.wins + Match.ties + Match.losses != terms.rounds
+def _has_wrong_rounds(session: Session, terms: Terms, job_ids: Sequence[int | None]) -> bool:
+    wrong = Match.job_id.in_(job_ids), Match.wins + Match.ties + Match.losses != terms.rounds
     return session.scalar(select(Match.id).where(*wrong).limit(1)) is not None
 
 
@@ -164,15 +203,5 @@ def _check_present(session: Session, hill: Hill, rebuilt: RebuiltHill) -> Iterat
         yield "its residents, or their ages, are not those that its history gives"
     residents = session.scalars(select(Resident).where(Resident.hill_id == hill.id))
     stored = {each.warrior_id: each.scorecard for each in residents}
-    if _between_residents(stored) != _between_residents(rebuilt.scorecards):
+    if duels_against(stored, stored) != duels_against(rebuilt.scorecards, rebuilt.scorecards):
         yield "its residents' scorecards differ from their matches"
-
-
-def _between_residents(scorecards: Mapping[int, bytes]) -> dict[int, bytes]:
-    """Each scorecard without its matches against warriors that have left, in a fixed order."""
-    present, counted = np.array(list(scorecards)), {}
-    for warrior_id, scorecard in scorecards.items():
-        duels = np.frombuffer(scorecard, DUEL)
-        duels = duels[np.isin(duels["second"], present)]
-        counted[warrior_id] = duels[duels["second"].argsort()].tobytes()
-    return counted

@@ -1,16 +1,22 @@
-"""Limit the answers to an address, since anyone can put a victim's in From. Start at count_answer()."""
+"""Ration an address, though anyone can put a victim's in From. Start at count_answer() and with_reserve()."""
 
+from dataclasses import replace
 from datetime import datetime
 
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from hill.accounts.ownership import Identity
-from hill.accounts.quotas import Quota, check_unspent, spend
-from hill.accounts.senders import MAILBOX_TAG
+from hill.accounts.ownership import Identity, owned_by
+from hill.accounts.quotas import Quota, check_unspent, spend, submission_quota
+from hill.accounts.senders import MAILBOX_TAG, sender_of
 from hill.errors import TryLaterError
+from hill.koth.private_tries import tries_quota
+from hill.koth.submit import Submission
 from hill.mail import subscribers, wording
 from hill.mail.forgery import Correspondent
 from hill.settings import Settings
+from hill.storage.database import Database
+from hill.storage.models import Warrior
 
 CONFIRMED = Quota("answers to a confirmed address", 1000)
 # A forger can name a new victim each time.
@@ -34,8 +40,7 @@ def count_answer(
     quota = CONFIRMED if is_confirmed else Quota("answers", settings.mail_answers_per_hour)
     allowances = [(who, ALL_UNCONFIRMED)]
     if sender.password_rank is not None:
-        owner = f"{who} tagged" if "+" in address else who  # or a forger's at ann+1@ would share Ann's
-        allowances.append((f"{owner} password {min(sender.password_rank, RESERVES - 1)}", ALL_RESERVES))
+        allowances.append((who + _reserve(address, sender.password_rank), ALL_RESERVES))
     for key, shared in allowances:
         try:
             spend(session, quota, key, now)
@@ -49,3 +54,33 @@ def count_answer(
             return [wording.LAST_ANSWER]
         return []
     return None
+
+
+def with_reserve(database: Database, sender: Correspondent, now: datetime) -> Identity:
+    """The sender's identity. If the address has spent a quota, the right password opens a reserve for it."""
+    identity, settings = sender.identity, database.settings
+    if not (identity.password and identity.mailbox):
+        return identity
+    with database.read() as session:
+        submitter = Submission("", None, identity).submitter
+        try:
+            for is_trial in (False, True):
+                check_unspent(session, submission_quota(settings, is_trial), submitter, now)
+            check_unspent(session, submission_quota(settings, False), identity.submitter, now)  # kills
+            tries = tries_quota(settings.private_tries_per_day)
+            check_unspent(session, tries, sender_of(session, identity, now).key, now)
+        except TryLaterError:
+            theirs = select(func.min(Warrior.id)).where(Warrior.mail_address == identity.mailbox)
+            oldest = theirs.group_by(Warrior.password_hash)
+            warriors = session.scalars(select(Warrior).where(Warrior.id.in_(oldest))).all()
+        else:
+            return identity
+    # The hill's history shows whether the reserve opened, so this must count as a guess.
+    if owned_by(database, identity, warriors) and sender.password_rank is not None:
+        return replace(identity, reserve=_reserve(identity.mailbox, sender.password_rank))
+    return identity
+
+
+def _reserve(address: str, password_rank: int) -> str:
+    tagged = " tagged" * ("+" in address)  # or a forger's at ann+1@ would share Ann's
+    return f"{tagged} password {min(password_rank, RESERVES - 1)}"

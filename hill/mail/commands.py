@@ -8,10 +8,11 @@ from functools import partial
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from hill.accounts import takeovers
 from hill.accounts.ownership import Identity
 from hill.accounts.passwords import hash_password
 from hill.accounts.quotas import admit
-from hill.errors import BadWarriorError, ForbiddenError, InvalidError
+from hill.errors import BadWarriorError, ForbiddenError, InvalidError, NotFoundError
 from hill.koth.hills import find_hill
 from hill.koth.kill import enqueue_kill, victims_by_name
 from hill.koth.submit import Channel, Submission, accept, prepare
@@ -30,6 +31,7 @@ HELP = re.compile(rf"^{SPACE}*+;help{SPACE}*+$", FLAGS)
 STATUS = re.compile(rf"^{SPACE}*+;status(?:{SPACE}++([\w-]++))?{SPACE}*+$", FLAGS)
 NEW_REDCODE = re.compile(rf"^{SPACE}*+;newredcode(?:-(\S*+))?(?!\S)(.*)", FLAGS)
 NAME = re.compile(rf"^{SPACE}*+;{SPACE}*+name\b(.*)", FLAGS)
+TAKEOVER = re.compile(rf"^{SPACE}*+;takeover(?:{SPACE}++(\S++))?{SPACE}*+$", FLAGS)
 LINK_COMMAND = re.compile(rf"^{SPACE}*+;(confirm|unsubscribe){SPACE}++(\S++){SPACE}*+$", FLAGS)
 
 
@@ -58,6 +60,8 @@ def plan(database: Database, identity: Identity, content: Content) -> list[Step]
         raise InvalidError(wording.KILL_WITHOUT_ITS_CODE)
     elif changes or directives.kills:
         steps += _kills_and_changes(database, identity, text, directives)
+    elif codes := TAKEOVER.findall(text):
+        steps.append(_takeover(database, identity, max(codes, key=len)))
     elif action := LINK_COMMAND.search(text):
         steps.append(partial(_apply_action, LinkAction(action[1].lower()), action[2]))
     if status and not (content.has_code and status[1]):  # a warrior's comment may say ";status unfinished"
@@ -81,6 +85,30 @@ def _say(text: str) -> Step:
 def _apply_action(action: LinkAction, token: str, session: Session) -> Answer:
     subscribers.apply_action(session, token, action, utc_now())
     return Answer(wording.ACTION_DONE[action])
+
+
+def _takeover(database: Database, identity: Identity, code: str) -> Step:
+    """From can be forged, so an address first gets a code, which only its holder can read."""
+    address = identity.mailbox or ""
+
+    def offer(session: Session) -> Answer:
+        if not (warriors := takeovers.listed_for(session, address)):
+            raise NotFoundError(wording.NOTHING_TO_TAKE_OVER)
+        token = takeovers.issue_takeover(session, warriors, utc_now())
+        url = takeovers.takeover_url(session, database.settings, token)
+        return Answer(wording.TAKEOVER_OFFER.format(names=wording.names(warriors), url=url, code=token))
+
+    if not code:
+        return offer
+    if not identity.password:
+        raise InvalidError("Add a line ;password with a password of your choice, for kills and changes.")
+    owner = {"mail_address": address, "password_hash": hash_password(identity.password, salt_from=address)}
+
+    def take(session: Session) -> Answer:
+        warriors = takeovers.take_over(session, code, utc_now(), **owner)
+        return Answer(f"With this address and password, you now own {wording.names(warriors)}.")
+
+    return take
 
 
 def _challenge(database: Database, identity: Identity, content: Content, asks_for_changes: bool) -> Step:
@@ -158,6 +186,6 @@ def _change(warriors: list[Warrior], outcome: str, columns: dict[str, str], sess
 
 
 def _kill(database: Database, identity: Identity, victims: list[Warrior], session: Session) -> Answer:
-    admit(session, database.settings, identity.submitter, Priority.PERSON, utc_now())
+    admit(session, database.settings, identity.submitter + identity.reserve, Priority.PERSON, utc_now())
     challenge = enqueue_kill(session, victims[0].hill_id, [each.id for each in victims], identity.submitter)
     return Answer(f"{wording.names(victims)} will be killed. The new standings follow.", challenge)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from hill.accounts.guessing import MailedGuessesError
 from hill.errors import HillError, StorageError
 from hill.mail import outbox, subscribers, wording
-from hill.mail.allowances import count_answer
+from hill.mail.allowances import count_answer, with_reserve
 from hill.mail.commands import Answer, Step, plan
 from hill.mail.forgery import Correspondent, identify, is_marked_forged, mailbox_code
 from hill.mail.mime import UnreadableMailError, read_heading
@@ -48,7 +48,8 @@ def _handle(database: Database, letter: Letter, is_from_mailbox: bool) -> None:
         return
     sender = identify(database, letter, utc_now())
     try:
-        _commit(database, letter, sender, plan(database, sender.identity, letter.content))
+        identity = with_reserve(database, sender, utc_now())
+        _commit(database, letter, sender, plan(database, identity, letter.content))
     except StorageError:
         raise
     except HillError as error:

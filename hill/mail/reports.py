@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hill.reports.challenges import ChallengeReport, report_of
-from hill.reports.matches import Opponent
+from hill.reports.matches import MatchDetail, Opponent
 from hill.reports.standings import Standings, standings_of
 from hill.reports.tables import classic_table
 from hill.rules.states import State
@@ -36,12 +36,14 @@ def report_text(session: Session, site: str, challenge: Challenge, reader: str, 
             f'Program "{report.warrior.name}" by "{report.warrior.author}" has '
             f"{'been tested on' if is_trial else 'challenged'} the {hill.title} hill."
         )
-        if report.opponents and len(report.opponents[0].entrants) > 2:
-            blocks.append(_melee(report.warrior.name, report.opponents[0]))
+        if report.melee:
+            blocks += [_melee(report.warrior.warrior_id, report.melee)] * with_matches
         else:
             blocks += _matches(report.warrior.name, report.opponents, standings)
         blocks.append(_verdict(report, "Your" if with_matches else "Its"))
         own_ids.add(report.warrior.warrior_id)
+    elif report.kind is Kind.IMPORT:
+        blocks.append(f"Imported warriors have entered the {hill.title} hill: {report.imported}.")
     blocks += filter(None, [report.note, _departures(report, hill)])
     blocks += [f"{each.name} had left the hill already." for each in report.already_gone[:MAX_ROWS]]
     blocks += [f"The {hill.title} hill:", table(standings, own_ids, site)]
@@ -97,12 +99,13 @@ def _match(name: str, opponent: Opponent) -> str:
     )
 
 
-def _melee(name: str, battle: Opponent) -> str:
+def _melee(warrior_id: int, melee: MatchDetail) -> str:
+    (own,) = (each for each in melee.entrants if each.warrior_id == warrior_id)
     return (
-        f"All {len(battle.entrants)} fought in one core.\n"
-        f"{name} survived alone: {battle.wins}\n"
-        f"Survived with others: {battle.ties}\n"
-        f"Died: {battle.losses}"
+        f"All {len(melee.entrants)} fought in one core.\n"
+        f"{own.name} survived alone: {own.wins}\n"
+        f"Survived with others: {own.ties}\n"
+        f"Died: {own.losses}"
     )
 
 

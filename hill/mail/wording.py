@@ -36,6 +36,17 @@ KILL_WITHOUT_ITS_CODE = (
     "that may be misspelt code, or an attachment that is no .red file. To replace a warrior, use one\n"
     ";redcode line and close the warrior with END. To only kill, send nothing else."
 )
+NOTHING_TO_TAKE_OVER = "No imported warrior waits for your address. The operator can give you a link instead."
+TAKEOVER_OFFER = """\
+These warriors were imported for your address: {names}.
+To add them to an account on the site, open
+{url}
+To manage them by mail instead, send these two lines, with a password of your own:
+
+    ;takeover {code}
+    ;password choose-one
+
+If you did not ask for this, do nothing."""
 EXAMPLE = """\
     ;redcode-{key}
     ;name Imp
@@ -60,6 +71,7 @@ COMMANDS = """\
 ;newpasswd X        Changes the secret. Give ;redcode-KEY, ;name and ;password
 ;newredcode WORD    Changes to verbose, quiet or (no word) normal. Give the same
 ;show source        Publishes the source, except from ;show off to ;show on
+;takeover           Makes the warriors that were imported for your address yours
 ;status [KEY]       The standings
 ;help               This text"""
 

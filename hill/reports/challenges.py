@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill.errors import NotFoundError
 from hill.koth.schedule import QUEUE_ORDER, in_line
@@ -14,7 +14,7 @@ from hill.reports.matches import MatchDetail, Opponent, match_detail, opponents_
 from hill.reports.names import NAMED, Named, names_of
 from hill.reports.past_terms import terms_when_ranked
 from hill.rules.states import State
-from hill.storage.models import Challenge, Hill, Kind, Match, Status, Warrior
+from hill.storage.models import Arrival, Challenge, Hill, Kind, Match, Status, Warrior
 
 COPIED = (
     "kind",
@@ -28,6 +28,7 @@ COPIED = (
     "entered",
     "note",
 )
+Fellow = aliased(Arrival)
 
 
 class Departure(Named):
@@ -55,6 +56,8 @@ class Summary(Documented):
     """Who left the hill or its queue. For a trial: who would have."""
     already_gone: list[Departure]
     """Warriors that a kill or a removal named, but that had left before its turn."""
+    imported: int
+    """For an import: how many of its warriors entered."""
 
 
 class ChallengeReport(Summary):
@@ -82,20 +85,21 @@ def report_of(
 ) -> ChallengeReport:
     """A challenge's report. `offset` and `limit` page through its opponents."""
     job, opponents, melee = challenge.job, [], None
-    if challenge.status is Status.DONE and job and job.matches_total:
-        terms = terms_when_ranked(session, challenge)
-        matches = select(Match).where(Match.job_id == job.id).order_by(Match.second_id)
+    is_arrival = challenge.kind is Kind.ARRIVAL
+    if challenge.status is Status.DONE and job and (job.matches_total or is_arrival):
+        terms, matches = terms_when_ranked(session, challenge), _matches_of(challenge)
         if terms.kind.has_duels and challenge.warrior_id:
             opponents = opponents_in(
                 session, terms, challenge.warrior_id, matches.offset(offset).limit(limit)
             )
-        elif match := session.scalar(matches):
+        elif not (terms.kind.has_duels or is_arrival) and (match := session.scalar(matches)):
             melee = match_detail(session, match.id)
             if challenge.warrior_id:
                 opponents = opponents_in(session, terms, challenge.warrior_id, matches)[offset:][:limit]
+    is_in_queue = challenge.status is Status.QUEUED and challenge.kind is not Kind.IMPORT
     return ChallengeReport(
         **_summary_fields(session, challenge.hill, [challenge])[0],
-        ahead=_count_ahead(session, challenge) if challenge.status is Status.QUEUED else 0,
+        ahead=_count_ahead(session, challenge) if is_in_queue else 0,
         matches_done=job.matches_total - job.matches_left if job and not job.error else 0,
         matches_total=job.matches_total if job else 0,
         opponents=opponents,
@@ -133,6 +137,8 @@ def _summary_fields(session: Session, hill: Hill, challenges: Sequence[Challenge
     mentioned = {each for challenge in challenges for each in (challenge.warrior_id, *challenge.departures)}
     names = names_of(session, [each for each in mentioned | elsewhere if each])
 
+    imported = _count_imported(session, [each.id for each in challenges if each.kind is Kind.IMPORT])
+
     def named(reasons: Mapping[int, State]) -> list[dict[str, Any]]:
         return [names[each] | {"reason": why} for each, why in reasons.items() if each in names]
 
@@ -143,12 +149,35 @@ def _summary_fields(session: Session, hill: Hill, challenges: Sequence[Challenge
         return {name: getattr(challenge, name) for name in COPIED} | {
             "id": challenge.public_id,
             "hill": hill.key,
+            "imported": imported.get(challenge.id, 0),
             "warrior": names[challenge.warrior_id] if challenge.warrior_id else None,
             "departures": named(withdrawn | challenge.departures),
             "already_gone": named({each: why for each, why in others.items() if each not in withdrawn}),
         }
 
     return [fields(challenge) for challenge in challenges]
+
+
+def _count_imported(session: Session, import_ids: Sequence[int]) -> dict[int | None, int]:
+    if not import_ids:
+        return {}
+    counts = select(Arrival.import_id, func.count()).join(
+        Challenge, Challenge.warrior_id == Arrival.warrior_id
+    )
+    entered = counts.where(Arrival.import_id.in_(import_ids), Challenge.entered)
+    return dict(session.execute(entered.group_by(Arrival.import_id)).all())
+
+
+def _matches_of(challenge: Challenge) -> Select[Match]:
+    """A challenge's matches. An arrival's duels are spread over the jobs of its import."""
+    if challenge.kind is not Kind.ARRIVAL:
+        return select(Match).where(Match.job_id == challenge.job_id).order_by(Match.second_id)
+    own = Arrival.warrior_id == challenge.warrior_id
+    its_import = select(Arrival.import_id).where(own).scalar_subquery()
+    fellows = select(Fellow.warrior_id).where(Fellow.import_id == its_import)
+    as_second = (Match.second_id == challenge.warrior_id) & Match.first_id.in_(fellows)
+    duels = select(Match).where((Match.first_id == challenge.warrior_id) | as_second)
+    return duels.order_by(Match.first_id, Match.second_id)
 
 
 def _victims_not_on_the_hill(challenge: Challenge) -> list[int]:

@@ -1,6 +1,6 @@
 """The usual kind of hill: every warrior fights every other, one on one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,6 +40,16 @@ class DuelHill(HillKind):
         self, ids: Sequence[int], scorecards: Iterable[bytes], matches: Sequence[MatchResult]
     ) -> Ranker:
         return DuelResults(self.terms, ids, np.frombuffer(b"".join(scorecards), DUEL)).table
+
+
+def duels_against(opponents: Collection[int], scorecards: Mapping[int, bytes]) -> dict[int, bytes]:
+    """Each scorecard with only its matches against these warriors, in the order of their ids."""
+    present, kept = np.fromiter(opponents, np.int64), {}
+    for warrior_id, scorecard in scorecards.items():
+        duels = np.frombuffer(scorecard, DUEL)
+        duels = duels[np.isin(duels["second"], present)]
+        kept[warrior_id] = duels[duels["second"].argsort()].tobytes()
+    return kept
 
 
 class DuelResults:

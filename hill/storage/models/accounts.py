@@ -1,11 +1,11 @@
-"""The tables of accounts, their API tokens and reset links, and browsers that have signed out."""
+"""The tables of accounts, their API tokens, one-time links, and browsers that have signed out."""
 
 from datetime import datetime
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from hill.storage.models.base import NEVER_REUSE_IDS, Base, utc_now
+from hill.storage.models.base import NEVER_REUSE_IDS, Base, JsonOf, utc_now
 
 
 class Account(Base):
@@ -42,6 +42,16 @@ class ResetLink(Base):
     account_id: Mapped[int] = mapped_column(ForeignKey("account.id", ondelete="CASCADE"), primary_key=True)
     token_hash: Mapped[str] = mapped_column(unique=True)
     expires_at: Mapped[datetime]
+
+
+class TakeoverLink(Base):
+    """A link with which an author takes over imported warriors, once."""
+
+    __tablename__ = "takeover_link"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    warrior_ids: Mapped[list[int]] = mapped_column(JsonOf(list[int]))
+    expires_at: Mapped[datetime] = mapped_column(index=True)
 
 
 class SignOut(Base):

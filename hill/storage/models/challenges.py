@@ -1,4 +1,4 @@
-"""The table of challenges, which is both a hill's queue and its history."""
+"""The table of challenges, which is both a hill's queue and its history, and that of imported warriors."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,6 +24,8 @@ class Kind(StrEnum):
     KILL = "kill"
     REMOVAL = "removal"
     NEW_TERMS = "new terms"
+    IMPORT = "import"
+    ARRIVAL = "arrival"  # one warrior's part in an import
 
 
 class Status(StrEnum):
@@ -44,6 +46,8 @@ class UnpaidTry:
     """The private residents that its sender was known to own."""
     per_day: int
     """The allowance when it was sent."""
+    reserve: str = ""
+    """Its sender's Identity.reserve."""
 
 
 class Challenge(Base):
@@ -72,7 +76,7 @@ class Challenge(Base):
     """Drawn on acceptance, so that nobody knows the placements before submitting."""
     status: Mapped[Status] = mapped_column(default=Status.QUEUED)
     number: Mapped[int | None]
-    """Its place in the hill's recorded order, given when it starts. A trial has none."""
+    """Its place in the hill's recorded order, given when it starts. A trial or an arrival has none."""
     job_id: Mapped[int | None] = mapped_column(ForeignKey("job.id"), unique=True)
     submitted_at: Mapped[datetime] = mapped_column(default=utc_now)
     finished_at: Mapped[datetime | None]
@@ -99,3 +103,20 @@ class Challenge(Base):
     @hybrid_property
     def is_by_evolver(self) -> bool:
         return self.priority == Priority.EVOLVER
+
+
+class Arrival(Base):
+    """A warrior that came with an import. See hill.koth.imports."""
+
+    __tablename__ = "arrival"
+
+    warrior_id: Mapped[int] = mapped_column(ForeignKey("warrior.id", ondelete="CASCADE"), primary_key=True)
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("challenge.id", ondelete="CASCADE"), index=True)
+    """None until all the import's warriors are stored."""
+    age: Mapped[int]
+    """The age that it came with."""
+    owner_address: Mapped[str | None] = mapped_column(index=True)
+    """The mail address that may take it over. Never to be shown."""
+    has_fought: Mapped[bool] = mapped_column(default=False)
+    scorecard: Mapped[bytes] = mapped_column(default=b"")
+    """As a resident's, from when it has fought until the import is ranked."""

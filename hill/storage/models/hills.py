@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from hill.rules.terms import Terms
@@ -19,6 +19,8 @@ class Hill(Base):
     description: Mapped[str] = mapped_column(default="")
     terms: Mapped[Terms] = mapped_column(JsonOf(Terms))
     is_paused: Mapped[bool] = mapped_column(default=False)
+    is_archived: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Frozen, and left out of the lists of hills. It is paused too."""
     takes_evolved: Mapped[bool] = mapped_column(default=True)
     max_per_submitter: Mapped[int | None]
     version: Mapped[int] = mapped_column(default=0)
@@ -28,6 +30,16 @@ class Hill(Base):
     """The serial of the snapshot that holds the present standings, or 0."""
     population: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class FormerKey(Base):
+    """The key of a hill that was renamed or deleted. The server opens no classic hill under it."""
+
+    __tablename__ = "former_key"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    hill_id: Mapped[int | None] = mapped_column(ForeignKey("hill.id", ondelete="SET NULL"))
+    """The hill that it still leads to."""
 
 
 class Resident(Base):

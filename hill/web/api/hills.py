@@ -14,6 +14,7 @@ from hill.reports.challenges import Summary, recent_challenges
 from hill.reports.exports import duels_csv
 from hill.reports.history import Career, hall_of_fame
 from hill.reports.matches import score_matrix
+from hill.reports.sources import sources_zip
 from hill.reports.standings import HillSummary, Standing, Standings, standings_of, summary_of
 from hill.reports.tables import classic_table, standings_csv
 from hill.web.api.docs import answers_with, takes_one_of
@@ -134,6 +135,16 @@ def export_matches(key: str, query: ExportQuery) -> Response:
     streaming.enter_context(gate("exports").turn())
     response.call_on_close(streaming.close)
     return _as_download(response, f"{table.key}-matches-{table.number}.csv")
+
+
+@blueprint.get("/<key>/sources.zip")
+@blueprint.doc(responses=answers_with("A .red file for each, and manifest.csv.", "application/zip"))
+def export_sources(key: str) -> Response:
+    """The residents' published sources, with a manifest that `corehill hill import` reads."""
+    with gate("exports").turn(), current_database().read() as session:
+        hill = find_hill(session, key)
+        packed = sources_zip(session, hill)
+    return _as_download(Response(packed, mimetype="application/zip"), f"{hill.key}-sources.zip")
 
 
 @blueprint.get("/<key>/matrix")

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from apiflask import APIBlueprint
 from pydantic import Field, create_model
 
-from hill.accounts import accounts
+from hill.accounts import accounts, takeovers
 from hill.accounts.ownership import find_warrior
-from hill.koth import admin
+from hill.koth import admin, closing
 from hill.koth.hills import create_hill, find_hill, lock_hill
 from hill.monitoring.status import ServerStatus, status_of
 from hill.reports.base import Documented
@@ -59,6 +59,10 @@ class Confirmation(Asked):
 class HillChange(HillFields, Confirmation):  # type: ignore[misc]
     fight_again: bool = False
     """The same as `confirm`."""
+    key: str | None = None
+    """A new key. The old one still leads to the hill."""
+    is_archived: bool | None = None
+    """An archived hill is frozen and paused, and is left out of the list of hills."""
 
 
 class ChangedHill(HillSummary):
@@ -66,6 +70,17 @@ class ChangedHill(HillSummary):
     """The new standings are in when these are done. Their reports say who left."""
     dropped: list[int]
     """Warriors that do not assemble under the new rules, or have become another's twin."""
+
+
+class TakeoverRequest(Asked):
+    author: str
+    """Exactly as the standings show it."""
+
+
+class Takeover(Documented):
+    url: str
+    """Whoever opens it can take over these warriors, once."""
+    warrior_ids: list[int]
 
 
 class AccountQuery(Paging):
@@ -103,17 +118,44 @@ def create(given: NewHill) -> HillSummary:
 @blueprint.input(HillChange, arg_name="given")
 @blueprint.output(ChangedHill)
 def change(key: str, given: HillChange) -> ChangedHill:
-    """Change, pause or resume a hill."""
+    """Change, rename, pause, resume, archive or reopen a hill."""
     with current_database().write() as session:
         hill = lock_hill(session, find_hill(session, key).id)
+        if given.is_archived is False:
+            closing.set_archived(session, hill.id, False)
+        if given.key is not None:
+            closing.rename_hill(session, hill.id, given.key)
         terms, details = given.applied_to(hill.terms)
         admin.change_details(session, hill.id, **details)
         outcome = admin.change_terms(session, hill.id, terms, given.confirm or given.fight_again)
+        if given.is_archived:
+            closing.set_archived(session, hill.id, True)
         return ChangedHill(
             **dict(summary_of(hill)),
             challenges=[queued(challenge) for challenge in outcome.challenges],
             dropped=[warrior.id for warrior in outcome.dropped],
         )
+
+
+@blueprint.post("/hills/<key>/deletion")
+@blueprint.input(Confirmation, location="json_or_form", arg_name="given")
+@blueprint.output({}, status_code=204)
+def delete(key: str, given: Confirmation) -> None:
+    """Delete a hill for good, with its warriors and its history."""
+    closing.delete_hill(current_database(), key, given.confirm)
+
+
+@blueprint.post("/hills/<key>/takeover-links")
+@blueprint.input(TakeoverRequest, arg_name="given")
+@blueprint.output(Takeover, status_code=201)
+def takeover_link(key: str, given: TakeoverRequest) -> Takeover:
+    """Make a link with which an author takes over their imported warriors."""
+    database = current_database()
+    with database.write() as session:
+        warriors = takeovers.written_by(session, find_hill(session, key), given.author)
+        token = takeovers.issue_takeover(session, warriors, utc_now())
+        url = takeovers.takeover_url(session, database.settings, token)
+    return Takeover(url=url, warrior_ids=[each.id for each in warriors])
 
 
 @blueprint.post("/warriors/<int:warrior_id>/removal")

@@ -7,7 +7,9 @@ from wtforms.validators import InputRequired
 
 from hill.accounts import accounts
 from hill.accounts.adopting import adopt, adoptable
+from hill.accounts.takeovers import offered_by, take_over
 from hill.reports.history import warriors_of
+from hill.storage.models.base import utc_now
 from hill.web.context import current_database
 from hill.web.forms import Form
 from hill.web.login import browser_identity, login_required, remembered_ids, signed_in_account, start_session
@@ -49,6 +51,21 @@ def adopt_warriors() -> ResponseReturnValue:
     else:
         flash("Nothing was added. Tick the warriors that are yours.", "warning")
     return redirect(url_for(".warriors"), 303)
+
+
+@blueprint.route("/takeover", methods=["GET", "POST"])
+@login_required
+def takeover() -> ResponseReturnValue:
+    """Take over imported warriors. Only a POST acts, because mail scanners fetch every link."""
+    database, token = current_database(), request.args.get("token", "")
+    if request.method == "POST":
+        account_id = signed_in_account().id
+        with database.write() as session:
+            taken = take_over(session, token, utc_now(), account_id=account_id)
+        flash(f"Warriors added to your account: {len(taken)}.", "success")
+        return redirect(url_for(".warriors"), 303)
+    with database.read() as session:
+        return render_template("me/takeover.html", warriors=offered_by(session, token, utc_now()))
 
 
 @blueprint.route("/tokens", methods=["GET", "POST"])

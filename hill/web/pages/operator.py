@@ -4,15 +4,16 @@ from apiflask import APIBlueprint
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hill.accounts import accounts
+from hill.accounts import accounts, takeovers
 from hill.accounts.ownership import find_warrior
 from hill.errors import ConflictError
-from hill.koth import admin
+from hill.koth import admin, closing
 from hill.koth.hills import create_hill, find_hill, list_hills, lock_hill
 from hill.koth.losses import listed
 from hill.rules.hill_settings import DETAILS
 from hill.rules.terms import CLASSICS, Terms
 from hill.storage.models import Hill
+from hill.storage.models.base import utc_now
 from hill.web.api.operating import current_status
 from hill.web.context import current_database
 from hill.web.forms import posted_agreement
@@ -35,7 +36,7 @@ def only_operators() -> None:
 @blueprint.get("")
 def hills() -> str:
     with current_database().read() as session:
-        return render_template("operator/hills.html", hills=list_hills(session))
+        return render_template("operator/hills.html", hills=list_hills(session, archived_too=True))
 
 
 @blueprint.route("/new-hill", methods=["GET", "POST"])
@@ -58,6 +59,7 @@ def create() -> ResponseReturnValue:
 def change(key: str) -> ResponseReturnValue:
     with current_database().read() as session:
         hill = find_hill(session, key)
+        authors = takeovers.unowned_authors(session, hill)
     form = HillForm.showing(hill.terms, hill)
     if form.validate_on_submit():
         with form.catching():
@@ -67,7 +69,7 @@ def change(key: str) -> ResponseReturnValue:
                 admin.change_details(session, hill.id, **details)
                 outcome = admin.change_terms(session, hill.id, terms, posted_agreement())
             return _show_outcome(hill, outcome)
-    return form.render("operator/hill.html", hill=hill)
+    return form.render("operator/hill.html", hill=hill, authors=authors)
 
 
 def _check_unchanged(read: Hill, locked: Hill) -> None:
@@ -92,6 +94,49 @@ def pause(key: str) -> ResponseReturnValue:
     with current_database().write() as session:
         admin.change_details(session, find_hill(session, key).id, is_paused=_is_switched_on())
     return redirect(url_for(".hills"), 303)
+
+
+@blueprint.post("/hills/<key>/rename")
+def rename(key: str) -> ResponseReturnValue:
+    with current_database().write() as session:
+        hill = closing.rename_hill(
+            session, find_hill(session, key).id, request.form.get("new_key", "").strip()
+        )
+    flash(f"The hill's key is now {hill.key}.", "success")
+    return redirect(url_for(".change", key=hill.key), 303)
+
+
+@blueprint.post("/hills/<key>/archive")
+def archive(key: str) -> ResponseReturnValue:
+    with current_database().write() as session:
+        hill = closing.set_archived(session, find_hill(session, key).id, _is_switched_on())
+    flash(f"The hill {hill.key} is {'archived' if hill.is_archived else 'open again'}.", "success")
+    return redirect(url_for(".hills"), 303)
+
+
+@blueprint.post("/hills/<key>/delete")
+def delete(key: str) -> ResponseReturnValue:
+    closing.delete_hill(current_database(), key, posted_agreement())
+    flash("The hill is deleted.", "success")
+    return redirect(url_for(".hills"), 303)
+
+
+@blueprint.post("/hills/<key>/takeover-link")
+def takeover_link(key: str) -> str:
+    database, author = current_database(), request.form.get("author", "")
+    with database.write() as session:
+        hill = find_hill(session, key)
+        warriors = takeovers.written_by(session, hill, author)
+        token = takeovers.issue_takeover(session, warriors, utc_now())
+        link = takeovers.takeover_url(session, database.settings, token)
+    return render_template(
+        "operator/takeover_link.html",
+        hill=hill,
+        author=author,
+        names=listed([each.name for each in warriors]),
+        link=link,
+        days=takeovers.TAKEOVER_DAYS,
+    )
 
 
 @blueprint.post("/warriors/<int:warrior_id>/remove")

@@ -95,18 +95,17 @@ def test_a_command_names_what_is_lost_and_waits_for_a_yes(database, run, words):
     assert table(database) != before
 
 
-@pytest.mark.parametrize(("terms", "leavers"), [({"retire_age": 3}, 2), ({"size": 3}, 1)])
-def test_an_import_says_who_may_leave_and_then_who_left(database, run, tmp_path, terms, leavers):
-    make_hill(database, **terms)
+def test_an_import_says_who_may_leave_and_then_who_left(database, run, tmp_path):
+    make_hill(database, size=3)
     fill(database, [loser()])
     (tmp_path / "new").mkdir()
     for number, source in enumerate([bomber(1), bomber(2), bomber(3), bomber(3)]):
         (tmp_path / "new" / f"{number}.red").write_text(source)
     refused = run("hill", "import", "test", tmp_path / "new")
-    assert refused.stderr.count("“") == leavers and "“Loser 0”" in refused.stderr
+    assert refused.stderr.count("“") == 1 and "“Loser 0”" in refused.stderr
     assert (refused.exit_code, names(database)) == (1, ["Loser 0"])
     done = run("hill", "import", "test", tmp_path / "new", "--yes")
-    assert done.stdout.count("Not on the hill") == leavers and "“Loser 0”" in done.stdout
+    assert done.stdout.count("Not on the hill") == 1 and "“Loser 0”" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -132,3 +131,13 @@ def test_verify_does_not_pass_a_folder_without_a_database(tmp_path):
     result = CliRunner().invoke(main, ["verify", "--data", str(tmp_path / "typo")])
     assert result.exit_code == 1
     assert not (tmp_path / "typo").exists()
+
+
+def test_a_hill_takes_its_rules_from_an_option_file(database, run, tmp_path):
+    (tmp_path / "club.opt").write_text("-s 400 -c 4000 -p 40 -l 10 -d 10 -r 7\n")
+    assert "-s 400" in run("hill", "create", "club", "--rules", tmp_path / "club.opt").output
+    (tmp_path / "club.opt").write_text("-s 500 -c 4000 -p 40 -l 10 -d 10 -r 9\n")
+    assert run("hill", "change", "club", "--rules", tmp_path / "club.opt").exit_code == 0
+    with database.read() as session:
+        terms = find_hill(session, "club").terms
+    assert (terms.rules.core_size, terms.rounds) == (500, 9)

@@ -69,8 +69,8 @@ def test_every_form_that_posts_carries_a_key():
         for form in re.findall(r'<form[^>]*method="post".*?</form>', with_includes(path), re.DOTALL)
         if not re.search(r"csrf\(\)|form_top\(", form)
     }
-    # A fight stores nothing, and a link from a mail has its one use in its address.
-    assert without <= {"learn/playground.html", "mail/link.html"}
+    # A fight stores nothing.
+    assert without <= {"learn/playground.html"}
 
 
 def test_a_repeat_shows_the_secret_that_the_first_redirect_used_up(database, client):
