@@ -1,5 +1,6 @@
 """`corehill debug`: Step through local warriors in a browser, and see why they lose."""
 
+import logging
 import secrets
 import tempfile
 import threading
@@ -11,7 +12,7 @@ from pathlib import Path
 import click
 import waitress
 
-import mars
+from corehill.analysis.local_match import first_position, position_option
 from corehill.debugger import LOOPBACK, WatchedFiles, debugger_site
 from corehill.rules_option import RulesRequest, plain_refusals, rules_options
 from corehill.warrior_files import WARRIOR_FILE, read_source
@@ -22,7 +23,7 @@ from hill.rules.terms import check_range
 @click.command("debug")
 @click.argument("files", metavar="FILE...", type=WARRIOR_FILE, nargs=-1, required=True)
 @rules_options()
-@click.option("--position", type=int, metavar="N", help="pMARS's -F. Default: random.")
+@position_option
 @click.option("--round", "first_round", type=int, default=1, metavar="N", help="The round to open first.")
 @click.option("--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="Default: a free one.")
 @click.option("--browser/--no-browser", default=True, help="Open the page, or only print its address.")
@@ -40,7 +41,8 @@ def command(
         chosen.rules.check_room(len(files))
         check_range("--rounds", chosen.rounds, 1, MAX_ROUNDS)
         check_range("--round", first_round, 1, chosen.rounds)
-        watched = WatchedFiles(files, chosen, mars.varying_position(position, chosen.rules))
+        watched = WatchedFiles(files, chosen, first_position(position, chosen.rules))
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits
     secret = secrets.token_urlsafe(24)
     try:
         server = waitress.create_server(debugger_site(watched, secret, first_round), host=LOOPBACK, port=port)

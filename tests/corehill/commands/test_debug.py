@@ -55,6 +55,12 @@ def test_only_the_printed_address_reads_the_files_and_no_data_is_stored(imp, tmp
     assert not (tmp_path / "data").exists()
 
 
+def test_it_plays_the_match_that_explain_plays(imp):
+    with debugging(imp, imp, "--no-browser", "--rounds", 5) as url:
+        options = get(f"{url}report").json()["pmars_options"]
+    assert f"pmars {options} " in corehill("explain", imp, imp, "--rounds", 5).stdout
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a shell script as the browser")
 def test_the_browsers_command_line_holds_no_secret(imp, tmp_path):
     browser, opened = tmp_path / "browser", tmp_path / "opened"
