@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, delete, exists, insert, select, text, update
 from sqlalchemy.orm import Session
 
 from hill.koth.admin import ERASED
-from hill.koth.hills import lock_hill
+from hill.koth.hills import EXISTS, lock_hill
 from hill.rules.states import State
 from hill.rules.words import folded, words_of
 from hill.storage.database import Database
@@ -17,7 +17,7 @@ SHORTEST_START = 2
 IN_STRATEGY, STARTS_AUTHOR, STARTS_NAME, IN_AUTHOR, IN_NAME = range(5)
 
 IS_DUE = text("NOT is_searchable")  # as its index spells it
-HILLS_WITH_WORK = select(Hill.id).where(exists().where(Warrior.hill_id == Hill.id, IS_DUE))
+HILLS_WITH_WORK = select(Hill.id).where(EXISTS, exists().where(Warrior.hill_id == Hill.id, IS_DUE))
 MARK_AS_DONE = update(Warrior).where(Warrior.id == bindparam("warrior")).values(is_searchable=True)
 
 

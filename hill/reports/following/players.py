@@ -5,7 +5,7 @@ The two kinds of player never share a warrior, so a line can add nothing to an a
 """
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
@@ -65,32 +65,31 @@ def warriors_by(
 
 def records_of(session: Session, player: Player, now: datetime) -> list[HillRecord]:
     """A record for each hill that the player has entered, best first."""
-    entered = player.owns, Warrior.hill_id == Hill.id, Warrior.best_rank.is_not(None), IS_SHOWN
-    best = select(Warrior.id).where(*entered).order_by(Warrior.best_rank, Warrior.id).limit(1)
-    totals = (
-        select(func.coalesce(func.sum(column), 0)).where(*entered, Warrior.best_rank == 1)
-        for column in (Warrior.king_seconds, Warrior.reign)
-    )
-    figures = (each.correlate(Hill).scalar_subquery() for each in (best, *totals))
-    rows = [row for row in session.execute(select(Hill.id, Hill.key, *figures)) if row[2]]
-    best_ids = [row[2] for row in rows]
-    names, reigning = names_of(session, best_ids), reigning_kings(session, now, [row[0] for row in rows])
-    ranks: dict[int, Any] = dict(
-        session.execute(select(Warrior.id, Warrior.best_rank).where(Warrior.id.in_(best_ids))).all()
-    )
-    own_kings = select(Warrior.hill_id, Warrior.id, player.owns & IS_SHOWN).where(Warrior.id.in_(reigning))
-    uncounted = {hill_id: reigning[king] for hill_id, king, is_own in session.execute(own_kings) if is_own}
-    records = [
-        HillRecord(
-            hill=key,
-            best_rank=ranks[best_id],
-            best_warrior=Named(**names[best_id]),
-            is_king=hill_id in uncounted,
-            king_seconds=round(seconds + uncounted.get(hill_id, 0)),
-            reign=reign,
+    entered = player.owns, Warrior.best_rank.is_not(None), IS_SHOWN
+    on_hill = select(Warrior.id).where(*entered, Warrior.hill_id == Hill.id).correlate(Hill)
+    best_of_each_hill = on_hill.order_by(Warrior.best_rank, Warrior.id).limit(1).scalar_subquery()
+    best_ids = [each for each in session.scalars(select(best_of_each_hill).select_from(Hill)) if each]
+    bests = select(Hill.id, Hill.key, Warrior.id, Warrior.best_rank).join_from(Warrior, Hill)
+    rows = session.execute(bests.where(Warrior.id.in_(best_ids))).all()
+    hill_ids = [row[0] for row in rows]
+    sums = select(Warrior.hill_id, func.sum(Warrior.king_seconds), func.sum(Warrior.reign))
+    former_kings = sums.where(*entered, Warrior.hill_id.in_(hill_ids), Warrior.best_rank == 1)
+    totals = {row[0]: row[1:] for row in session.execute(former_kings.group_by(Warrior.hill_id))}
+    names, uncounted = names_of(session, best_ids), _own_reigns(session, player, now, hill_ids)
+    records = []
+    for hill_id, key, best_id, best_rank in rows:
+        assert best_rank
+        seconds, reign = totals.get(hill_id, (0, 0))
+        records.append(
+            HillRecord(
+                hill=key,
+                best_rank=best_rank,
+                best_warrior=Named(**names[best_id]),
+                is_king=hill_id in uncounted,
+                king_seconds=round(seconds + uncounted.get(hill_id, 0)),
+                reign=reign,
+            )
         )
-        for hill_id, key, best_id, seconds, reign in rows
-    ]
     return sorted(records, key=lambda record: (record.best_rank, -record.king_seconds, record.hill))
 
 
@@ -102,6 +101,13 @@ def reigning_kings(session: Session, now: datetime, hill_ids: list[int]) -> dict
         for order, since in session.execute(latest.where(Hill.id.in_(hill_ids)))
         if order
     }
+
+
+def _own_reigns(session: Session, player: Player, now: datetime, hill_ids: list[int]) -> dict[int, float]:
+    """The uncounted seconds on each hill where the player is king now."""
+    reigning = reigning_kings(session, now, hill_ids)
+    kings = select(Warrior.hill_id, Warrior.id, player.owns & IS_SHOWN).where(Warrior.id.in_(reigning))
+    return {hill_id: reigning[king] for hill_id, king, is_own in session.execute(kings) if is_own}
 
 
 def _newest(session: Session, wanted: ColumnElement[bool], limit: int, offset: int = 0) -> list[int]:

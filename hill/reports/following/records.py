@@ -10,7 +10,7 @@ import numpy as np
 from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 
-from hill.koth.hills import lock_hill
+from hill.koth.hills import EXISTS, lock_hill
 from hill.reports.names import id_among
 from hill.storage.database import Database
 from hill.storage.models import Hill, RecordsMark, Snapshot, Warrior
@@ -19,7 +19,9 @@ from hill.storage.snapshots import unpack_ids
 SNAPSHOTS_PER_WRITE = 200
 
 HILLS_WITH_WORK = (
-    select(Hill.id).outerjoin(RecordsMark).where(Hill.last_serial > func.coalesce(RecordsMark.serial, 0))
+    select(Hill.id)
+    .outerjoin(RecordsMark)
+    .where(EXISTS, Hill.last_serial > func.coalesce(RecordsMark.serial, 0))
 )
 SET_BEST_RANK = update(Warrior).where(Warrior.id == bindparam("warrior"))
 ADD_KING_SECONDS = SET_BEST_RANK.values(king_seconds=Warrior.king_seconds + bindparam("seconds"))

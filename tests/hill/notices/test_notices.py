@@ -21,6 +21,7 @@ from hill.notices.wording import inert
 from hill.storage.models.base import utc_now
 from testbed.servers import wait_until
 from tests.support.hills import account_at, challenge, fill, imp, loser, make_hill, names, redcode, work_off
+from tests.support.imports import arrive, close
 from tests.support.routes import browser_of, hidden_fields, make_account
 
 SECRET = "secret0token"
@@ -106,6 +107,16 @@ def test_kings_and_entrants_are_told_and_nothing_else(database, chat):
         change_terms(session, hill.id, hill.terms.changed(rounds=3, permute=False), True)
     work_off(database)
     assert told(database, chat) == []
+
+
+def test_an_import_tells_only_of_its_king(database, chat):
+    make_hill(database)
+    add_target(database, chat.url)
+    for source in (loser(1), imp(1), loser(2)):
+        arrive(database, source)
+    close(database)
+    work_off(database)
+    assert told(database, chat) == ["New king on test: Imp 1 by Test"]
 
 
 def test_a_target_can_ask_for_kings_only_and_an_erased_name_is_not_sent(database, chat):

@@ -5,15 +5,17 @@ import pytest
 from sqlalchemy import select, update
 
 from hill.koth.admin import erase_texts
+from hill.koth.closing import delete_hill, rename_hill
 from hill.reports.following import records
 from hill.settings import Settings
 from hill.storage.database import Database
-from hill.storage.models import Snapshot, Warrior
+from hill.storage.models import SearchWord, Snapshot, Warrior
 from hill.storage.models.base import utc_now
 from hill.storage.snapshots import unpack_ids
 from hill.web.app import create_app
 from testbed.following import catch_up
 from tests.support.hills import account_at, bomber, challenge, fill, imp, loser, make_hill, send, work_off
+from tests.support.imports import arrive, close
 from tests.support.released import released_data_folder
 
 
@@ -92,6 +94,34 @@ def test_an_account_with_nothing_public_looks_like_none(database, client):
     assert {(each.status_code, each.text) for each in answers} == {(404, answers[2].text)}
     for name in ("Rude", "(removed)", "", "%00"):
         assert client.get(f"/authors?name={name}").status_code == 404
+
+
+@pytest.mark.both_databases
+def test_an_imported_hill_is_followed_until_it_is_deleted(database, client, monkeypatch):
+    hill = make_hill(database)
+    arrive(database, imp(1), publish=True, author="Zoë", age=40)
+    arrive(database, loser(1), author="Zoë")
+    close(database)
+    work_off(database)
+    with database.write() as session:
+        rename_hill(session, hill.id, "moved")
+    catch_up(database)
+    author = client.get("/api/authors?name=zoe").json
+    assert [(each["hill"], each["best_rank"], each["reign"]) for each in author["records"]] == [
+        ("moved", 1, 0)
+    ]
+    assert [(each["style"], each["age"]) for each in author["warriors"]] == [(None, 1), ("imp", 40)]
+    assert "/api/hills/moved/sources.zip" in client.get("/hills/moved").text
+
+    with monkeypatch.context() as interrupted:
+        interrupted.setattr("hill.koth.closing._delete_rows", lambda *_: None)
+        delete_hill(database, "moved", True)
+    assert client.get("/api/search?q=zoe").json["items"] == []
+    assert client.get("/api/authors?name=zoe").status_code == 404
+    make_hill(database)
+    delete_hill(database, "test", True)
+    with database.read() as session:
+        assert not session.scalars(select(SearchWord)).all()
 
 
 def assert_best_ranks_match_the_history(database):

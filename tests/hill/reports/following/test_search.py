@@ -117,6 +117,7 @@ def steps_of_pages(folder, size):
     return counts
 
 
-def test_no_page_reads_more_of_a_larger_server(tmp_path):
+def test_no_page_reads_through_a_larger_server(tmp_path):
+    """A player's page does add up the player's former kings, and a longer history has more of them."""
     few, many = (steps_of_pages(tmp_path / str(size), size) for size in (400, 3000))
     assert {page: (few[page], many[page]) for page in URLS if many[page] > 1.5 * few[page] + 10} == {}
