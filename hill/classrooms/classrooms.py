@@ -1,7 +1,6 @@
 """Create, change, release and delete a class's tournament. Start at create()."""
 
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -19,6 +18,7 @@ from hill.classrooms.joining import new_code
 from hill.classrooms.limits import check_may_create, check_setup, one_line
 from hill.classrooms.loose_ends import loose_ends_of
 from hill.classrooms.roles import Edit
+from hill.classrooms.rule_choices import as_chosen
 from hill.classrooms.scoring import is_decided, scoring_of
 from hill.classrooms.stored_results import delete_unowned_blocks
 from hill.classrooms.times import time_text
@@ -26,7 +26,7 @@ from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.rules.seeds import new_seed
 from hill.storage.database import Database
 from hill.storage.models import Account, Assistant, Classroom, HandIn, Handout, Member, Practice, Scoring
-from hill.tournaments.model import Marking, RuleSet, Setup
+from hill.tournaments.model import Marking, Setup
 
 MAX_INSTRUCTION_CHARACTERS = 10_000
 MAX_ASSISTANTS = 50
@@ -93,7 +93,10 @@ def change(edit: Edit, plan: Plan) -> None:
         edit.warn("Students who entered under a pseudonym are shown to the class by name.")
     _describe(classroom, plan)
     move_deadline(edit, plan.deadline)
-    if (setup := replace(plan.setup, marking=classroom.setup.marking)) != classroom.setup:
+    setup = replace(plan.setup, marking=classroom.setup.marking)
+    if set(setup.rule_sets) == set(classroom.setup.rule_sets):  # a form may list them in another order
+        setup = replace(setup, rule_sets=classroom.setup.rule_sets)
+    if setup != classroom.setup:
         _change_rules(edit, setup)
 
 
@@ -180,12 +183,9 @@ def _change_rules(edit: Edit, setup: Setup) -> None:
         handout.code = _reassembled(handout, setup).code
     handouts.add_default_opponents(edit)
     handouts.set_marking(edit, setup.marking)  # refuses if an opponent that gives marks no longer fits
-    edit.note(f"Changed the rules to {_names(setup.rule_sets)}, as a {setup.format}.", for_class=True)
+    summaries = " ".join(as_chosen(each).summary() for each in setup.rule_sets)
+    edit.note(f"Changed the rules. Format: {setup.format}. {summaries}", for_class=True)
     edit.mark_results_stale()
-
-
-def _names(rule_sets: Sequence[RuleSet]) -> str:
-    return ", ".join(f"{each.name} ({each.rounds} rounds)" for each in rule_sets)
 
 
 def _reassembled(handout: Handout, setup: Setup) -> Assembled:

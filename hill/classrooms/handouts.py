@@ -1,8 +1,9 @@
 """The teacher's warriors, and the marks that refer to them. Start at add_handout() and set_marking()."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,7 +13,8 @@ from hill.classrooms.roles import Edit, not_found
 from hill.errors import BadWarriorError, ConflictError, InvalidError
 from hill.koth.starters import starter_sources
 from hill.storage.models import Classroom, Handout, Use
-from hill.tournaments.model import Entry, Marking, Setup
+from hill.tournaments.model import Entry, Marking, RuleSet, Setup
+from mars.rules import NAMED_RULES
 
 OPPONENTS = (Use.OPPONENT, Use.SECRET_OPPONENT)
 READABLE = (Use.OPPONENT, Use.STARTER)
@@ -57,13 +59,29 @@ def assemble_where_possible(setup: Setup, source: str | bytes) -> Assembled:
 
 
 def add_default_opponents(edit: Edit) -> None:
-    """Give each rule set that has no opponent some of its hill's starters, so that practice works at once."""
+    """Give each rule set that has no opponent some of the hills' starters, so that practice works at once."""
     setup, present = edit.classroom.setup, handouts_of(edit.session, edit.classroom, OPPONENTS)
     bare = [each for each in setup.rule_sets if not any(each.name in other.code for other in present)]
-    sources = dict.fromkeys(text for each in bare for text in starter_sources(each.name)[-FIRST_OPPONENTS:])
-    for source in list(sources)[: MAX_OPPONENTS - len(present)]:
+    starters = [list(islice(_starters_for(setup, each), FIRST_OPPONENTS)) for each in bare]
+    # One for each rule set comes first, in case there is no room for all.
+    in_turn = dict.fromkeys(each[at] for at in range(FIRST_OPPONENTS) for each in starters if at < len(each))
+    for source in list(in_turn)[: MAX_OPPONENTS - len(present)]:
+        add_handout(edit, assemble_where_possible(setup, source), Use.OPPONENT)
+
+
+def _starters_for(setup: Setup, rule_set: RuleSet) -> Iterator[str]:
+    """Those that assemble, beginning with the starters of the classic hill that is most alike."""
+
+    def unlikeness(name: str) -> tuple[bool, int, int]:
+        ours, theirs = rule_set.rules, NAMED_RULES[name]
+        cells, processes = ours.core_size - theirs.core_size, ours.max_processes - theirs.max_processes
+        return name != rule_set.name, abs(cells), abs(processes)
+
+    hills = sorted(NAMED_RULES, key=unlikeness)
+    for source in dict.fromkeys(text for name in hills for text in reversed(starter_sources(name))):
         with suppress(BadWarriorError):
-            add_handout(edit, assemble_where_possible(setup, source), Use.OPPONENT)
+            assemble_under(setup, [rule_set], source)
+            yield source
 
 
 def add_handout(edit: Edit, assembled: Assembled, use: Use) -> None:

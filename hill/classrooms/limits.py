@@ -9,10 +9,13 @@ import mars
 from hill.errors import ConflictError, ForbiddenError, InvalidError
 from hill.settings import Settings
 from hill.storage.models import Account, Classroom, Priority
-from hill.tournaments.model import MAX_ENTRANTS, MAX_HEATS, Setup
+from hill.tournaments.model import MAX_ENTRANTS, MAX_HEATS, MAX_RULE_SETS, RuleSet, Setup
+from mars.rules import NAMED_RULES
 
 CLASSES_PER_GUEST = 5
 MAX_LINE_CHARACTERS = 100
+COSTLY_SETTINGS = {"max_cycles": "cycles", "max_processes": "processes", "max_length": "lines"}
+"""They decide the memory that a match or a replay takes. Guests get no more than some classic rules give."""
 
 
 class Allowance(NamedTuple):
@@ -20,10 +23,10 @@ class Allowance(NamedTuple):
     rule_sets: int
     heats_each: int
     match_cycles: int
-    """Rounds times the cycles of a tied round."""
+    """Rounds times the cycles of a tied round, or the cells to clear for it if those are more."""
 
 
-FOR_OPERATORS = Allowance(MAX_ENTRANTS, 11, MAX_HEATS, 5 * 10**9)
+FOR_OPERATORS = Allowance(MAX_ENTRANTS, MAX_RULE_SETS, MAX_HEATS, 5 * 10**9)
 FOR_GUESTS = Allowance(300, 4, 100, 125 * 10**6)  # every rule set's default rounds fit
 
 
@@ -48,8 +51,18 @@ def check_setup(setup: Setup, teacher: Account) -> None:
     if setup.heats_each > allowed.heats_each:
         raise InvalidError(f"Choose {allowed.heats_each} heats at most.")
     for rule_set in setup.rule_sets:
-        if rule_set.rounds > (most := allowed.match_cycles // rule_set.rules.max_cycles):
+        if not teacher.is_operator:
+            _check_costly_settings(rule_set)
+        round_cost = max(rule_set.rules.max_cycles, rule_set.rules.core_size)
+        if rule_set.rounds > (most := allowed.match_cycles // round_cost):
             raise InvalidError(f"A match under {rule_set.name} may have {most:,} rounds at most.")
+
+
+def _check_costly_settings(rule_set: RuleSet) -> None:
+    for setting, unit in COSTLY_SETTINGS.items():
+        most = max(getattr(classic, setting) for classic in NAMED_RULES.values())
+        if getattr(rule_set.rules, setting) > most:
+            raise InvalidError(f"The rules {rule_set.name} may have {most:,} {unit} at most.")
 
 
 def check_class_size(students: int, teacher: Account) -> None:

@@ -19,7 +19,7 @@ from hill.storage.database import MAX_ID, Database
 from hill.storage.models import ClassJob, Classroom, HandIn, Job, Match, Member, Practice
 from hill.tournaments.model import Setup
 
-RUNS_KEPT = 12  # for each student; at least one for each rule set
+RUNS_KEPT = 12  # for each student, unless one practice has more rule sets
 OWN = ""  # no opponent has this label
 
 
@@ -45,7 +45,7 @@ def practise(
         if not rule_sets:
             raise ConflictError("Your teacher has set no opponents under these rules.")
         drop_jobs(session, classroom, PRACTICE, only_settled=True)
-        outdated = [run.id for run in earlier[RUNS_KEPT - len(rule_sets) :]]
+        outdated = [run.id for run in earlier[max(RUNS_KEPT - len(rule_sets), 0) :]]
         session.execute(delete(Practice).where(Practice.id.in_(outdated)))
         for each in rule_sets:
             theirs = {other.label: other.code[each.name] for other in opponents if each.name in other.code}

@@ -139,7 +139,7 @@ def allow_upload(blueprint: Blueprint, view: str, most_bytes: int) -> None:
 def uploaded(name: str, most_bytes: int) -> bytes:
     """An uploaded file, of which one byte too many is read, so that its reader can refuse it."""
     if file := request.files.get(name):
-        return file.stream.read(most_bytes + 1)
+        return bytes(file.read(most_bytes + 1))
     raise InvalidError("Choose a file first.")
 
 

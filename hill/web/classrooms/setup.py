@@ -10,7 +10,6 @@ from wtforms import (
     IntegerField,
     RadioField,
     SelectField,
-    SelectMultipleField,
     StringField,
     TextAreaField,
 )
@@ -23,12 +22,11 @@ from hill.classrooms.times import from_local, time_text, time_zones, to_local
 from hill.errors import InvalidError, NotFoundError
 from hill.storage.models import Classroom
 from hill.storage.models.base import utc_now
-from hill.tournaments.model import RuleSet, Setup
+from hill.tournaments.model import Setup
 from hill.web.classrooms.request_context import action, as_invalid_input, as_teacher, edit_by, go_to
+from hill.web.classrooms.rules_form import RulesForm, stored_values
 from hill.web.context import current_database
-from hill.web.forms import SettingsForm
 from hill.web.login import login_required, signed_in_account
-from mars.rules import NAMED_RULES
 
 blueprint = Blueprint("setup", __name__, url_prefix="/classes")
 
@@ -39,20 +37,14 @@ FORMATS = {
 }
 
 
-class PlanForm(SettingsForm):
+class PlanForm(RulesForm):
     title = StringField("Title", [InputRequired()])
     instructions = TextAreaField("Instructions", description="Students see these above the editor.")
     deadline = DateTimeLocalField(
         "Deadline", [InputRequired()], format=["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"]
     )
     time_zone = SelectField("Time zone", choices=time_zones, default="UTC")
-    rules = SelectMultipleField("Rules", choices=list(NAMED_RULES), default=["tiny"])
     format = RadioField("Format", choices=FORMATS, default="round-robin")
-    rounds = IntegerField(
-        "Rounds in a match",
-        [Optional()],
-        description="Blank: every placement in a small core, otherwise 250.",
-    )
     heat_size = IntegerField("Warriors in a heat", [Optional()], default=Setup.heat_size)
     heats_each = IntegerField("Heats for each entrant", [Optional()], default=Setup.heats_each)
     has_ladder = BooleanField("Show a live ladder until the deadline", default=True)
@@ -60,18 +52,16 @@ class PlanForm(SettingsForm):
 
     @classmethod
     def like(cls, classroom: Classroom, **values: object) -> "PlanForm":
-        setup, first = classroom.setup, classroom.setup.rule_sets[0]
-        rounds = None if all(each == RuleSet.named(each.name) for each in setup.rule_sets) else first.rounds
+        setup = classroom.setup
         shared = ("title", "instructions", "time_zone", "has_ladder", "uses_pseudonyms")
         data = {name: getattr(classroom, name) for name in shared}
         data |= {name: getattr(setup, name) for name in ("format", "heat_size", "heats_each")}
-        return cls(data=data | {"rules": [each.name for each in setup.rule_sets], "rounds": rounds} | values)
+        return cls(setup, data=data | stored_values(setup) | values)
 
     def plan(self, present: Classroom | None = None) -> classrooms.Plan:
         with as_invalid_input():
-            rule_sets = tuple(RuleSet.named(name, self.rounds.data) for name in self.rules.data)
             heats = self.heat_size.data or Setup.heat_size, self.heats_each.data or Setup.heats_each
-            setup = Setup(rule_sets, self.format.data, *heats)
+            setup = Setup(self.rule_sets(), self.format.data, *heats)
         return classrooms.Plan(
             self.title.data,
             self.instructions.data or "",
@@ -125,7 +115,6 @@ def settings(class_key: str) -> Response:
         classroom=classroom,
         assistants=assistants,
         has_entries=has_entries,
-        named_rules=NAMED_RULES,
     )
 
 
@@ -161,7 +150,7 @@ def _create(form: PlanForm, model: Classroom | None) -> Response:
                 current_database(), signed_in_account(), form.plan(), utc_now(), model
             )
             return go_to("overview.overview", classroom)
-    return form.render("classrooms/new.html", model=model, named_rules=NAMED_RULES)
+    return form.render("classrooms/new.html", model=model)
 
 
 def _in_a_week() -> object:

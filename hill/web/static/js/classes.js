@@ -76,6 +76,18 @@ for (const button of document.querySelectorAll("[data-tick]")) {
   button.addEventListener("click", () => button.form.querySelectorAll(button.dataset.tick).forEach((box) => (box.checked = true)));
 }
 
+// Own rules take the place of those that the page came with, unless the teacher has been choosing among them.
+for (const source of document.querySelectorAll("[name=option_file], [name=options]")) {
+  source.addEventListener("input", () => {
+    if (source.form.dataset.hasChosen) return;
+    for (const box of source.form.elements.rules) box.checked = false;
+    source.form.dataset.hasChosen = "yes";
+  });
+}
+for (const box of document.querySelectorAll(".choices [name=rules]")) {
+  box.addEventListener("change", () => (box.form.dataset.hasChosen = "yes"));
+}
+
 const zones = document.querySelector("select[data-guess]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === ownZone)) zones.value = ownZone;
