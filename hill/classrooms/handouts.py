@@ -23,6 +23,7 @@ MAX_OPPONENTS = 20
 MAX_HANDOUTS = 300
 MAX_THRESHOLDS = 40
 FIRST_OPPONENTS = 3  # for each rule set
+IMP = ";redcode\n;name Imp\nmov 0, 1\n"  # it assembles under any rules
 
 
 def handouts_of(session: Session, classroom: Classroom, uses: Collection[Use] = tuple(Use)) -> list[Handout]:
@@ -82,6 +83,7 @@ def _starters_for(setup: Setup, rule_set: RuleSet) -> Iterator[str]:
         with suppress(BadWarriorError):
             assemble_under(setup, [rule_set], source)
             yield source
+    yield IMP
 
 
 def add_handout(edit: Edit, assembled: Assembled, use: Use) -> None:

@@ -107,18 +107,6 @@ def enrol(edit: Edit, students: Sequence[Student]) -> list[Member]:
     return new
 
 
-def import_roster(edit: Edit, students: Sequence[Student]) -> str:
-    """Enrol a roster and return a summary. From now on the join code admits only those on the list."""
-    new = enrol(edit, students)
-    edit.classroom.has_roster = True
-    summary = f"Imported a roster of {len(students)}, of whom {len(new)} are new."
-    listed = {each.id.casefold() for each in students}
-    if others := [each for each in members_of(edit.session, edit.classroom) if each.folded_id not in listed]:
-        summary += f" Kept, though not on it: {describe_some(others)}."
-    edit.note(summary)
-    return summary
-
-
 def add_student(edit: Edit, student: Student) -> None:
     if not (new := enrol(edit, [student])):
         raise ConflictError(f"The ID {student.id!r} is on the list already.")

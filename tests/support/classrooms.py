@@ -27,6 +27,7 @@ from hill.classrooms import (
 )
 from hill.classrooms.jobs import FINAL
 from hill.classrooms.roles import audit_trail, editing
+from hill.classrooms.roster_import import import_roster
 from hill.classrooms.scoring import GRACE, keep_score, load_results
 from hill.storage.models import Classroom, Job, Member, Use
 from hill.storage.models.base import utc_now
@@ -150,7 +151,7 @@ def open_class(database, students=4, teacher=None, setup=None, **choices):
     if isinstance(students, int):
         students = [Student(f"{number:03}", f"Student {number}") for number in range(1, students + 1)]
     if students:
-        lesson.do(members.import_roster, students)
+        lesson.do(import_roster, students)
     return lesson
 
 

@@ -10,6 +10,7 @@ from hill.classrooms import deadlines, members, teams, vouching
 from hill.classrooms.entries import entrant_with, entrants_of
 from hill.classrooms.results import final_outcome
 from hill.classrooms.roles import Edit, Staff
+from hill.classrooms.roster_import import import_roster
 from hill.classrooms.times import from_local
 from hill.errors import InvalidError
 from hill.spreadsheet import csv_bytes
@@ -72,7 +73,7 @@ def upload(class_key: str) -> Response:
         with as_invalid_input():
             listed = members.read_class_list(uploaded("roster", MAX_ROSTER_BYTES))
         with edit_by(staff) as edit, teams.guarding_entries(edit):
-            summary = members.import_roster(edit, listed)
+            summary = import_roster(edit, listed)
         flash(summary, "success")
     return go_to("class_list.students", staff.classroom)
 

@@ -49,6 +49,8 @@ def init_app(app: Flask) -> None:
         time_text=time_text, to_local=to_local, commitment=commitment, score_under=_score_under
     )
     app.jinja_env.tests["late_for"] = lambda hand_in, classroom: not is_on_time(classroom, hand_in)
-    app.jinja_env.globals.update(utc_now=utc_now, published_seed=published_seed, usual_formula=DEFAULT_FORMULA)
+    app.jinja_env.globals.update(
+        utc_now=utc_now, published_seed=published_seed, usual_formula=DEFAULT_FORMULA
+    )
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

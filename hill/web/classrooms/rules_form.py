@@ -71,7 +71,7 @@ for _setting in ADJUSTABLE:
 
 
 def stored_values(setup: Setup) -> dict[str, object]:
-    """What the form must hold to give these rule sets again. Those that are not classic carry their rounds."""
+    """What the form must hold to give these rule sets again. A class's own carry their rounds."""
     classic = [each for each in setup.rule_sets if each.name in NAMED_RULES]
     rounds = ""
     if any(each != RuleSet.named(each.name) for each in classic):

@@ -4,6 +4,7 @@ import pytest
 
 from hill.accounts.quotas import Quota
 from hill.classrooms import joining, members
+from hill.classrooms.roster_import import import_roster
 from hill.tournaments.files.roster import Student
 from tests.support.classrooms import agree, entered, fields_of, open_class, rows_by_id
 from tests.support.hills import bomber, loser
@@ -140,7 +141,7 @@ def test_wrong_codes_do_not_lock_out_a_right_one(database, monkeypatch):
 def test_a_team_import_shows_a_newcomer_nothing(database):
     lesson = open_class(database, 0)
     newcomer = lesson.join("2", "Bob")[0]
-    lesson.do(members.import_roster, [Student("1", "Ann", "Pair"), Student("2", "Bob", "pair")])
+    lesson.do(import_roster, [Student("1", "Ann", "Pair"), Student("2", "Bob", "pair")])
     receipt = send(lesson, lesson.browser("1"), bomber(1, "; our secret")).location
     assert "our secret" not in newcomer.get(f"{lesson.url}/me").text
     assert newcomer.get(receipt).status_code == 404
