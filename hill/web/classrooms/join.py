@@ -64,6 +64,11 @@ def join() -> Response:
         with form.catching():
             submitter, now = browser_identity().submitter, utc_now()
             classroom = joining.classroom_for_code(database, form.code.data, submitter, now)
+            # Joining again, as after Back, leaves one's entries behind. We ask, as the desk may be another's.
+            here = look_at(classroom.key).member
+            is_again = here and here.student_id.casefold() == form.student_id.data.strip().casefold()
+            if is_again and "afresh" not in request.form:
+                return form.render("classrooms/join.html", classroom=classroom, here=here)
             return sign_in_student(
                 classroom, joining.join(database, classroom, form.student_id.data, form.name.data, now)
             )

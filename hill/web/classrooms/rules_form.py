@@ -51,7 +51,11 @@ class RulesForm(SettingsForm):
             except InvalidError as error:
                 raise InvalidError(f"The pMARS options were not taken: {error}") from None
         given = {field.name: field.data for field in self.adjustments if field.data not in (None, "")}
-        return rule_choices.rule_sets_of(choices, rounds=self._rounds(), **given)
+        rounds = self._rounds()
+        try:
+            return rule_choices.rule_sets_of(choices, rounds=rounds, **given)
+        except InvalidError as error:
+            raise InvalidError(f"The rules cannot be adjusted so: {error}") from None
 
     def _rounds(self) -> int | Literal["all"] | None:
         typed = (self.rounds.data or "").strip().lower()

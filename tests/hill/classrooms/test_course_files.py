@@ -31,7 +31,7 @@ def moodle_file(name, number, file="mine.red"):
 
 
 def test_a_second_roster_keeps_links_and_a_broken_one_names_its_line(database):
-    lesson = open_class(database, 1)
+    lesson = open_class(database, [Student("001", "Zoe Muller")])
     teacher, token = browser_of(database, lesson.teacher), lesson.token("001")
     upload(
         lesson,

@@ -164,3 +164,13 @@ def test_a_mistyped_id_can_be_corrected_at_every_step(database):
         "is that of Al"
         in teacher.post(f"{lesson.page_of('A4')}/details", data={"student_id": "A5", "name": "Zoë"}).text
     )
+
+
+def test_joining_again_in_the_same_browser_offers_the_first_desk(database):
+    lesson = open_class(database, 1)
+    browser, _ = lesson.join("001")
+    typed = {"code": lesson.classroom.join_code, "student_id": " 001"}
+    assert "go back to your desk" in browser.post("/join", data=typed).text
+    assert len(lesson.newcomers()) == 1
+    assert browser.post("/join", data=typed | {"afresh": 1}).status_code == 303
+    assert len(lesson.newcomers()) == 2

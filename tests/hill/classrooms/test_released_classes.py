@@ -20,6 +20,7 @@ from hill.storage.backups.restoring import restore
 from hill.storage.backups.saving import back_up
 from hill.storage.database import SQLITE_FILE, Database
 from hill.storage.models import Classroom
+from mars.score import DEFAULT_FORMULA
 from tests.support.classrooms import Lesson, queued_matches
 from tests.support.hills import loser, work_off
 from tests.support.released import RELEASED, released_data_folder
@@ -51,6 +52,14 @@ def as_the_release_wrote_it(data, classroom):
     return csv_text([header, *rows]).encode()
 
 
+def without_new_settings(bundle):
+    """The release knew one score formula, and one way to place warriors."""
+    content = json.loads(bundle)
+    for rule_set in content["setup"]["rule_sets"]:
+        assert (rule_set.pop("formula"), rule_set.pop("varies_placements")) == (DEFAULT_FORMULA, False)
+    return json.dumps(content, indent=1).encode()
+
+
 def assert_as_released(lesson, browser=None):
     browser = browser or browser_of(lesson.database, lesson.teacher)
     for url, digest in ANSWERS["sha256"][lesson.classroom.title].items():
@@ -58,6 +67,8 @@ def assert_as_released(lesson, browser=None):
         data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
         if ".csv" in url:
             data = as_the_release_wrote_it(data, lesson.classroom)
+        elif url.endswith("bundle.json"):
+            data = without_new_settings(data)
         assert hashlib.sha256(data).hexdigest() == digest, url
 
 
