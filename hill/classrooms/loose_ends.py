@@ -37,9 +37,17 @@ class LooseEnds:
 
     @property
     def shortfalls(self) -> dict[str, list[Entrant]]:
-        """Those who may expect a better mark than they will get, by the reason."""
+        """Those who may expect a better mark than they will get, by the reason.
+
+        A student has no 0 yet while an entry under their ID waits to be confirmed.
+        """
         entered = [each for each in self.entrants if each.counted]
-        others = [each for each in self.entrants if not each.counted]
+        claimed = {each.members[0].student_id.casefold() for each in self.newcomers if each.sent}
+        others = [
+            each
+            for each in self.entrants
+            if not each.counted and claimed.isdisjoint(member.folded_id for member in each.members)
+        ]
         groups = {
             "Late, so the mark is 0": [each for each in others if each.late],
             "Late, so an earlier entry counts": [each for each in entered if each.late],

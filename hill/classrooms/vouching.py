@@ -51,7 +51,7 @@ def waiting_newcomers(session: Session, classroom: Classroom) -> list[Waiting]:
             concern = f"{times_given[folded_id]} newcomers gave this ID."
         elif student and student.joined_at:
             concern = f"{student.name} has joined already."
-        elif student and _name_parts(student.name) != _name_parts(newcomer.name):
+        elif student and not _name_parts(newcomer.name) <= _name_parts(student.name):
             concern = f"The class list has {student.name} under this ID."
         elif not student and classroom.has_roster:
             concern = "This ID is not on the class list."
@@ -143,5 +143,5 @@ def check_student_may_vouch(classroom: Classroom) -> None:
         raise ConflictError("The final has begun, so only your teacher can say which entries are yours.")
 
 
-def _name_parts(name: str) -> list[str]:
-    return sorted(filter(None, map(fold, name.split())))
+def _name_parts(name: str) -> set[str]:
+    return set(map(fold, name.split())) - {""}

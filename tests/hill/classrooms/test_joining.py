@@ -174,3 +174,14 @@ def test_joining_again_in_the_same_browser_offers_the_first_desk(database):
     assert len(lesson.newcomers()) == 1
     assert browser.post("/join", data=typed | {"afresh": 1}).status_code == 303
     assert len(lesson.newcomers()) == 2
+
+
+def test_a_first_name_is_no_dispute_and_a_waiting_entry_is_no_0(database):
+    lesson = open_class(database, [Student("1", "Zoë Müller"), Student("2", "Ann Lee")])
+    browser, desk = lesson.join("1", "zoe")
+    browser.post(f"{lesson.url}/me", data=fields_of(desk.text, "/me").to_dict() | {"source": "jmp 0"})
+    lesson.finish()
+    teacher = browser_of(database, lesson.teacher)
+    assert "data-undisputed>" in teacher.get(f"{lesson.url}/to-confirm").text
+    overview = teacher.get(f"{lesson.url}/overview").text
+    assert "and 1 by the code" in overview and "No entry, so the mark is 0 (1)" in overview

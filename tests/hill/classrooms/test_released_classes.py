@@ -60,12 +60,25 @@ def without_new_settings(bundle):
     return json.dumps(content, indent=1).encode()
 
 
+def without_debuggers_tables(replay):
+    """The release recorded the core and the turns. The debugger's tables now follow them."""
+    end = 4 + int.from_bytes(replay[:4], "little")
+    facts = json.loads(replay[4:end])
+    words = facts.pop("writes") + 4 * facts.pop("stores") + facts.pop("pspace_size") * len(facts["warriors"])
+    del facts["origin_stride"], facts["pspace_owners"], facts["sources"]
+    header = json.dumps(facts).encode()
+    header += b" " * (len(header) % 2)
+    return len(header).to_bytes(4, "little") + header + replay[end : len(replay) - 2 * words]
+
+
 def assert_as_released(lesson, browser=None):
     browser = browser or browser_of(lesson.database, lesson.teacher)
     for url, digest in ANSWERS["sha256"][lesson.classroom.title].items():
         data = browser.get(url).data
         data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-        if ".csv" in url:
+        if url.startswith("/api/"):
+            data = without_debuggers_tables(data)
+        elif ".csv" in url:
             data = as_the_release_wrote_it(data, lesson.classroom)
         elif url.endswith("bundle.json"):
             data = without_new_settings(data)
