@@ -46,7 +46,7 @@ def test_a_newcomer_goes_from_the_home_page_to_a_replay_on_a_real_server(page, t
         press(page, "See the standings")
         own = page.locator("tr", has_text="yours")
         expect(own).to_contain_text(name)
-        own.get_by_role("link").click()
+        own.get_by_role("link", name=name).click()
         press(page, "Watch")
         watch_to_the_end(page)
 
