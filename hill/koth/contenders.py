@@ -45,3 +45,7 @@ def contender_from(row: Sequence[Any], age: int) -> Contender:
     warrior_id, origin, is_from_own_evolver, submitter, sender = row[: len(CONTENDER_COLUMNS)]
     senders = sender_keys(submitter, sender)
     return Contender(warrior_id, age, origin is Origin.EVOLVED, is_from_own_evolver, senders)
+
+
+def scorecards_of(session: Session, hill_id: int) -> Sequence[bytes]:
+    return session.scalars(select(Resident.scorecard).where(Resident.hill_id == hill_id)).all()

@@ -10,18 +10,19 @@ from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill.accounts.evolver import is_evolver
 from hill.accounts.senders import sender_keys
-from hill.koth.contenders import residents_of
+from hill.koth.contenders import residents_of, scorecards_of
 from hill.koth.hills import lock_hill
 from hill.koth.import_judge import arrivals_of, keep_scorecard, rank_import
 from hill.koth.private_tries import NO_ENTRIES_LEFT, left_out_note, others_private, pay, sampled_note
 from hill.koth.schedule import pairings_for, start_next, start_ready_imports
-from hill.koth.steps import remove_residents, results_of_job
+from hill.koth.steps import load_totals, remove_residents, results_of_job, store_totals
 from hill.queue.jobs import abandon, add_matches
-from hill.rules.kinds import MatchResult
+from hill.rules.kinds import MatchResult, Ranker
 from hill.rules.sampling import scaled
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
+from hill.rules.totals import TotalsRanker, suits_totals
 from hill.rules.verdict import SHARE_NOTE, Contender, Verdict, decide
 from hill.storage import snapshots
 from hill.storage.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, Status, Warrior
@@ -128,7 +129,8 @@ def _judge_import(session: Session, hill: Hill, step: Challenge, job: Job) -> bo
 def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool:
     """Rank the hill after this challenge. Returns False if missing matches had to be queued first."""
     now, terms, warrior, is_trial = utc_now(), hill.terms, challenge.warrior, challenge.kind is Kind.TRIAL
-    everyone = residents_of(session, hill.id, with_scorecards=True)
+    is_large = suits_totals(terms, hill.population)
+    everyone = residents_of(session, hill.id, with_scorecards=not is_large)
     challenger = _challenger(session, challenge)
     is_evolved = challenger is not None and challenger.is_evolved
     reason = (
@@ -151,7 +153,13 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
         notes.append(sampled_note(terms, job.rounds))
     scorecard = terms.kind.scorecard(matches)
     ids = [contender.id for contender in (*residents, challenger) if contender]
-    ranker = terms.kind.ranker(ids, [*(row.scorecard for row in everyone.values()), scorecard], matches)
+    ranker: Ranker
+    if is_large:
+        ranker = TotalsRanker(
+            terms, load_totals(session, hill), scorecard, lambda: scorecards_of(session, hill.id)
+        )
+    else:
+        ranker = terms.kind.ranker(ids, [*(row.scorecard for row in everyone.values()), scorecard], matches)
     if left_out:  # they keep their places, and the others compete for the rest
         terms = terms.changed(size=max(terms.places - len(left_out), 1))
         notes.append(left_out_note(len(left_out)))
@@ -170,6 +178,8 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
         notes.append(SHARE_NOTE)
     if not is_trial:
         _apply_verdict(session, hill, challenge, verdict, scorecard, now)
+        if isinstance(ranker, TotalsRanker):
+            store_totals(session, hill, ranker.packed())
     outcome = {name: getattr(verdict, name) for name in ("rank", "score", "entered", "departures")}
     conclude(session, challenge, Status.DONE, now, note=_sentences(notes), **outcome)
     return True

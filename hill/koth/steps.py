@@ -1,4 +1,4 @@
-"""What every kind of step in a hill's history does: read its results, and take residents off."""
+"""What the steps of a hill's history share: their results, the running totals, and residents leaving."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from hill.rules.kinds import MatchResult
 from hill.rules.states import State
-from hill.storage.models import Hill, Match, Resident, Warrior
+from hill.storage.database import upsert
+from hill.storage.models import Hill, Match, Resident, RunningTotals, Warrior
 
 RESULTS = select(*(getattr(Match, name) for name in MatchResult._fields)).where(
     Match.job_id == bindparam("job_id")
@@ -30,3 +31,12 @@ def remove_residents(session: Session, hill: Hill, departures: Mapping[int, Stat
 
 def results_of_job(session: Session, job_id: int) -> list[MatchResult]:
     return [MatchResult(*row) for row in session.connection().execute(RESULTS, {"job_id": job_id}).all()]
+
+
+def load_totals(session: Session, hill: Hill) -> bytes:
+    return session.scalar(select(RunningTotals.packed).where(RunningTotals.hill_id == hill.id)) or b""
+
+
+def store_totals(session: Session, hill: Hill, packed: bytes) -> None:
+    row = upsert(session, RunningTotals).values(hill_id=hill.id, packed=packed)
+    session.execute(row.on_conflict_do_update(index_elements=["hill_id"], set_={"packed": packed}))

@@ -11,11 +11,12 @@ from hill.koth.contenders import CONTENDER_COLUMNS, contender_from
 from hill.koth.import_judge import arrivals_of
 from hill.koth.steps import results_of_job
 from hill.rules.importing import by_first_entrant, decide_import, play_melees
-from hill.rules.kinds import MatchResult
+from hill.rules.kinds import MatchResult, Ranker
 from hill.rules.kinds.duels import duels_against
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
+from hill.rules.totals import TotalsRanker, suits_totals
 from hill.rules.verdict import Contender, Verdict, decide
 from hill.storage.models import Challenge, Hill, Kind, Match, Resident, Snapshot, Status, Warrior
 from hill.storage.snapshots import pack_figures, unpack_figures, unpack_ids
@@ -29,6 +30,7 @@ class RebuiltHill:
 
     contenders: dict[int, Contender] = field(default_factory=dict)
     scorecards: dict[int, bytes] = field(default_factory=dict)
+    totals: bytes = b""
 
     def apply(self, verdict: Verdict, contenders: Iterable[Contender]) -> None:
         """Keep those of the contenders, given oldest first, that the verdict lets stay."""
@@ -105,11 +107,21 @@ def _replay_step(
     contenders = {contender.id: contender for contender in (*residents, challenger) if contender}
     if challenger:
         rebuilt.scorecards[challenger.id] = terms.kind.scorecard(matches)
-    ranker = terms.kind.ranker(list(contenders), [rebuilt.scorecards[each] for each in contenders], matches)
+    ranker: Ranker
+    if suits_totals(terms, len(residents)):
+        own = rebuilt.scorecards[challenger.id] if challenger else b""
+        ranker = TotalsRanker(
+            terms, rebuilt.totals, own, lambda: [rebuilt.scorecards[each.id] for each in residents]
+        )
+    else:
+        ranker = terms.kind.ranker(
+            list(contenders), [rebuilt.scorecards[each] for each in contenders], matches
+        )
     verdict = decide(
         terms, residents, challenger, ranker, has_killed=len(residents) < len(rebuilt.contenders)
     )
     rebuilt.apply(verdict, contenders.values())
+    rebuilt.totals = ranker.packed() if isinstance(ranker, TotalsRanker) else b""
     return _difference(snapshot, challenge, verdict)
 
 

@@ -1,11 +1,15 @@
 """Make one of the site's pages work from a folder. Start at StaticPage.rewrite()."""
 
+import re
 from collections.abc import Callable
 from html import escape
 from html.parser import HTMLParser
 from urllib.parse import urljoin
 
 NEEDS_A_SERVER = ("form", "script", "button")
+TOOL_URL = re.compile(
+    r"^/(api|playground)\b|/submit\b|\.atom$"
+)  # the words of such a link mean nothing alone
 LINKS_TO_MATCHES = ("Watch", "Match")  # there can be millions of matches, and matches.csv has them all
 
 Attributes = list[tuple[str, str | None]]
@@ -39,9 +43,11 @@ class StaticPage(HTMLParser):
         if given.get("name") == "csrf-token":
             return
         for name in given.keys() & {"href", "src"}:
-            given[name] = self._target(given[name] or "")
+            link = given[name] or ""
+            given[name] = self._target(link)
             if given[name] is None:
-                if tag == "a" and (self._is_in_navigation or "button" in (given.get("class") or "").split()):
+                is_tool = TOOL_URL.search(link) or "button" in (given.get("class") or "").split()
+                if tag == "a" and (self._is_in_navigation or is_tool):
                     self._dropping.append(tag)
                 elif tag == "a":
                     self._dead_link_at = len(self._out)

@@ -21,7 +21,7 @@ from hill.storage.models.classrooms import (
     Use,
 )
 from hill.storage.models.following import RecordsMark, SearchWord
-from hill.storage.models.hills import FormerKey, Hill, Resident, Snapshot
+from hill.storage.models.hills import FormerKey, Hill, Resident, RunningTotals, Snapshot
 from hill.storage.models.jobs import Batch, Job, Match, Priority, Program
 from hill.storage.models.mail import OutgoingMail, ReceivedMail, Subscriber
 from hill.storage.models.notices import Notice, NoticeTarget

@@ -68,3 +68,12 @@ class Snapshot(Base):
     terms: Mapped[Terms] = mapped_column(JsonOf(Terms))
     warrior_ids: Mapped[bytes]
     figures: Mapped[bytes]
+
+
+class RunningTotals(Base):
+    """A large hill's totals, packed by hill.rules.totals. They can always be summed again from scorecards."""
+
+    __tablename__ = "running_totals"
+
+    hill_id: Mapped[int] = mapped_column(ForeignKey("hill.id", ondelete="CASCADE"), primary_key=True)
+    packed: Mapped[bytes]
