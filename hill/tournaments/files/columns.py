@@ -14,16 +14,21 @@ MAX_HEADING_LENGTH = 60
 HEADINGS = {
     "id": (
         "studentid studentnumber studentno idnumber sisuserid orgdefinedid "
-        "matriculationnumber matrikelnummer matrikelnr idnummer numerodidentification numerodeid",
+        "matriculationnumber matrikelnummer matrikelnr idnummer numerodidentification numerodeid "
+        "studentnummer matricola codiceidentificativo numerodeidentificacao",
         "id userid sid number",
         "username login loginid sisloginid netid identifier rosteridentifier benutzername anmeldename "
-        "identifiant identificador nomdutilisateur nombredeusuario",
-        "email emailaddress mail emailadresse adressedecourriel courriel direcciondecorreo",
+        "identifiant identificador nomdutilisateur nombredeusuario gebruikersnaam nomeutente логин",
+        "email emailaddress mail emailadresse adressedecourriel courriel direcciondecorreo "
+        "emailadres indirizzoemail enderecodeemail адресэлектронноипочты",
         "githubusername github canvasid canvasuserid",
     ),
     "name": ("name fullname studentname student displayname vollstandigername nomcomplet nombrecompleto",),
-    "first": ("firstname first givenname givennames forename vorname prenom nombre",),
-    "last": ("lastname last surname familyname nachname nom nomdefamille apellido apellidos",),
+    "first": ("firstname first givenname givennames forename vorname prenom nombre voornaam nome imie имя",),
+    "last": (
+        "lastname last surname familyname nachname nom nomdefamille apellido apellidos "
+        "achternaam cognome sobrenome nazwisko фамилия",
+    ),
     "team": ("team teamname",),
     # Often a lab section, so its members share only a file that is in the group's name.
     "group": ("group groupname gruppe groupe grupo gruppo groep", "groups gruppen groupes grupos"),

@@ -24,6 +24,10 @@ MAX_FOLDER_DEPTH = 30
 TEXT_FILE = re.compile(
     r"(^[^.]*|\.(txt|text|md|asm|s|cw|war|warrior|redcode|(red|rc)\W[^.]*))$", re.IGNORECASE
 )
+BACKUP = re.compile(r"(~|\.(bak|old|orig))$", re.IGNORECASE)
+DOCUMENT = re.compile(r"\.(docx?|odt|pdf|rtf)$", re.IGNORECASE)
+MAX_ODD_BYTES = 16 * 1024  # of a file whose ending does not say that it is text
+OPCODE = re.compile(r"\b(mov|dat|jmp|spl)\b", re.IGNORECASE)
 NO_WARRIOR = "this is not a warrior. It should be plain text, with a name that ends in .red"
 TOO_LARGE = f"the source is larger than {mars.MAX_SOURCE_BYTES // 1024} KB"
 CANVAS_HEADING = re.compile(r"<body>\s*<h1>.{0,1000}?</h1>", re.DOTALL)  # the assignment and the student
@@ -92,8 +96,18 @@ def _files(container: Path | IO[bytes], prefix: str, room: _Room, depth: int) ->
                 room.take(len(data))
                 yield _text_file(path, data, stamp if is_entry else None)
             else:
-                room.take(0)
-                yield SentFile(path, problem=NO_WARRIOR)
+                data = folder.read_start(opener, MAX_ODD_BYTES)
+                file = _odd_file(path, data)
+                room.take(len(file.source) or len(data) // 64)
+                yield file
+
+
+def _odd_file(path: str, data: bytes | str) -> SentFile:
+    """A warrior may be saved as imp.cor or typed into an HTML page. It counts only if it assembles."""
+    source = mars.decode(data) if isinstance(data, bytes) and len(data) <= MAX_ODD_BYTES else ""
+    source = text_from_html(source) if path.lower().endswith((".html", ".htm")) else source
+    is_code = OPCODE.search(source) and not DOCUMENT.search(path)
+    return SentFile(path, source) if is_code else SentFile(path, problem=NO_WARRIOR)
 
 
 def _inner_files(path: str, data: bytes | str, room: _Room, depth: int) -> list[SentFile]:
@@ -123,7 +137,8 @@ def _text_file(path: str, data: bytes | str, text_entry: Stamp | None) -> SentFi
     source = _typed_text(mars.decode(data), text_entry) if text_entry else mars.decode(data)
     if posixpath.basename(path).lower().startswith("readme") and not is_named:
         return SentFile(path, problem=NO_WARRIOR)  # its examples are the teacher's
-    return SentFile(path, source, is_warrior=is_named or bool(folder.REDCODE_LINE.search(source)))
+    is_marked = is_named or bool(folder.REDCODE_LINE.search(source))
+    return SentFile(path, source, is_warrior=is_marked and not BACKUP.search(path))
 
 
 def _typed_text(page: str, stamp: Stamp) -> str:

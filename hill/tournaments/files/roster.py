@@ -16,6 +16,7 @@ MAX_CELL_LENGTH = 300  # the longest email address has 254 characters
 UNCLOSED_QUOTE = re.compile(rf"[\r\n][^\r\n]*[{SEPARATORS}]")
 MANGLED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 SUMMARY_ROWS = ("date", "points", "total", "average", "classaverage")  # as in Google Classroom's export
+NO_TEAM = re.compile(r"[-\u2013\u2014_.?/]+|#?n/?a|none|no team|tbd", re.IGNORECASE)
 CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
 
 
@@ -101,6 +102,7 @@ def _student(row: Row, columns: Columns, group_heading: str) -> Student | None:
     is_list = group_heading.endswith(("s", "gruppen"))
     groups = tuple(filter(None, map(str.strip, re.split("[,;]", group) if is_list else [group])))
     team, moodle_id = _text(row, columns.team), _text(row, columns.moodle_id)
+    team = "" if NO_TEAM.fullmatch(team) else team
     return Student(known[0], name or known[0], team, tuple(known[1:]), groups, moodle_id, canvas_id)
 
 

@@ -18,7 +18,7 @@ from mars.assembler.fences import unfenced
 from mars.assembler.ignored import ignored_code
 
 EXTENSION = re.compile(r"(\.(red|rc))?(\.txt)?$", re.IGNORECASE)
-RULES_HEADER = re.compile(r"^[ \t]*;redcode-(\w+)", re.IGNORECASE | re.MULTILINE)
+RULES_HEADER = re.compile(r"^[ \t]*;redcode-([\w-]+)", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def fit_names(names: Collection[str], directory: Directory) -> dict[str, Fit]:
             mention
             for mention in mentions
             if not _is_part_of_another_name(mention, mentions, words, usual, name.endswith("/"))
+            and not (name.endswith("/") and _is_serial(mention, words))
             and (are_numbered or mention.start == 1 or not SHORT_NUMBER.fullmatch(_text(mention, words)))
         ]
     # A number in every name is the course's or the year's, unless there is nothing else to go by.
@@ -94,6 +95,11 @@ def _numbers_are_foreign(
             agree.append(any(fit.students & directory.with_id(number) for number in numbers))
     chance = 0 if any(name.endswith("/") for name in found) else 1  # one file may be called Ann Lee 2
     return agree.count(False) > max(chance, agree.count(True))
+
+
+def _is_serial(mention: Mention, pieces: list[str]) -> bool:
+    """The 7 in submission_7 is the course system's own count, though a student may have that ID."""
+    return pieces[1::2] == ["submission", _text(mention, pieces)] and _is_number(mention, pieces)
 
 
 def _text(mention: Mention, pieces: list[str]) -> str:

@@ -1,5 +1,7 @@
 """Which of a student's files count, and what the teacher can settle."""
 
+from dataclasses import replace
+
 import pytest
 
 from hill.tournaments.files.submissions import submissions_of
@@ -84,3 +86,21 @@ def test_a_mapping_names_files_and_folders():
 def test_an_unclear_mapping_names_its_line(lines, message):
     with pytest.raises(TableError, match=message):
         sort({"a.red": DUD}, mapping=f"file,student\n{lines}")
+
+
+def test_a_warrior_counts_whatever_its_file_is_called():
+    found = sort({"alee/imp.cor": IMP, "b_roy/text.html": "<p>mov 0, 1</p>", "xyz/imp.rd": IMP})
+    assert all(sources(found).values()) and len(sources(found)) == 2
+    assert list(found.unplaced) == ["xyz/imp.rd"]
+
+
+def test_an_editors_backup_is_no_second_entry():
+    files = dict.fromkeys(["alee/w.red", "alee/w.red~", "alee/w.red.bak"], f";redcode\n{IMP}")
+    assert owners(sort(files)) == {"alee/w.red": "101"}
+
+
+def test_files_for_rules_with_a_hyphen_make_one_entry():
+    names = ("own-a", "own-b")
+    setup = replace(SETUP, rule_sets=tuple(replace(SETUP.rule_sets[0], name=name) for name in names))
+    found = sort({moodle("Ann Lee_1", f"{name}.red"): f";redcode-{name}\nmov 0, 1" for name in names})
+    assert [tuple(each.sources) for each in submissions_of(found.hand_ins, setup)] == [names]

@@ -132,6 +132,7 @@ LAYOUTS = {
     "lab groups": (PLAIN, {"Red/101.red": "101", "Red/103.red": "103", "Blue/102.red": "102"}),
     "a group or its member": (PLAIN, {"Red/101.red": "?", "Blue/w.red": "102 104"}),
     "a version is no ID": (SHORT_IDS, {"imp-1.red": "?", "imp (2).red": "?", "3.red": "3"}),
+    "numbered submissions": (SHORT_IDS, {"submission_1/w.red": "?", "submission_2/w.red": "?"}),
     "numbered students": (SHORT_IDS, {"Task 3/student_1.red": "1", "Task 3/student_2.red": "2"}),
 }
 

@@ -115,3 +115,22 @@ def test_a_huge_roster_is_refused_without_being_read(make, message):
         assert tracemalloc.get_traced_memory()[1] < 150 * 2**20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("nothing", ["-", "\u2014", "none", "N/A", "#N/A"])
+def test_a_word_for_no_team_makes_no_team(nothing):
+    assert read_roster(CLEAN.replace("Lee,", f"Lee,{nothing}").encode()) == STUDENTS
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Voornaam,Achternaam,Studentnummer",
+        "Nome,Cognome,Indirizzo email",
+        "Nome,Sobrenome,Endereço de e-mail",
+        "Imię,Nazwisko,ID",
+        "Имя,Фамилия,Адрес электронной почты",
+    ],
+)
+def test_headings_in_other_languages(header):
+    assert read_roster(f"{header}\nAnn,Lee,012".encode()) == STUDENTS[1:]
