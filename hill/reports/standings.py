@@ -35,6 +35,7 @@ class HillSummary(Documented):
     terms: Terms
     population: int
     is_paused: bool
+    is_archived: bool
     takes_evolved: bool
     max_per_submitter: int | None
     evolved_places: int

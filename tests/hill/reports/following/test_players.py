@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select, update
 
 from hill.koth.admin import erase_texts
-from hill.koth.closing import delete_hill, rename_hill
+from hill.koth.closing import delete_hill, rename_hill, set_archived
 from hill.reports.following import records
 from hill.settings import Settings
 from hill.storage.database import Database
@@ -112,6 +112,11 @@ def test_an_imported_hill_is_followed_until_it_is_deleted(database, client, monk
     ]
     assert [(each["style"], each["age"]) for each in author["warriors"]] == [(None, 1), ("imp", 40)]
     assert "/api/hills/moved/sources.zip" in client.get("/hills/moved").text
+    with database.write() as session:
+        set_archived(session, hill.id, True)
+    assert client.get("/api/hills/moved").json["is_archived"]
+    assert ">archived<" in client.get("/hills/moved").text
+    assert len(client.get("/api/search?q=zoe").json["items"]) == 2
 
     with monkeypatch.context() as interrupted:
         interrupted.setattr("hill.koth.closing._delete_rows", lambda *_: None)
