@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from hill.koth.admin import change_terms
 from tests.support.hills import bomber, fill, make_hill, names, table, work_off
 from tests.support.imports import arrive, close, command
@@ -32,6 +34,7 @@ def test_the_manifests_address_takes_over_by_mail_only_with_the_code_that_was_se
     assert names(database) == ["Bomber 2"]
 
 
+@pytest.mark.both_databases
 def test_an_operators_link_works_once_and_across_new_rules(database):
     hill = moved_hill(database)
     fill(database, [bomber(3, ";author Ann")])

@@ -22,6 +22,7 @@ def counts(database):
         return [session.scalar(select(func.count()).select_from(each)) for each in tables]
 
 
+@pytest.mark.both_databases
 def test_the_old_key_leads_to_a_renamed_hill_until_another_takes_it(database):
     make_hill(database)
     make_hill(database, "other")
@@ -54,6 +55,7 @@ def test_an_archived_hill_is_frozen_and_unlisted_until_it_is_reopened(database, 
     assert challenge(database, bomber(2)).entered
 
 
+@pytest.mark.both_databases
 def test_deleting_a_busy_hill_asks_first_and_leaves_only_the_other_hills(database):
     make_hill(database, "other")
     fill(database, map(bomber, range(2)), "other")

@@ -38,6 +38,7 @@ def rows(database, key="test"):
     return [(row.name, row.score, row.age) for row in table(database, key)]
 
 
+@pytest.mark.both_databases
 def test_an_import_is_one_step_and_one_round_robin_in_which_nobody_ages(database):
     hill = make_hill(database)
     fill(database, map(bomber, range(3)))
@@ -69,6 +70,7 @@ def test_neither_the_order_nor_the_names_of_files_matter(database, tmp_path):
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 8])
+@pytest.mark.both_databases
 def test_a_melee_hill_takes_an_import_of_any_size(database, count):
     make_hill(database, size=3, rounds=10, melee=True)
     fill(database, [loser()])

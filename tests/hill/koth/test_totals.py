@@ -31,6 +31,7 @@ def test_running_totals_give_the_tables_that_all_pairs_give(database, monkeypatc
         assert (fast.score, fast.margin or 0) == (slow.score, pytest.approx(slow.margin or 0, abs=0.002))
 
 
+@pytest.mark.both_databases
 def test_a_challenge_that_pushes_nobody_off_reads_no_scorecard(database, monkeypatch):
     monkeypatch.setattr(totals, "SMALLEST_HILL", 2)
     make_hill(database, size=None)

@@ -1,3 +1,5 @@
+import pytest
+
 from hill.accounts import guessing
 from tests.support.hills import bomber, configure, fill, make_hill, names
 from tests.support.mail import exchange, for_hill
@@ -9,6 +11,7 @@ def mail(database, number, *comments, options=""):
     return "\n".join(exchange(database, for_hill(bomber(number, *comments), options)))
 
 
+@pytest.mark.both_databases
 def test_a_forger_cannot_spend_the_quota_of_an_owner_who_gives_the_password(database):
     make_hill(database)
     configure(database, submissions_per_hour=3)
