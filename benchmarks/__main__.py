@@ -15,6 +15,7 @@ BENCHMARKS = (
     ["challenges", archive],
     ["pages", archive, "--rounds=1"],
     ["exports"],
+    ["search"],
     ["replay"],
     ["workbench", archive],
     ["tournament", archive, "--rounds=20"],

@@ -1,5 +1,6 @@
 """Call a server's API, for the commands and the evolver. Answers are JSON, as /openapi.json describes."""
 
+import math
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -124,7 +125,8 @@ class Client:
     def report(self, challenge_id: str, wait_seconds: float | None = None) -> Json:
         """A challenge's report, with all pages of its opponents. The server can wait 30 s for its end."""
         path = f"/api/challenges/{quote(challenge_id, safe='')}"
-        report = page = self.get(path, limit=PAGE_ROWS, wait=wait_seconds)
+        waiting = {"Prefer": f"wait={math.ceil(wait_seconds or 0)}"}  # a server may ignore it (RFC 7240)
+        report = page = _json(self.request("GET", path, params={"limit": PAGE_ROWS}, headers=waiting))
         while page["next_offset"] is not None:
             page = self.get(path, offset=page["next_offset"], limit=PAGE_ROWS)
             report["opponents"] += page["opponents"]

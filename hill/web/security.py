@@ -6,6 +6,7 @@ from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
 from wtforms import ValidationError
 
 from hill.accounts.accounts import cookie_key
+from hill.errors import UnconfirmedError
 from hill.storage.database import Database
 
 API_PREFIX = "/api/"
@@ -49,6 +50,8 @@ def init_app(app: Flask, database: Database) -> None:
             try:
                 csrf.protect(apply_exemptions=True)
             except CSRFError:
+                if request.endpoint == "accounts.sign_out":  # an old tab must still be able to sign out
+                    raise UnconfirmedError(["This browser will be signed out."]) from None
                 abort(400, "The form is out of date, or cookies are off. Go back, reload it and try again.")
 
     app.after_request(_add_headers)

@@ -4,8 +4,9 @@ from contextlib import nullcontext
 from typing import Any
 
 from apiflask import APIBlueprint
-from flask import url_for
+from flask import request, url_for
 from pydantic import Field
+from werkzeug.http import parse_dict_header
 
 from hill.errors import BadWarriorError
 from hill.koth.hills import find_hill
@@ -48,7 +49,8 @@ class ReportPage(ChallengeReport, Paged):
 
 class ReportQuery(Paging):
     wait: float = Field(default=0, ge=0, le=MAX_WAIT_SECONDS)
-    """Hold the answer until the challenge ends, for up to this many seconds. Fewer if the server is busy."""
+    """Hold the answer until the challenge ends, for up to this many seconds. Fewer if the server is busy.
+    The header `Prefer: wait=N` asks for the same."""
 
 
 class Draft(Documented):
@@ -81,7 +83,10 @@ def challenge_by_header() -> tuple[Accepted, int, dict[str, str]]:
 @blueprint.output(ReportPage)
 def report(challenge_id: str, paging: ReportQuery) -> tuple[dict[str, Any], int, dict[str, str]]:
     """A challenge's progress and, when it is done, its result against each opponent."""
-    wait_for_end(challenge_id, paging.wait)
+    preferred = parse_dict_header(request.headers.get("Prefer", "")).get("wait") or ""
+    wait_for_end(
+        challenge_id, min(float(preferred), MAX_WAIT_SECONDS) if preferred.isdecimal() else paging.wait
+    )
     with current_database().read() as session:
         found = find_challenge(session, challenge_id)
         whole = report_of(session, found, offset=paging.offset, limit=paging.fetch_limit)

@@ -91,6 +91,12 @@ def reset() -> ResponseReturnValue:
     return form.render("accounts/reset.html", account=account)
 
 
+@blueprint.get("/forget")
+def forget() -> str:
+    """Sign out for someone without an account, whose browser also holds drafts and warriors."""
+    return render_template("accounts/forget.html")
+
+
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     end_session(current_database())
