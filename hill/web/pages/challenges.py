@@ -14,11 +14,14 @@ from hill.accounts.ownership import find_warrior, source_for
 from hill.errors import BadWarriorError
 from hill.koth.hills import find_hill
 from hill.koth.kill import victims_by_id
+from hill.koth.private_tries import sampled_note
 from hill.koth.starters.first_warrior import first_warrior, hill_for_newcomers
 from hill.koth.submit import Acceptance, Submission
 from hill.koth.submit import submit as submit_warrior
 from hill.reports.challenges import find_challenge, report_of
 from hill.rules.directives import SHOW_SOURCE
+from hill.rules.sampling import sample_rounds
+from hill.rules.verdict import SHARE_NOTE
 from hill.storage.models import Challenge, Hill, Kind, Warrior
 from hill.web.api.limits import gate
 from hill.web.context import current_database
@@ -55,7 +58,7 @@ def submit(key: str) -> ResponseReturnValue:
         with form.catching(), gate("trials").turn() if form.trial.data else nullcontext():
             options = {"trial": form.trial.data, "publish": form.publish.data, "replaces": replaces}
             submission = Submission(form.source.data or "", key, identity, **options)
-            return _to_report(submit_warrior(database, submission))
+            return _to_report(submit_warrior(database, submission), hill)
     victim, to_copy = None, None if form.is_submitted() else _to_copy()
     if to_copy and (tried := _earlier_choices(to_copy, hill)):
         if tried.kills and not replaces:
@@ -84,17 +87,19 @@ def report(challenge_id: str) -> Response:
         result = report_of(session, challenge, **page.rows)
         warrior = challenge.warrior
     secret = cookie.pop("secret")[1] if cookie.get("secret", [None])[0] == challenge_id else None
+    is_just_accepted = cookie.get("accepted") == challenge_id and bool(cookie.pop("accepted"))
     document = render_template(
         "challenges/report.html",
         hill=hill,
         report=result,
         page=page,
         secret=secret,
+        is_just_accepted=is_just_accepted,
         is_own=warrior is not None and browser_identity().holds(warrior),
         state=warrior and warrior.state,
         standings_page=page_of_rank(result.rank or 1),
     )
-    return make_response(document, {"Cache-Control": "no-store"} if secret else {})
+    return make_response(document, {"Cache-Control": "no-store"} if secret or is_just_accepted else {})
 
 
 def _to_copy() -> Warrior | None:
@@ -123,11 +128,15 @@ def _editable_source(warrior: Warrior) -> str:
     return source if identity.holds(warrior) else SHOW_SOURCE.sub("", source)
 
 
-def _to_report(acceptance: Acceptance) -> ResponseReturnValue:
+def _to_report(acceptance: Acceptance, hill: Hill) -> ResponseReturnValue:
     if acceptance.warrior.account_id is None:
         remember_warrior(acceptance.warrior)
-    if acceptance.secret and acceptance.challenge.kind is not Kind.TRIAL:
-        cookie["secret"] = acceptance.challenge.public_id, acceptance.secret
-    for warning in acceptance.warnings[:MAX_WARNINGS]:
+    if acceptance.challenge.kind is not Kind.TRIAL:
+        cookie["accepted"] = acceptance.challenge.public_id  # its page then drops the editor's draft
+        if acceptance.secret:
+            cookie["secret"] = acceptance.challenge.public_id, acceptance.secret
+    in_the_report = sampled_note(hill.terms, sample_rounds(hill.terms)), SHARE_NOTE
+    warnings = [each for each in acceptance.warnings if each.message not in in_the_report]
+    for warning in warnings[:MAX_WARNINGS]:
         flash(f"Warning: {warning}"[:MAX_WARNING_CHARACTERS], "warning")
     return redirect(url_for(".report", challenge_id=acceptance.challenge.public_id), 303)

@@ -115,6 +115,44 @@ def test_a_refused_warrior_survives_a_link_and_a_reload(tab, site):
     expect_code(tab, "newer " + TYPED)
 
 
+VALID = "nowhere jmp nowhere "
+
+
+def test_an_accepted_challenge_leaves_no_draft_even_after_back(tab, site):
+    tab.go(site + SUBMIT)
+    type_code(tab, VALID)
+    tab.click("main form button.primary")
+    expect_no_trace(tab)
+    tab.back()
+    tab.wait_for("document.querySelector('.CodeMirror') != null")
+    expect_no_trace(tab)
+    tab.go(site + SUBMIT)
+    expect_no_trace(tab)
+
+
+def test_a_trial_keeps_the_draft(tab, site):
+    tab.go(site + SUBMIT)
+    type_code(tab, VALID)
+    tab.click("main form button[name=trial]")
+    tab.go(site + SUBMIT)
+    expect_code(tab, VALID)
+
+
+def test_a_double_click_drops_the_sent_draft_and_no_other_tabs(page, site):
+    other = page.context.new_page()
+    for each, text in [(other, "unsent"), (page, VALID)]:
+        each.goto(site + SUBMIT)
+        each.locator(".CodeMirror").click()
+        each.keyboard.press("ControlOrMeta+a")
+        each.keyboard.type(text)
+    page.locator("main form button.primary").dblclick()
+    page.wait_for_url("**/challenges/*")
+    for each, text in [(page, ""), (other, "unsent")]:
+        each.goto(site + SUBMIT)
+        expect(each.locator(".CodeMirror")).to_be_visible()
+        expect(each.locator("[name=source]")).to_have_value(text)
+
+
 def test_an_empty_editor_is_told_why_it_is_refused(tab, site):
     tab.go(site + SUBMIT)
     tab.click("main form button.primary")

@@ -29,14 +29,17 @@ export function currentTypist() {
 
 let tab;
 succeeds(() => (tab = sessionStorage.tab ??= randomName()));
+const sentKey = () => `${PREFIX}${cookieValue()} sent ${tab}`;
 
 /** Each tab has its own text. One that has none gets the last that was typed in any. */
 export class Draft {
   #keys;
+  #page;
 
-  constructor(...scope) {
+  constructor(path, ...scope) {
     const typist = currentTypist();
-    const anyTab = `${PREFIX}${typist} ${JSON.stringify(scope)}`;
+    this.#page = `${PREFIX}${typist} ${path} `;
+    const anyTab = this.#page + JSON.stringify(scope);
     this.#keys = typist && tab ? [`${anyTab} ${tab}`, anyTab] : [];
   }
 
@@ -53,6 +56,23 @@ export class Draft {
   forget() {
     this.#keys.forEach((key) => localStorage.removeItem(key));
   }
+
+  /** Its form is on its way. If the server accepts it, the next page calls forgetSentDraft(). */
+  markSent() {
+    succeeds(() => localStorage.setItem(sentKey(), JSON.stringify({ page: this.#page, key: this.#keys[0] })));
+  }
+}
+
+/** Drops the text that this tab sent last, from each draft of that page which holds it. Any other text stays. */
+export function forgetSentDraft() {
+  succeeds(() => {
+    const { page, key } = JSON.parse(localStorage.getItem(sentKey())) ?? {};
+    const sent = localStorage.getItem(key)?.trim();
+    for (const [each, text] of Object.entries(localStorage)) {
+      if (each.startsWith(page) && text.trim() === sent) localStorage.removeItem(each);
+    }
+    localStorage.removeItem(sentKey());
+  });
 }
 
 function dropOthersDrafts() {

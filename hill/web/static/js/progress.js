@@ -1,6 +1,7 @@
 // Follows a challenge, and then puts its result into the page. A reload would lose the secret shown above it.
 
 import { counted, partsOf, setText } from "./dom.js";
+import { forgetSentDraft } from "./drafts.js";
 import { poll, send } from "./http.js";
 
 const POLL_SECONDS = 0.5;
@@ -31,4 +32,5 @@ async function follow(outcome) {
 }
 
 const outcome = document.getElementById("outcome");
+if ("accepted" in outcome.dataset) forgetSentDraft();
 if (!isOver(outcome.dataset.status)) follow(outcome);

@@ -145,3 +145,10 @@ def test_a_copy_of_a_public_warrior_starts_private(database, visitor):
     original = send(database, bomber(1, ";show source")).warrior
     copied = editor_text(visitor.get(f"/hills/test/submit?copy={original.id}"))
     assert "Bomber 1" in copied and "show source" not in copied
+
+
+def test_a_sampled_trial_says_so_once(database, visitor):
+    fill(database, [bomber(1)])
+    sent = submit(visitor, bomber(2), trial="y")
+    work_off(database)
+    assert (sent.text + visitor.get(sent.request.path).text).count("plays a sample") == 1

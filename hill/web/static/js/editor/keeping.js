@@ -7,12 +7,16 @@ const typist = history.state?.typist ?? currentTypist();
 // This also turns the answer to a POST into a plain page, so that Back and reload do not ask to send it again.
 history.replaceState({ typist }, "");
 
-/** Hides a page that was the last person's, and loads it anew. */
-function leaveIfHandedOver() {
-  if (typist === currentTypist()) return false;
+function hideAndLoadAnew() {
   document.body.hidden = true;
   history.replaceState(null, "");
   location.reload();
+}
+
+/** Leaves a page that was the last person's. */
+function leaveIfHandedOver() {
+  if (typist === currentTypist()) return false;
+  hideAndLoadAnew();
   return true;
 }
 
@@ -40,8 +44,18 @@ export function keepDraft(root, { source, restored, discard, unkept }, code, rep
   if (!("sent" in root.dataset) && draft.read()?.trim() === served.trim()) draft.forget();
 
   code.on("change", save);
-  source.form?.addEventListener("submit", save); // an example may be drawn anew each time
-  addEventListener("pageshow", ({ persisted }) => persisted && restore());
+  source.form?.addEventListener("submit", () => {
+    save(); // an example may be drawn anew each time
+    draft.markSent();
+  });
+  // A draft that went while this page lay in a cache was accepted, so Back must not show it.
+  let hadDraft;
+  addEventListener("pagehide", () => (hadDraft = draft.read() !== undefined));
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    if (hadDraft && draft.read() === undefined) hideAndLoadAnew();
+    else restore();
+  });
   discard.addEventListener("click", () => {
     replace(served);
     draft.forget();
