@@ -113,9 +113,11 @@ class Arena:
         return Sample(np.array(sorted(chosen)), self.positions(count, rng), rounds_each, permute)
 
     def positions(self, count: int, rng: Random) -> Integers:
-        """Random values for pMARS's -F."""
+        """Random values for pMARS's -F, from each of which the placements vary between rounds."""
         words = np.frombuffer(rng.randbytes(4 * count), "<u4").astype(np.int64)
-        return self.rules.min_distance + words % (mars.MAX_POSITION - self.rules.min_distance)
+        nearest = self.rules.min_distance
+        positions = nearest + words % (mars.MAX_POSITION - nearest)
+        return np.where(positions == nearest, mars.varying_position(nearest, self.rules), positions)
 
     def fight(self, genomes: Sequence[Genome], sample: Sample, positions: Integers | None = None) -> Integers:
         """[genome, opponent, (wins, ties, losses, turns)]. `positions` gives each match its own -F."""

@@ -164,3 +164,16 @@ def test_the_lineage_stays_bounded_and_keeps_near_ancestors():
         lineage.drop_distant_ancestors([child])
     assert len(lineage.births) <= 2 * (REMEMBERED_BIRTHS + 1)
     assert [birth.id for birth in lineage.family([child], 3)] == [child, child - 1, child - 2]
+
+
+def test_no_drawn_position_repeats_one_placement():
+    class Words(Random):
+        def randbytes(self, count):
+            return np.array([0, 1, 77], "<u4").tobytes()
+
+    rules = mars.Rules.named("nano")
+    positions = Arena(rules).positions(3, Words()).tolist()
+    assert positions[1:] == [rules.min_distance + 1, rules.min_distance + 77]
+    imp = mars.assemble("mov 0, 1", rules)
+    rounds = mars.fight([imp, imp], rules, 10, positions[0], details=True).rounds
+    assert len({each.positions[1] for each in rounds}) > 1
