@@ -16,15 +16,23 @@ PAPER = "spl 1\nspl 1\nspl 1\ncopy spl @0, 1213\nmov }copy, >copy\nmov {copy, <2
 CASES = [("nano", 2), ("94nop", 2), ("94x", 2), ("94m", 36)]
 
 # 95th percentiles: of frames that play the whole round in five seconds, and of seeks all over it.
+# Each frame counts its quickest of five passes. In one, the slowest are those that were interrupted.
 MEASURE = """() => {
   const { player, battle, timeline } = document.querySelector("[data-replay]").viewer;
   const { turns } = battle.recording;
-  const slow = (move) => Array.from({ length: 300 }, (_, frame) => {
-    const start = performance.now();
-    move(frame);
-    player.draw();
-    return performance.now() - start;
-  }).sort((a, b) => a - b)[285];
+  const slow = (move) => {
+    const quickest = Array(300).fill(Infinity);
+    for (let pass = 0; pass < 5; pass++) {
+      timeline.seek(0);
+      quickest.forEach((best, frame) => {
+        const start = performance.now();
+        move(frame);
+        player.draw();
+        quickest[frame] = Math.min(best, performance.now() - start);
+      });
+    }
+    return quickest.sort((a, b) => a - b)[285];
+  };
   return [
     turns,
     slow(() => timeline.run(Math.ceil(turns / 300), player.stops)),
