@@ -116,7 +116,7 @@ class Rules:
             options.append("-8")
         return " ".join(options).split()
 
-    def match_options(self, rounds: int, position: int, permute: bool) -> str:
+    def match_options(self, rounds: int, position: int | str, permute: bool) -> str:
         """All the options that reproduce one match."""
         match = ["-r", str(rounds), "-F", str(position), *(["-P"] if permute else [])]
         return " ".join([*self.pmars_options(), *match])

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import mars
-from corehill.analysis.local_match import LocalMatch
+from hill.rules.matchups import Matchup
 from mars.analysis.explanation import Cause, Explanation, RoundOutcome
 
 BAR_WIDTH, HEAT_WIDTH = 40, 10
@@ -25,7 +25,7 @@ Band = tuple[int, int]
 """Its lowest and highest value."""
 
 
-def explanation_text(match: LocalMatch, why: Explanation, every_loss: bool) -> str:
+def explanation_text(match: Matchup, why: Explanation, every_loss: bool) -> str:
     """Explains the match's first warrior. Rounds are numbered from 1."""
     sections = [
         [match.chosen.summary(), _result(match, why)],
@@ -37,12 +37,13 @@ def explanation_text(match: LocalMatch, why: Explanation, every_loss: bool) -> s
     return "\n\n".join(filter(None, map("\n".join, sections)))
 
 
-def example_round(why: Explanation) -> int:
+def example_round(match: Matchup, why: Explanation) -> int:
     """The number of the round most worth tracing: one lost to the commonest cause, if any was."""
-    return 1 + (why.causes[0].example_round if why.causes else why.losses[0].round_index if why.losses else 0)
+    causes = match.causes_by_line(why.causes, 0)
+    return 1 + (causes[0].example_round if causes else why.losses[0].round_index if why.losses else 0)
 
 
-def _result(match: LocalMatch, why: Explanation) -> str:
+def _result(match: Matchup, why: Explanation) -> str:
     own, *others = (each.name for each in match.fighters)
     score = 100 * mars.scores(why.tallies, match.chosen.formula)[0] / len(why.rounds)
     counts = Counter(played.outcome for played in why.rounds)
@@ -89,31 +90,30 @@ def _bar(symbol: str, count: int, most: int, width: int) -> str:
     return symbol * max(round(width * count / most), 1) if count else ""
 
 
-def _heat(match: LocalMatch, why: Explanation) -> Iterator[str]:
+def _heat(match: Matchup, why: Explanation) -> Iterator[str]:
     own, examined = match.fighters[0], len(why.losses)
-    by_line: Counter[int] = Counter()
-    for line, hits in zip(own.warrior.source_lines, why.heat, strict=True):
-        by_line[line] += hits
+    heat = own.heat_by_line(why.heat)
     which = f"a sample of {examined:,} of the " if examined < why.lost_rounds else "the "
     plural = "s" * (why.lost_rounds > 1)
     yield f"Where {own.name} was hit first, in {which}{why.lost_rounds:,} lost round{plural}:"
     yield f"   Hits  {'':{HEAT_WIDTH}}  Line"
-    most = max(by_line.values())
-    for line, hits in sorted(by_line.items()):
+    most = max(heat)
+    for line in sorted(set(own.warrior.source_lines)):
+        hits = heat[line - 1]
         bar = _bar("#", hits, most, HEAT_WIDTH)
-        yield f"{hits or '':7}  {bar:{HEAT_WIDTH}} {line:5}  {own.source_line(line)}"
+        yield f"{hits or '':7}  {bar:{HEAT_WIDTH}} {line:5}  {own.code_on(line)}"
     if unhit := sum(loss.first_hit is None for loss in why.losses):
         yield f"In {unhit:,} it ran into no hit on its code: it killed itself, or left its code."
 
 
-def _causes(match: LocalMatch, why: Explanation) -> Iterator[str]:
+def _causes(match: Matchup, why: Explanation) -> Iterator[str]:
     if why.causes:
         yield "The commonest first hits:"
-    for cause in why.causes[:CAUSES_SHOWN]:
+    for cause in match.causes_by_line(why.causes, 0)[:CAUSES_SHOWN]:
         yield from _cause(match, cause)
 
 
-def _cause(match: LocalMatch, cause: Cause) -> Iterator[str]:
+def _cause(match: Matchup, cause: Cause) -> Iterator[str]:
     victim = (
         "a cell of its own" if cause.instruction is None else match.fighters[0].describe(cause.instruction)
     )

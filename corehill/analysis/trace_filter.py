@@ -8,7 +8,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from corehill.analysis.local_match import LocalMatch
+from hill.rules.matchups import Matchup
 from mars.rules import MAX_CYCLES, MAX_LENGTH
 from mars.trace import Trace
 
@@ -29,7 +29,7 @@ class TraceFilter:
     last: int | None
     breaks: bool
 
-    def turns(self, match: LocalMatch, trace: Trace) -> NDArray[np.intp]:
+    def turns(self, match: Matchup, trace: Trace) -> NDArray[np.intp]:
         turns = trace.turns
         picked = np.ones(len(turns), bool)
         if self.warriors:
@@ -50,7 +50,7 @@ class TraceFilter:
         return self.breaks and not self.cycles and not self.last
 
 
-def at_breaks(match: LocalMatch, trace: Trace) -> Mask:
+def at_breaks(match: Matchup, trace: Trace) -> Mask:
     """Which turns executed an instruction that `;break` marks, or a copy of one."""
     marked = [
         number * MAX_LENGTH + index for number, each in enumerate(match.warriors) for index in each.breaks
@@ -65,7 +65,7 @@ def read_cycles(text: str) -> range:
     return range(lowest, highest + 1)
 
 
-def _cells(text: str, match: LocalMatch, trace: Trace) -> list[int]:
+def _cells(text: str, match: Matchup, trace: Trace) -> list[int]:
     """The cells of a range, which may wrap around the core's end, or those where a label was loaded."""
     size = match.chosen.rules.core_size
     loaded = zip(match.warriors, trace.positions, strict=True)

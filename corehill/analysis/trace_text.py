@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from corehill.analysis.local_match import LocalMatch
 from corehill.analysis.trace_filter import TraceFilter, at_breaks
+from hill.rules.matchups import Matchup
 from mars import Instruction
 from mars.engine.layout import NONE
 from mars.trace import Death, Trace, split_origin
@@ -16,7 +16,7 @@ TURNS_AT_ONCE = 4096
 EFFECT_WIDTH = 22
 
 
-def trace_lines(match: LocalMatch, trace: Trace, round_number: int, wanted: TraceFilter) -> Iterator[str]:
+def trace_lines(match: Matchup, trace: Trace, round_number: int, wanted: TraceFilter) -> Iterator[str]:
     picked = wanted.turns(match, trace)  # first, so that a bad filter prints nothing else
     breaks = at_breaks(match, trace) & wanted.breaks
     yield match.chosen.summary()
@@ -40,7 +40,7 @@ def trace_lines(match: LocalMatch, trace: Trace, round_number: int, wanted: Trac
 
 
 def _turn_lines(
-    match: LocalMatch, trace: Trace, picked: NDArray[np.intp], breaks: NDArray[np.bool_]
+    match: Matchup, trace: Trace, picked: NDArray[np.intp], breaks: NDArray[np.bool_]
 ) -> Iterator[str]:
     @functools.cache
     def source(warrior: int, origin: int) -> str:
@@ -79,7 +79,7 @@ def _effects(following: int, queued: list[int], changed: list[int], stored: list
         yield f"splits to {queued[1]}"
 
 
-def _ending(match: LocalMatch, trace: Trace) -> Iterator[str]:
+def _ending(match: Matchup, trace: Trace) -> Iterator[str]:
     rules, turns = match.chosen.rules, trace.turns
     if not trace.is_whole:
         yield f"The trace keeps only the first {len(turns):,} turns of the round."
@@ -100,7 +100,7 @@ def _ending(match: LocalMatch, trace: Trace) -> Iterator[str]:
     )
 
 
-def _death(match: LocalMatch, trace: Trace, death: Death) -> Iterator[str]:
+def _death(match: Matchup, trace: Trace, death: Death) -> Iterator[str]:
     yield f"{match.fighters[death.warrior].name} dies in cycle {death.cycle:,} at {death.address},"
     yield f"  on {match.describe(*death.instruction) if death.instruction else 'empty core'}"
     if death.written_turn is not None and death.written_by is not None and death.written_with:

@@ -17,6 +17,7 @@ from corehill.debugger import LOOPBACK, WatchedFiles, debugger_site
 from corehill.rules_option import RulesRequest, plain_refusals, rules_options
 from corehill.warrior_files import WARRIOR_FILE, read_source
 from hill.reports.duels import MAX_ROUNDS
+from hill.rules.matchups import rules_for
 from hill.rules.terms import check_range
 
 
@@ -36,7 +37,7 @@ def command(
     browser: bool,
 ) -> None:
     """Open the workbench for one warrior alone, a duel or a melee. Saving a file fights the match again."""
-    chosen = rules_request.choose(read_source(files[0]))
+    chosen = rules_for(rules_request.choose(read_source(files[0])), len(files))
     with plain_refusals():
         chosen.rules.check_room(len(files))
         check_range("--rounds", chosen.rounds, 1, MAX_ROUNDS)

@@ -7,7 +7,7 @@ import click
 
 import mars
 from corehill.analysis.explanation_text import example_round, explanation_text
-from corehill.analysis.local_match import LocalMatch, pmars_command, position_option, threads_option
+from corehill.analysis.local_match import pmars_command, position_option, read_matchup, threads_option
 from corehill.progress import progress_bar
 from corehill.rules_option import RulesRequest, plain_refusals, rules_options
 from corehill.warrior_files import WARRIOR_FILE, show
@@ -29,7 +29,7 @@ def command(
     """Play a match, and explain the rounds that the warrior in FILE loses. More opponents make a melee."""
     files = [file, *opponents]
     with plain_refusals(), progress_bar() as bar:
-        match = LocalMatch.read(files, rules_request, position)
+        match = read_matchup(files, rules_request, position)
         chosen = match.chosen
         task = bar.add_task("Fighting", total=chosen.rounds)
         why = mars.explain(
@@ -39,7 +39,7 @@ def command(
         )  # fmt: skip
     trace = ["corehill", "trace", *map(str, files), *rules_request.arguments()]
     trace += [] if position is None else ["--position", str(position)]
-    trace += ["--round", str(example_round(why)), "--last", str(LAST_TURNS)]
+    trace += ["--round", str(example_round(match, why)), "--last", str(LAST_TURNS)]
     show(explanation_text(match, why, every_loss))
     show(f"\nTo see a round end: {shlex.join(trace)}")
-    show(f"The match is: {pmars_command(chosen, match.position, files)}")
+    show(f"The match is: {pmars_command(chosen, why.position, files)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from corehill.analysis.local_match import LocalMatch, position_option
+from corehill.analysis.local_match import position_option, read_matchup
 from corehill.analysis.trace_filter import TraceFilter, read_cycles
 from corehill.analysis.trace_text import trace_lines
 from corehill.rules_option import RulesRequest, plain_refusals, rules_options
@@ -51,7 +51,7 @@ def command(
     indexes = [each - 1 for each in warriors]
     wanted = TraceFilter(indexes, list(map(read_cycles, cycles)), addresses, last, not no_break)
     with plain_refusals():
-        match = LocalMatch.read(files, rules_request, position)
+        match = read_matchup(files, rules_request, position)
         chosen = match.chosen
         if number > chosen.rounds:
             raise click.UsageError(f"the match has {chosen.rounds:,} rounds. Give --rounds for a longer one")

@@ -1,11 +1,11 @@
 """Play a matchup, and report its result and why one warrior loses, by source line. Start at play_duel()."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import mars
 from hill.reports.base import Documented
 from hill.rules.assembling import stored_name
-from hill.rules.matchups import Fighter, Matchup
+from hill.rules.matchups import Fighter, Matchup, pmars_options, rules_for
 from hill.rules.terms import check_range
 from mars.analysis.explanation import Cause
 
@@ -99,10 +99,10 @@ def play_duel(
         rounds=chosen.rounds,
         position=position,
         permute=matchup.permute,
-        pmars_options=chosen.rules.match_options(chosen.rounds, position, matchup.permute),
+        pmars_options=pmars_options(rules_for(chosen, len(warriors)), position),
         core_size=chosen.rules.core_size,
         warriors=list(map(_duellist, warriors, tallies, mars.scores(tallies, chosen.formula))),
-        explanation=_loss_report(why, matchup.fighters, seat) if why and seat else None,
+        explanation=_loss_report(why, matchup, seat) if why and seat else None,
     )
 
 
@@ -118,11 +118,8 @@ def _duellist(warrior: mars.Warrior, tally: list[int], points: int) -> Duellist:
     )
 
 
-def _loss_report(why: mars.Explanation, fighters: Sequence[Fighter], seat: int) -> LossReport:
-    own = fighters[seat - 1]
-    heat = [0] * len(own.lines)
-    for line, hits in zip(own.warrior.source_lines, why.heat, strict=True):
-        heat[line - 1] += hits
+def _loss_report(why: mars.Explanation, matchup: Matchup, seat: int) -> LossReport:
+    own, causes = matchup.fighters[seat - 1], matchup.causes_by_line(why.causes, seat - 1)
     return LossReport(
         seat=seat,
         outcomes="".join(played.outcome[0] for played in why.rounds),
@@ -131,36 +128,23 @@ def _loss_report(why: mars.Explanation, fighters: Sequence[Fighter], seat: int) 
         lost_rounds=why.lost_rounds,
         examined_rounds=len(why.losses),
         source=list(map(mars.printable, own.lines)),
-        heat=heat,
-        causes=_causes_by_line(why.causes, own, fighters),
+        heat=own.heat_by_line(why.heat),
+        causes=[_loss_cause(cause, own, matchup.fighters[cause.by_warrior]) for cause in causes],
         unhit_rounds=[loss.round_index + 1 for loss in why.losses if not loss.first_hit],
     )
 
 
-def _causes_by_line(causes: Sequence[Cause], own: Fighter, fighters: Sequence[Fighter]) -> list[LossCause]:
-    """A line in a FOR block makes many instructions. The commonest of their causes gives the example."""
-    merged: dict[object, LossCause] = {}
-    for cause in causes:
-        line, text = (None, "") if cause.instruction is None else _line_of(own, cause.instruction)
-        by_line, by_text = _line_of(fighters[cause.by_warrior], cause.by_instruction)
-        key = line, cause.by_warrior, by_line, cause.weapon
-        if key not in merged:
-            merged[key] = LossCause(
-                line=line,
-                text=text,
-                by_seat=cause.by_warrior + 1,
-                by_line=by_line,
-                by_text=by_text,
-                weapon=cause.weapon,
-                losses=0,
-                median_cycle=cause.median_cycle,
-                example_round=cause.example_round + 1,
-            )
-        merged[key].losses += cause.losses
-    return sorted(merged.values(), key=lambda cause: -cause.losses)
-
-
-def _line_of(fighter: Fighter, instruction: int) -> tuple[int, str]:
-    """The line's number, and its code, cut short: a long line may come up in thousands of causes."""
-    number = fighter.warrior.source_lines[instruction]
-    return number, stored_name(fighter.lines[number - 1].partition(";")[0])
+def _loss_cause(cause: Cause, own: Fighter, opponent: Fighter) -> LossCause:
+    line = None if cause.instruction is None else own.warrior.source_lines[cause.instruction]
+    by_line = opponent.warrior.source_lines[cause.by_instruction]
+    return LossCause(
+        line=line,
+        text="" if line is None else own.code_on(line),
+        by_seat=cause.by_warrior + 1,
+        by_line=by_line,
+        by_text=opponent.code_on(by_line),
+        weapon=cause.weapon,
+        losses=cause.losses,
+        median_cycle=cause.median_cycle,
+        example_round=cause.example_round + 1,
+    )

@@ -108,3 +108,9 @@ def test_a_trace_starts_at_the_first_break_and_marks_each():
 def test_a_bad_filter_is_refused(options, words):
     result = corehill(f"trace stone.red {options}", 2)
     assert (words in result.stderr, result.stdout) == (True, "")
+
+
+def test_the_hits_on_a_for_block_are_one_cause_as_on_the_site():
+    save({"long.red": ";redcode-tiny\nfor 8\nnop 0\nrof\njmp -8\n", "stone.red": STONE})
+    causes = corehill("explain long.red stone.red").stdout.partition("The commonest first hits:")[2]
+    assert causes.count("on line 3") == 1
