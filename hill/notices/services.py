@@ -27,6 +27,10 @@ def service_of(url: str) -> str:
         raise InvalidError("A target cannot have a template, because that names a file on the server.")
     if (service := _service(url)) is None:
         raise InvalidError(NOT_A_TARGET)
+    if service.service_name == "Matrix" and service.mode != "off":
+        raise InvalidError(
+            "Through a Matrix webhook, a warrior's name could alert a member. Write matrixs://TOKEN@HOST/#ROOM."
+        )
     return "Webhook" if service.service_name == "JSON" else str(service.service_name)
 
 
@@ -45,6 +49,10 @@ def _service(url: str) -> Any:
         app_id="Corehill", http_redirects=False, image_url_mask="", image_url_logo=""
     )
     try:
-        return apprise.Apprise.instantiate(url, asset)
+        service: Any = apprise.Apprise.instantiate(url, asset)
     except ValueError:  # from urllib, for a host such as `[x`
         return None
+    if service is not None and service.service_name == "Matrix":
+        # Ordinary text alerts each member whom it names, even without an @. A notice alerts nobody.
+        service.msgtype = "notice"
+    return service

@@ -227,3 +227,14 @@ def test_only_an_operator_sets_targets_and_none_is_shown_whole(database, chat):
     assert operator.post(f"{page}/1/delete", data=hidden_fields(answers[7].text)).status_code == 303
     assert operator.delete(f"{api}/2", json={"confirm": True}).status_code == 204
     assert states(database) == []
+
+
+def test_matrix_gets_only_notices_which_alert_nobody(database, chat):
+    make_hill(database)
+    url = f"matrix://{SECRET}@{chat.host}/#room?discovery=no&e2ee=no"
+    add_target(database, url)
+    with pytest.raises(InvalidError, match="could alert"):
+        add_target(database, f"{url}&mode=slack")
+    challenge(database, imp(1))
+    send_all(database)
+    assert [each["msgtype"] for each in chat.messages] == ["m.notice"]
