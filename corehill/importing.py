@@ -13,7 +13,7 @@ from corehill.finishing_challenges import wait_for_challenges
 from hill.errors import Agreement, BadWarriorError, InvalidError, TwinError, require_agreement
 from hill.koth.classics import open_classic_hills
 from hill.koth.hills import find_hill, refuse_if_archived
-from hill.koth.imports import Past, arrival_order, close_import, store_arrival
+from hill.koth.imports import Past, arrival_order, close_import, store_arrival, withdraw_newest
 from hill.koth.losses import import_losses
 from hill.koth.manifest import pasts_of, read_manifest
 from hill.koth.submit import Channel, Prepared, Submission, prepare
@@ -22,7 +22,7 @@ from hill.reports.sources import MANIFEST_FILE
 from hill.rules.states import State
 from hill.rules.terms import MAX_SIZE
 from hill.storage.database import Database
-from hill.storage.models import Challenge, Hill, Status
+from hill.storage.models import Challenge, Hill, Kind, Status
 from hill.storage.models.base import utc_now
 from hill.storage.models.challenges import UNFINISHED
 from hill.storage.pacing import paced_write
@@ -49,20 +49,25 @@ def import_files(
     confirmed(partial(_check_losses, database, hill.key, list(filter(None, warriors.values())), doubts), yes)
 
     with working(Worker(database)):
-        arrivals = _store(database, assembled, pasts)
-        with database.write() as session:
-            step = close_import(session, hill.id)
+        arrivals, step = _store_all_or_none(database, hill, assembled, pasts)
+        with database.read() as session:
             # An interrupted import leaves warriors waiting, which have now counted as twins.
             unfinished = Challenge.hill_id == hill.id, Challenge.status.in_(UNFINISHED)
             others = session.scalars(select(Challenge).where(*unfinished)).all()
         ours = {each.id: each for each in (*arrivals.values(), *filter(None, [step]), *others)}
-        finished = wait_for_challenges(database, list(ours.values()))
+        try:
+            finished = wait_for_challenges(database, list(ours.values()))
+        except KeyboardInterrupt:
+            click.echo("\nThe import stands. A server finishes it, and so does this command.", err=True)
+            raise
     ended = dict(zip(arrivals, finished, strict=False))
     for name in filter(ended.__contains__, files):
         click.echo(mars.printable(f"{name}: {_outcome(ended[name])}"))
     tell_who_left(database, finished)
     failed = sum(challenge.status is Status.FAILED for challenge in ended.values())
     twins, errors = len(assembled) - len(arrivals), len(files) - len(assembled) + failed
+    if earlier := sum(each.kind is Kind.ARRIVAL and not each.error for each in finished[len(arrivals) :]):
+        click.echo(f"Also ranked {earlier} that another import had stored.")
     click.echo(f"Ranked {len(ended) - failed} on {hill.key}. Twins skipped: {twins}. Errors: {errors}.")
     return not errors
 
@@ -80,16 +85,36 @@ def tell_who_left(database: Database, finished: Sequence[Challenge]) -> None:
         click.echo(mars.printable(line))
 
 
+def _store_all_or_none(
+    database: Database, hill: Hill, assembled: Mapping[str, Prepared], pasts: Mapping[str, Past]
+) -> tuple[dict[str, Challenge], Challenge | None]:
+    """The arrivals and their import. Half an import would wait for good, and keep a mistaken manifest."""
+    arrivals: dict[str, Challenge] = {}
+    try:
+        _store(database, assembled, pasts, arrivals)
+        with database.write() as session:
+            return arrivals, close_import(session, hill.id)
+    except BaseException:
+        click.echo("\nTaking the import back.", err=True)
+        ours, has_more = {each.warrior_id for each in arrivals.values() if each.warrior_id}, True
+        while has_more:
+            with paced_write(database) as session:
+                has_more = withdraw_newest(session, hill.id, ours)
+        raise
+
+
 def _store(
-    database: Database, assembled: Mapping[str, Prepared], pasts: Mapping[str, Past]
-) -> dict[str, Challenge]:
-    """Store each warrior that is no twin, in a transaction of its own."""
+    database: Database,
+    assembled: Mapping[str, Prepared],
+    pasts: Mapping[str, Past],
+    arrivals: dict[str, Challenge],
+) -> None:
+    """Store each warrior that is no twin, in a transaction of its own, and add it to `arrivals`."""
 
     def order(name: str) -> tuple[object, ...]:
         prepared = assembled[name]
         return *arrival_order(prepared, pasts.get(name, Past())), name not in pasts, prepared.source
 
-    arrivals = {}
     for name in sorted(assembled, key=order):
         try:
             with paced_write(database) as session:
@@ -98,7 +123,6 @@ def _store(
             _tell(name, [f"skipped. {error}"])
         else:
             _tell(name, [f"warning: {each}" for each in assembled[name].warnings])
-    return arrivals
 
 
 def _read_pasts(

@@ -5,24 +5,27 @@ it. Together those are one round robin, yet no transaction handles more than one
 are fought, the import takes its place in the hill's order, and hill.koth.import_judge ranks it.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import insert, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from hill.koth.hills import lock_open_hill
+from hill.koth.hills import lock_hill, lock_open_hill
+from hill.koth.judge import fail
+from hill.koth.retention import delete_challenges
 from hill.koth.schedule import RESIDENTS, UNRANKED_ARRIVALS, start_aside, start_ready_imports
 from hill.koth.submit import Prepared, check_no_twin, check_rules_unchanged, import_submitter
 from hill.koth.warriors import store_warrior
 from hill.rules.assembling import stored_name
 from hill.rules.states import State
-from hill.storage.models import Arrival, Challenge, Kind, Origin, Priority
+from hill.storage.models import Arrival, Challenge, Kind, Match, Origin, Priority
 from hill.storage.rows import insert_now, update_now
 
 STORE = insert(Arrival)
 GATHERED = UNRANKED_ARRIVALS.where(Arrival.import_id.is_(None))
-"""The arrivals that no import has taken yet. An interrupted command leaves some, for the next to take."""
+"""The arrivals that no import has taken yet. A command that is killed leaves some, for the next to take."""
 
 
 @dataclass(frozen=True)
@@ -85,3 +88,20 @@ def close_import(session: Session, hill_id: int) -> Challenge | None:
     session.execute(update(Arrival).where(Arrival.warrior_id.in_(gathered)).values(import_id=step.id))
     start_ready_imports(session, hill)
     return step
+
+
+def withdraw_newest(session: Session, hill_id: int, warrior_ids: Collection[int]) -> bool:
+    """Take back the newest of these arrivals that no import has taken. Returns False if there is none."""
+    lock_hill(session, hill_id)
+    gathered = session.scalars(GATHERED, {"hill_id": hill_id}).all()
+    newest = max(set(gathered).intersection(warrior_ids), default=None)
+    if newest is None:
+        return False
+    arrival = session.scalars(select(Challenge).where(Challenge.warrior_id == newest)).one()
+    fail(session, arrival, "Its import was interrupted.")
+    session.execute(delete(Arrival).where(Arrival.warrior_id == newest))
+    if arrival.job_id and newest == max(gathered):  # or another command's arrival has a duel with it
+        session.execute(delete(Challenge).where(Challenge.id == arrival.id))
+        session.execute(delete(Match).where(Match.job_id == arrival.job_id))
+        delete_challenges(session, [newest], [arrival.job_id])
+    return True

@@ -21,7 +21,10 @@ NEWEST_DUE = (
     .order_by(Warrior.id.desc())
     .limit(1)
 )
-IS_BUSY = select(exists().where(Challenge.status == Status.RUNNING))
+# The arrivals of an import that was killed stay running, with nothing left to fight.
+IS_BUSY = select(
+    exists().where(Challenge.status == Status.RUNNING, Challenge.job_id == Job.id, Job.matches_left > 0)
+)
 
 
 def find_styles(database: Database, _now: datetime) -> int:

@@ -7,6 +7,7 @@ from hill.storage.models import Warrior
 from hill.storage.models.base import utc_now
 from testbed.following import catch_up
 from tests.support.hills import challenge, fill, imp, loser, make_hill, send, work_off
+from tests.support.imports import arrive
 
 pytestmark = pytest.mark.both_databases
 
@@ -50,3 +51,11 @@ def test_no_style_is_worked_out_while_a_challenge_runs(database):
     assert find_styles(database, utc_now()) == 0
     work_off(database)
     assert find_styles(database, utc_now()) == 3
+
+
+def test_an_import_that_was_killed_holds_up_no_style(database):
+    make_hill(database)
+    fill(database, [imp(1)], publish=True)
+    arrive(database, imp(2))
+    work_off(database)
+    assert find_styles(database, utc_now()) == 1
