@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, select
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+from sqlalchemy import ColumnElement, and_, bindparam, select
 from sqlalchemy.orm import Session
 
+from hill.koth.admin import ERASED
 from hill.reports.base import Documented
+from hill.rules.states import State
 from hill.storage.models import Account, Origin, Warrior
 
 
@@ -20,8 +24,11 @@ class Named(Documented):
     origin: Origin
     is_open: bool
     """Whether anyone may see its code and its replays."""
+    has_player: SkipJsonSchema[bool] = Field(default=False, exclude=True)
+    """Whether a player's page lists it. Only the site's links need that."""
 
 
+HAS_PLAYER = and_(Warrior.state.not_in((State.TRIAL, State.REMOVED)), Warrior.name != ERASED)
 NAMED = select(
     Warrior.id.label("warrior_id"),
     Warrior.name,
@@ -29,6 +36,7 @@ NAMED = select(
     Account.name.label("account"),
     Warrior.origin,
     Warrior.is_open,
+    HAS_PLAYER.label("has_player"),
 ).outerjoin_from(Warrior, Account)
 
 

@@ -5,17 +5,12 @@ from collections.abc import Sequence
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
-from hill.koth.admin import ERASED
 from hill.koth.hills import EXISTS
 from hill.reports.history import CAREER, Career, careers_in
-from hill.rules.states import State
+from hill.reports.names import HAS_PLAYER
 from hill.storage.models import Hill, Warrior
 
-IS_SHOWN = and_(
-    Warrior.state.not_in((State.TRIAL, State.REMOVED)),
-    Warrior.name != ERASED,
-    Warrior.hill_id.not_in(select(Hill.id).where(~EXISTS).correlate(None)),
-)
+IS_SHOWN = and_(HAS_PLAYER, Warrior.hill_id.not_in(select(Hill.id).where(~EXISTS).correlate(None)))
 IS_LISTED = and_(IS_SHOWN, Warrior.successor_id.is_(None))
 """A warrior that has been through changes of rules is listed once, as it is now."""
 

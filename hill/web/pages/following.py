@@ -1,10 +1,8 @@
 """Search, players' pages, and a hill's players and styles."""
 
 from flask import Blueprint, render_template, request
-from flask.blueprints import BlueprintSetupState
 from sqlalchemy.orm import Session
 
-from hill.koth.admin import ERASED
 from hill.koth.hills import find_hill
 from hill.reports.following.league import league_of, ranks_over_time
 from hill.reports.following.players import Player, account_player, author_player, records_of, warriors_by
@@ -17,11 +15,6 @@ from hill.web.pages.paging import PAGE_ROWS, Page, requested_page
 blueprint = Blueprint("following", __name__)
 
 CHARTED_PLAYERS = 6
-
-
-@blueprint.record
-def _tell_templates_what_is_erased(state: BlueprintSetupState) -> None:
-    state.app.jinja_env.globals["erased_name"] = ERASED
 
 
 @blueprint.get("/search")

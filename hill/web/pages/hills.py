@@ -28,11 +28,17 @@ NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # even escape
 @blueprint.get("/")
 def home() -> str:
     with current_database().read() as session:
-        hills, leaders = list_hills(session), kings(session)
+        every_hill, leaders = list_hills(session, archived_too=True), kings(session)
+    hills = [hill for hill in every_hill if not hill.is_archived]
     first_hill = hill_for_newcomers(hills)
     source = first_warrior(first_hill, Random()) if first_hill else None
     return render_template(
-        "hills/home.html", hills=hills, kings=leaders, first_hill=first_hill, source=source
+        "hills/home.html",
+        hills=hills,
+        archived=[hill for hill in every_hill if hill.is_archived],
+        kings=leaders,
+        first_hill=first_hill,
+        source=source,
     )
 
 
