@@ -1,6 +1,7 @@
 """Who owns a warrior, and who may see its source. Start at owned_by() and source_for()."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from ipaddress import IPv6Address, IPv6Network
@@ -15,6 +16,8 @@ from hill.rules.states import State
 from hill.storage.database import Database, checked_id
 from hill.storage.models import Warrior
 from hill.storage.models.base import storable
+
+MAILBOX_TAG = re.compile(r"\+.*@")  # ann+1@ and ann+2@ are one inbox
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,14 @@ class Identity:
 
     @property
     def submitter(self) -> str:
-        """The key under which quotas, caps and turns in the queue count this sender."""
+        """The key under which quotas, caps and shares of a hill count this sender."""
         return f"account {self.account_id}" if self.account_id else self.address_key
 
     @property
     def address_key(self) -> str:
         """The key of the sender's address. Guesses count under it, because accounts are free to make."""
-        address = storable(self.mailbox or _network_of(self.network_address or ""))
+        inbox = self.mailbox and MAILBOX_TAG.sub("@", self.mailbox)
+        address = storable(inbox or _network_of(self.network_address or ""))
         return f"address {hashlib.sha256(address.encode()).hexdigest()[:24]}"
 
     def holds(self, warrior: Warrior) -> bool:

@@ -23,10 +23,9 @@ from hill.rules.terms import Terms
 from hill.storage import snapshots
 from hill.storage.models import Challenge, Hill, Kind, Priority, Status, Warrior
 from hill.storage.models.base import utc_now
-from hill.storage.models.challenges import UNFINISHED
+from hill.storage.models.challenges import OPERATOR, UNFINISHED
 from hill.storage.rows import insert_now
 
-OPERATOR = "operator"
 ERASED = "(removed)"
 INHERITED = (
     "origin",
@@ -158,7 +157,7 @@ def _reentry_losses(terms: Terms, reentry: Reentry, at_risk: Sequence[Warrior]) 
         losses.append(
             f"Ages start again for the {len(residents):,} that fight afresh: {listed(residents, 5)}."
         )
-    return losses + arrival_losses(terms, [each.name for each in reentry.carried_over], at_risk)
+    return losses + arrival_losses(terms, list(reentry.carried_over), at_risk)
 
 
 def _why_it_ended(challenge: Challenge, reentry: Reentry) -> str:

@@ -7,16 +7,17 @@ from sqlalchemy import Row, bindparam, select
 from sqlalchemy.orm import Session
 
 from hill.accounts.evolver import IS_FROM_OWN_EVOLVER
-from hill.accounts.senders import sender_keys
+from hill.accounts.senders import sender_in
 from hill.rules.verdict import Contender
-from hill.storage.models import Challenge, Origin, Resident, Warrior
+from hill.storage.models import Challenge, Kind, Origin, Resident, Warrior
+from hill.storage.models.challenges import OPERATOR
 
 CONTENDER_COLUMNS = (
     Warrior.id.label("contender_id"),
     Warrior.origin,
     IS_FROM_OWN_EVOLVER.label("is_from_own_evolver"),
     Warrior.submitter,
-    Challenge.submitter.label("sender"),
+    (Challenge.submitter == OPERATOR).label("is_reentry"),
 )
 """What contender_from() reads, of a warrior and its challenge."""
 
@@ -42,9 +43,23 @@ def residents_of(session: Session, hill_id: int, with_scorecards: bool = False) 
 
 def contender_from(row: Sequence[Any], age: int) -> Contender:
     """`row` begins with CONTENDER_COLUMNS."""
-    warrior_id, origin, is_from_own_evolver, submitter, sender = row[: len(CONTENDER_COLUMNS)]
-    senders = sender_keys(submitter, sender)
-    return Contender(warrior_id, age, origin is Origin.EVOLVED, is_from_own_evolver, senders)
+    warrior_id, origin, is_from_own_evolver, submitter, is_reentry = row[: len(CONTENDER_COLUMNS)]
+    is_evolved = origin is Origin.EVOLVED
+    return Contender(warrior_id, age, is_evolved, is_from_own_evolver, sender_in(submitter), is_reentry)
+
+
+def last_sender_of(session: Session, hill_id: int) -> str | None:
+    """Who sent the last challenger that entered. Evolved ones are left out, as retention deletes them."""
+    return sender_in(
+        session.scalar(
+            select(Warrior.submitter)
+            .join_from(Challenge, Warrior)
+            .where(Challenge.hill_id == hill_id, Challenge.kind == Kind.CHALLENGE, Challenge.entered)
+            .where(Warrior.origin != Origin.EVOLVED)
+            .order_by(Challenge.number.desc())
+            .limit(1)
+        )
+    )
 
 
 def scorecards_of(session: Session, hill_id: int) -> Sequence[bytes]:

@@ -9,8 +9,8 @@ from sqlalchemy import bindparam, case, delete, exists, insert, select, update
 from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill.accounts.evolver import is_evolver
-from hill.accounts.senders import sender_keys
-from hill.koth.contenders import residents_of, scorecards_of
+from hill.accounts.senders import sender_in
+from hill.koth.contenders import last_sender_of, residents_of, scorecards_of
 from hill.koth.hills import lock_hill
 from hill.koth.import_judge import arrivals_of, keep_scorecard, rank_import
 from hill.koth.private_tries import NO_ENTRIES_LEFT, left_out_note, others_private, pay, sampled_note
@@ -27,6 +27,7 @@ from hill.rules.verdict import SHARE_NOTE, Contender, Verdict, decide
 from hill.storage import snapshots
 from hill.storage.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, Status, Warrior
 from hill.storage.models.base import utc_now
+from hill.storage.models.challenges import OPERATOR
 from hill.storage.rows import update_now
 
 LISTENERS: set[Callable[[Session, Challenge], None]] = set()
@@ -57,7 +58,7 @@ INCREASE_AGES = (
     .where(
         Warrior.state == State.RESIDENT,
         Warrior.hill_id == bindparam("hill"),
-        Warrior.id.not_in(bindparam("beaten", expanding=True)),
+        Warrior.id.not_in(bindparam("unaged", expanding=True)),
     )
     .values(age=Warrior.age + 1, reign=Warrior.reign + case((Warrior.id == bindparam("king"), 1), else_=0))
 )
@@ -163,7 +164,8 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     if left_out:  # they keep their places, and the others compete for the rest
         terms = terms.changed(size=max(terms.places - len(left_out), 1))
         notes.append(left_out_note(len(left_out)))
-    verdict = decide(terms, residents, challenger, ranker, has_killed=bool(killed))
+    last_sender = last_sender_of(session, hill.id) if terms.rations_ageing else None
+    verdict = decide(terms, residents, challenger, ranker, bool(killed), last_sender)
     verdict = replace(verdict, departures=killed | verdict.departures)
     if private and not is_trial and not pay(session, challenge, now):
         if terms.kind.has_duels and not (verdict.entered or verdict.departures):
@@ -190,8 +192,8 @@ def _challenger(session: Session, challenge: Challenge) -> Contender | None:
         return None
     is_evolved = warrior.origin is Origin.EVOLVED
     is_from_own_evolver = is_evolved and is_evolver(session, warrior.account_id)
-    senders = sender_keys(warrior.submitter, challenge.submitter)
-    return Contender(warrior.id, 0, is_evolved, is_from_own_evolver, senders)
+    sender, is_reentry = sender_in(warrior.submitter), challenge.submitter == OPERATOR
+    return Contender(warrior.id, 0, is_evolved, is_from_own_evolver, sender, is_reentry)
 
 
 def _conclude_without_private(
@@ -235,8 +237,8 @@ def _apply_verdict(
             return
     if verdict.counts_for_age:
         beaten = [each for each, state in verdict.departures.items() if state is not State.RETIRED]
-        king = verdict.table[0].warrior_id
-        session.connection().execute(INCREASE_AGES, {"hill": hill.id, "beaten": beaten, "king": king})
+        unaged, king = [*beaten, *verdict.spared], verdict.table[0].warrior_id
+        session.connection().execute(INCREASE_AGES, {"hill": hill.id, "unaged": unaged, "king": king})
     remove_residents(session, hill, verdict.departures, now)
     assert challenge.number is not None
     snapshots.record(session, hill, challenge.number, verdict.table, verdict.ages, now)

@@ -9,7 +9,7 @@ import mars
 from hill.rules.states import ALIVE, State
 from hill.rules.terms import Terms
 from hill.rules.verdict import Contender, decide
-from hill.storage.models import Hill, Resident, Snapshot, Warrior
+from hill.storage.models import Hill, Origin, Resident, Snapshot, Warrior
 from hill.storage.snapshots import unpack_ids
 
 MAX_NAMES = 50  # as many as the largest classic hill holds
@@ -68,13 +68,18 @@ def weakest_first(session: Session, hill: Hill, warriors: Iterable[Warrior]) -> 
     return [by_id[each] for each in reversed(order) if each in by_id]
 
 
-def arrival_losses(terms: Terms, arrivals: Sequence[str], at_risk: Sequence[Warrior]) -> list[str]:
+def arrival_losses(terms: Terms, arrivals: Sequence[Warrior], at_risk: Sequence[Warrior]) -> list[str]:
     """Who may leave when these challenge an empty hill in turn. `at_risk` is weakest first."""
     losses, age = [], terms.retire_age
-    if age and (retiring := arrivals[: max(len(arrivals) - age + 1, 0)]):
+    if age and (retiring := [each.name for each in arrivals[: max(len(arrivals) - age + 1, 0)]]):
         losses.append(
             f"Each warrior that enters ages the others, and the hill retires them at {age}. "
             f"If all enter, that retires {len(retiring):,}: {listed(retiring)}."
+        )
+    evolved = [each.name for each in arrivals if each.origin is Origin.EVOLVED]
+    if len(evolved) > terms.evolved_places(population=0):
+        losses.append(
+            f"Evolved warriors may hold only a fifth of the hill, so some may not stay: {listed(evolved)}."
         )
     retirement_makes_room = age is not None and age <= terms.places
     return losses if retirement_makes_room else losses + _crowding_losses(terms, len(arrivals), at_risk)

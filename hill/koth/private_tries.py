@@ -22,7 +22,8 @@ from hill.storage.models import Challenge, Kind, Warrior
 from hill.storage.models.challenges import UnpaidTry
 
 DAY = timedelta(days=1)
-ENTRIES_PER_TRY = 4  # more, because a class behind one address needs them, and everyone can see them used
+ENTRIES = Quota("entries to hills with private warriors today", 1000, DAY)
+"""Far more than the tries, because a class behind one address needs them, and everyone sees them used."""
 MAY_BE_WITHHELD = (
     "today's tries against private warriors are used up. "
     "If it is turned away, you will see only its results against published warriors"
@@ -63,7 +64,7 @@ def plan_try(
             return TryPlan([])
         return TryPlan([sampled_note(terms, rounds)], sampled_rounds=rounds)
     if challenge.kind is not Kind.TRIAL:
-        check_unspent(session, _entries(per_day), challenge.submitter + identity.reserve, now)
+        check_unspent(session, ENTRIES, challenge.submitter + identity.reserve, now)
         return TryPlan([MAY_BE_WITHHELD] if challenge.hill.terms.kind.has_duels else [])
     if all(each.id in private or each.id in challenge.kills for each in residents):  # nobody is left to meet
         check_unspent(session, tries_quota(per_day), challenge.submitter + identity.reserve, now)
@@ -89,7 +90,7 @@ def others_private(challenge: Challenge, residents: Residents) -> set[int]:
 def pay(session: Session, challenge: Challenge, now: datetime, *, as_entry: bool = False) -> bool:
     """Spend one of the sender's tries, or of their entries past those. Returns False if none is left."""
     assert challenge.unpaid
-    quota = (_entries if as_entry else tries_quota)(challenge.unpaid.per_day)
+    quota = ENTRIES if as_entry else tries_quota(challenge.unpaid.per_day)
     try:
         spend(session, quota, challenge.submitter + challenge.unpaid.reserve, now)
     except TryLaterError:
@@ -118,7 +119,3 @@ def _has_owner_of(warrior: Warrior, account_id: int | None, password_hash: str |
 
 def tries_quota(per_day: int) -> Quota:
     return Quota("tries against private warriors today", per_day, DAY)
-
-
-def _entries(per_day: int) -> Quota:
-    return Quota("entries to hills with private warriors today", ENTRIES_PER_TRY * per_day, DAY)

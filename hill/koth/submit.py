@@ -12,7 +12,7 @@ import mars
 from hill.accounts.ownership import Identity
 from hill.accounts.passwords import hash_password, hash_secret, new_secret
 from hill.accounts.quotas import admit, check_room, check_unspent, spend, submission_quota
-from hill.accounts.senders import Sender, sender_keys, sender_of
+from hill.accounts.senders import Sender, sender_of
 from hill.errors import ConflictError, ForbiddenError, InvalidError, TryLaterError, TwinError
 from hill.koth.contenders import residents_of
 from hill.koth.hills import find_hill, lock_open_hill
@@ -201,7 +201,7 @@ def _schedule(
     if is_rationed:
         per_day = settings.private_tries_per_day
         plan = plan_try(session, challenge, submission.identity, residents, per_day, utc_now())
-        if holds_share(hill.terms, staying, sender_keys(submission.submitter, challenge.submitter)):
+        if holds_share(hill.terms, staying, submission.identity.submitter):
             notes.append(SHARE_NOTE)
     if submission.trial:
         opponents = sorted(each.id for each in staying if each.id not in plan.left_out)

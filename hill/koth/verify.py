@@ -31,6 +31,8 @@ class RebuiltHill:
     contenders: dict[int, Contender] = field(default_factory=dict)
     scorecards: dict[int, bytes] = field(default_factory=dict)
     totals: bytes = b""
+    last_sender: str | None = None
+    """As hill.koth.contenders.last_sender_of() gives it."""
 
     def apply(self, verdict: Verdict, contenders: Iterable[Contender]) -> None:
         """Keep those of the contenders, given oldest first, that the verdict lets stay."""
@@ -117,9 +119,10 @@ def _replay_step(
         ranker = terms.kind.ranker(
             list(contenders), [rebuilt.scorecards[each] for each in contenders], matches
         )
-    verdict = decide(
-        terms, residents, challenger, ranker, has_killed=len(residents) < len(rebuilt.contenders)
-    )
+    has_killed = len(residents) < len(rebuilt.contenders)
+    verdict = decide(terms, residents, challenger, ranker, has_killed, rebuilt.last_sender)
+    if challenger and verdict.entered and not challenger.is_evolved:
+        rebuilt.last_sender = challenger.sender
     rebuilt.apply(verdict, contenders.values())
     rebuilt.totals = ranker.packed() if isinstance(ranker, TotalsRanker) else b""
     return _difference(snapshot, challenge, verdict)

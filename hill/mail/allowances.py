@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from hill.accounts.ownership import Identity, owned_by
 from hill.accounts.quotas import Quota, check_unspent, spend, submission_quota
-from hill.accounts.senders import MAILBOX_TAG, sender_of
+from hill.accounts.senders import sender_of
 from hill.errors import TryLaterError
 from hill.koth.private_tries import tries_quota
 from hill.koth.submit import Submission
@@ -36,7 +36,7 @@ def count_answer(
     address = sender.identity.mail_address or ""
     subscriber = subscribers.subscriber_at(session, address)
     is_confirmed = subscriber is not None and subscriber.is_confirmed
-    who = Identity(mail_address=MAILBOX_TAG.sub("@", address)).submitter
+    who = Identity(mail_address=address).submitter
     quota = CONFIRMED if is_confirmed else Quota("answers", settings.mail_answers_per_hour)
     allowances = [(who, ALL_UNCONFIRMED)]
     if sender.password_rank is not None:

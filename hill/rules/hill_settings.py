@@ -36,7 +36,8 @@ SETTINGS = (
         "fair_share",
         bool,
         "Fair share",
-        "On a full hill, a sender who holds a fifth of the places displaces only their own warriors.",
+        "On a full hill, a sender who holds a fifth of the places displaces only their own warriors. "
+        "With a retirement age, a sender's entries in a row age the others only once.",
     ),
     Setting("size", int, "Size", f"Up to {MAX_SIZE:,} warriors.", "an infinite hill", "infinite"),
     Setting("retire_age", int, "Retire at age", "", "warriors never retire", "never"),

@@ -57,6 +57,7 @@ class Terms:
     fair_share: bool = False
     """On a full hill, a sender who holds a fifth of the places can displace only their own warriors.
 
+    With a retirement age, it also keeps one sender from ageing the others off.
     named() turns it on. It is off here, because standings that were stored without it must replay so.
     """
 
@@ -100,6 +101,11 @@ class Terms:
     @property
     def places(self) -> int:
         return self.size or MAX_SIZE
+
+    @property
+    def rations_ageing(self) -> bool:
+        """Whether a sender's entries in a row age the others only once. Elsewhere, age costs no place."""
+        return self.fair_share and self.retire_age is not None
 
     @property
     def kind(self) -> HillKind:

@@ -23,8 +23,10 @@ class Contender(NamedTuple):
     is_evolved: bool
     is_from_own_evolver: bool = False
     """From the server's own evolver, whose places no other evolver can take over."""
-    senders: frozenset[str] = frozenset()
-    """The account and the address that it counts for. Warriors with one in common have the same sender."""
+    sender: str | None = None
+    """The account, or else the address, whose share it counts for. An imported warrior has none."""
+    is_reentry: bool = False
+    """Whether it came by a change of rules. Its sender did not ask for that, so no share held it back."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Verdict:
     """The residents that lose their place."""
     entered: bool
     counts_for_age: bool
+    spared: set[int]
+    """The residents that do not age even so, because of the fair share."""
     rank: int | None
     """The challenger's place in the new standings or, if it has none, among all who fought."""
     score: float | None
@@ -50,15 +54,20 @@ def decide(
     challenger: Contender | None,
     rank_among: Ranker,
     has_killed: bool = False,
+    last_sender: str | None = None,
 ) -> Verdict:
-    """Rank the residents, given oldest first, together with the challenger, and say who must leave."""
+    """Rank the residents, given oldest first, together with the challenger, and say who must leave.
+
+    `last_sender` sent the last challenger that entered, leaving out evolved ones.
+    """
     contenders = {contender.id: contender for contender in (*residents, challenger) if contender}
     contest = rank_among(list(contenders))
     order = [contenders[row.warrior_id] for row in contest]
     leaving = _who_must_leave(terms, order, challenger)
     is_held_to_share = False
-    if challenger and challenger.id not in leaving and holds_share(terms, residents, challenger.senders):
-        own = [contender for contender in order if contender.senders & challenger.senders]
+    sender = challenger.sender if challenger and not challenger.is_reentry else None
+    if challenger and challenger.id not in leaving and holds_share(terms, residents, sender):
+        own = [contender for contender in order if contender.sender == sender]
         if is_held_to_share := not leaving.keys() <= {contender.id for contender in own}:
             weakest = [each.id for each in own if each.is_evolved or not challenger.is_evolved][-1]
             reason = State.REPLACED if challenger.is_evolved else State.PUSHED_OFF
@@ -68,7 +77,11 @@ def decide(
         has_killed and challenger and challenger.is_evolved
     )
     counts_for_age = entered and not replaces_evolved
-    ages = {contender.id: contender.age + counts_for_age for contender in residents}
+    spared = set()
+    # Otherwise one sender could retire everyone, by replacing or resending a warrior again and again.
+    if terms.rations_ageing and challenger and sender and (sender == last_sender or challenger.is_evolved):
+        spared = {contender.id for contender in residents if contender.sender != sender}
+    ages = {each.id: each.age + (counts_for_age and each.id not in spared) for each in residents}
     if terms.retire_age:
         leaving = {each: State.RETIRED for each, age in ages.items() if age >= terms.retire_age} | leaving
     table = rank_among([each for each in contenders if each not in leaving]) if leaving else contest
@@ -78,14 +91,14 @@ def decide(
         leaving.pop(challenger.id, None)
         score = contest[order.index(challenger)].score
         rank = [row.warrior_id for row in (table if entered else contest)].index(challenger.id) + 1
-    return Verdict(table, ages, leaving, entered, counts_for_age, rank, score, is_held_to_share)
+    return Verdict(table, ages, leaving, entered, counts_for_age, spared, rank, score, is_held_to_share)
 
 
-def holds_share(terms: Terms, residents: Collection[Contender], senders: frozenset[str]) -> bool:
+def holds_share(terms: Terms, residents: Collection[Contender], sender: str | None) -> bool:
     """Whether this sender can displace only their own warriors."""
-    if not terms.fair_share or len(residents) < terms.places:
+    if sender is None or not terms.fair_share or len(residents) < terms.places:
         return False
-    return SENDER_SHARE * sum(not senders.isdisjoint(each.senders) for each in residents) >= terms.places
+    return SENDER_SHARE * sum(each.sender == sender for each in residents) >= terms.places
 
 
 def _who_must_leave(

@@ -6,7 +6,7 @@ from collections import Counter
 from sqlalchemy import select
 
 import mars
-from hill.accounts.senders import sender_keys
+from hill.accounts.senders import sender_in
 from hill.koth.schedule import pairings_for
 from hill.rules.assembling import assemble_for
 from hill.rules.kinds import MatchResult
@@ -37,11 +37,11 @@ def audit(cluster, accepted, doubtful):
 
 def replay(terms, challenges, sources):
     """Checks each challenge's outcome, and returns the last standings."""
-    residents, warriors, scorecards, standings = [], {}, [], []
+    residents, warriors, scorecards, standings, last_sender = [], {}, [], [], None
     for challenge in challenges:
-        senders = sender_keys(challenge.warrior.submitter, challenge.submitter)
+        sender = sender_in(challenge.warrior.submitter)
         is_evolved = challenge.warrior.origin is Origin.EVOLVED
-        challenger = Contender(challenge.warrior_id, 0, is_evolved, senders=senders)
+        challenger = Contender(challenge.warrior_id, 0, is_evolved, sender=sender)
         warriors[challenger.id] = assemble_for(terms, sources[challenge.public_id])
         fought = [
             (
@@ -60,7 +60,9 @@ def replay(terms, challenges, sources):
         ]
         scorecards.append(terms.kind.scorecard(results))
         ranker = terms.kind.ranker([member.id for member in members], scorecards, results)
-        verdict = decide(terms, residents, challenger, ranker)
+        verdict = decide(terms, residents, challenger, ranker, last_sender=last_sender)
+        if verdict.entered and not is_evolved:
+            last_sender = sender
         outcome = challenge.rank, challenge.score, challenge.entered, challenge.departures
         assert outcome == (verdict.rank, verdict.score, verdict.entered, verdict.departures), challenge.number
         if verdict.entered or verdict.departures:

@@ -36,6 +36,7 @@ class Status(StrEnum):
 
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
+OPERATOR = "operator"  # the submitter of an operator's steps, and of re-entries under new rules
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Challenge(Base):
     warrior_id: Mapped[int | None] = mapped_column(ForeignKey("warrior.id", ondelete="CASCADE"), unique=True)
     kills: Mapped[list[int]] = mapped_column(JsonOf(list[int]))
     submitter: Mapped[str]
-    """Its sender's key, from hill.accounts.senders. Never to be shown."""
+    """Whose turn and tries it takes, from hill.accounts.senders.sender_of(). Never to be shown."""
     unpaid: Mapped[UnpaidTry | None] = mapped_column(JsonOf(UnpaidTry))
     priority: Mapped[int]
     turn: Mapped[int] = mapped_column(default=0)

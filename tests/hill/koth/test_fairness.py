@@ -6,6 +6,8 @@ import pytest
 
 from hill.accounts.ownership import Identity, proof_of
 from hill.errors import ConflictError, ForbiddenError, TryLaterError
+from hill.koth.admin import change_terms
+from hill.koth.hills import find_hill
 from hill.koth.kill import kill_warrior
 from hill.koth.submit import Channel
 from hill.storage.models import Origin
@@ -23,6 +25,7 @@ from tests.support.hills import (
     report,
     send,
     stored_note,
+    table,
     work_off,
 )
 
@@ -85,8 +88,9 @@ def test_the_evolved_label_does_not_bypass_the_cap_and_classmates_each_have_thei
 @pytest.mark.parametrize("terms", [{}, {"melee": True, "rounds": 4, "rules": "tiny"}])
 def test_a_sender_with_a_fifth_displaces_only_their_own_and_is_told(database, terms):
     hill_of_losers(database, **terms)
+    flood = account_at(database, "flood")
     for number in range(5):
-        (receipt,) = fill(database, [imp(number)], identity=account_at(database, "flood"))
+        (receipt,) = fill(database, [imp(number)], identity=flood)
     assert losers_left(database) == 8
     assert "only their own" in receipt.warnings[0].message
     assert "only their own" in stored_note(database, receipt.challenge)
@@ -107,7 +111,7 @@ def test_an_account_keeps_its_share_from_any_address_and_under_the_evolved_label
     account_id = account_at(database, "one").account_id
     fill(database, [imp(1)], identity=Identity(account_id, network_address="one"))
     fill(database, [imp(2)], identity=Identity(account_id, network_address="two"))
-    fill(database, [imp(3)], identity=at("one"), origin=Origin.EVOLVED)
+    fill(database, [imp(3)], identity=Identity(account_id, network_address="one"), origin=Origin.EVOLVED)
     assert losers_left(database) == 4
 
 
@@ -118,6 +122,76 @@ def test_imports_and_hills_without_the_term_have_no_share(database, terms, optio
     hill_of_losers(database, **terms)
     fill(database, map(imp, range(5)), **options)
     assert losers_left(database) == 5
+
+
+def test_classmates_with_new_accounts_each_have_a_share(database):
+    hill_of_losers(database, size=5)
+    for number, identity in enumerate([at("school"), *(account_at(database, "school") for _ in range(3))]):
+        (receipt,) = fill(database, [imp(number)], identity=identity, publish=True)
+        assert receipt.warnings == []
+    assert losers_left(database) == 1
+
+
+def change_rules(database, **changes):
+    with database.write() as session:
+        hill = find_hill(session, "test")
+        change_terms(session, hill.id, hill.terms.changed(rounds=10, **changes), True)
+    work_off(database)
+
+
+def test_reentries_are_held_to_no_share_and_then_count_for_their_senders_again(database):
+    make_hill(database, size=10)
+    fill(database, map(loser, range(5)), identity=at("weak"))
+    for number in range(3):
+        fill(database, [imp(number)], identity=Identity(mail_address=f"ann+{number}@example.org"))
+    change_rules(database, size=5)
+    assert losers_left(database) == 2
+    result = challenge(database, imp(9), identity=Identity(mail_address="ann+9@example.org"))
+    assert "only their own" in result.note
+    assert losers_left(database) == 2
+
+
+def ages(database):
+    return {row.name: row.age for row in table(database)}
+
+
+@pytest.mark.parametrize("origin", [Origin.PERSON, Origin.EVOLVED])
+@pytest.mark.parametrize("by_replacing", [True, False])
+def test_one_sender_alone_ages_nobody_else_to_retirement(database, by_replacing, origin):
+    make_hill(database, size=10, retire_age=4, details={"takes_evolved": True})
+    fill(database, [imp()], identity=at("home"))
+    owner, replaces = Identity(password="mine", network_address="flood"), []
+    for number in range(5):
+        (receipt,) = fill(database, [loser(number)], identity=owner, replaces=replaces, origin=origin)
+        if by_replacing:
+            replaces = [receipt.warrior.id]
+        else:
+            kill_warrior(database, owner, receipt.warrior.id)
+            work_off(database)
+    assert ages(database)["Imp 0"] == (2 if origin is Origin.PERSON else 1)
+
+
+@pytest.mark.parametrize(
+    ("terms", "expected"),
+    [
+        ({"retire_age": 50}, [4, 4, 3, 2, 1]),
+        ({"retire_age": 50, "fair_share": False}, [5, 4, 3, 2, 1]),
+        ({}, [5, 4, 3, 2, 1]),
+    ],
+)
+def test_only_a_repeated_sender_on_a_hill_that_retires_spares_the_others(database, terms, expected):
+    make_hill(database, **terms)
+    for number, address in enumerate("abbab"):
+        fill(database, [imp(number)], identity=at(address))
+    assert [age for _, age in sorted(ages(database).items())] == expected
+
+
+def test_reentries_age_each_other_whoever_sent_them(database):
+    make_hill(database, retire_age=50)
+    for number, address in enumerate("abb"):
+        fill(database, [imp(number)], identity=at(address))
+    change_rules(database)
+    assert ages(database) == {"Imp 0": 3, "Imp 1": 2, "Imp 2": 1}
 
 
 def test_no_challenger_whose_sender_holds_a_fifth_ever_displaces_another(database):

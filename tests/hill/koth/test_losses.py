@@ -10,10 +10,14 @@ from hill.errors import TryLaterError, UnconfirmedError
 from hill.koth.admin import change_terms, remove_warrior
 from hill.koth.hills import find_hill
 from hill.koth.kill import kill_warrior
+from hill.storage.models import Origin
 from tests.support.hills import (
+    at,
     bomber,
     configure,
     fill,
+    imp,
+    loser,
     make_hill,
     names,
     problems,
@@ -105,6 +109,23 @@ def test_new_rules_with_fewer_places_name_the_weakest(database):
     fill(database, map(bomber, range(4)))
     everyone = names(database)
     assert named_in(asked(database, rules="tiny", size=2).losses[-1], everyone) == set(everyone[2:])
+
+
+def test_new_rules_with_fewer_places_lose_those_named_though_one_sender_has_the_strongest(database):
+    make_hill(database, size=10)
+    fill(database, map(loser, range(5)), identity=at("weak"))
+    fill(database, map(imp, range(4)), identity=at("strong"))
+    before, question = names(database), asked(database, rounds=10, size=4)
+    change(database, question.agreement, rounds=10, size=4)
+    work_off(database)
+    assert named_in(question.losses[-1], before) == set(before) - set(names(database))
+    assert problems(database) == []
+
+
+def test_new_rules_name_evolved_warriors_that_no_longer_fit_their_fifth(database):
+    make_hill(database, size=10)
+    fill(database, map(imp, range(2)), origin=Origin.EVOLVED)
+    assert "may not stay: “Imp 0”, “Imp 1”" in asked(database, rounds=10, size=5).losses[-1]
 
 
 def test_a_replacement_that_new_rules_drop_leaves_its_original(database):

@@ -8,10 +8,11 @@ from sqlalchemy import select
 import mars
 from hill.accounts.accounts import EVOLVER_NAME
 from hill.accounts.ownership import Identity, proof_of
+from hill.accounts.quotas import spend
 from hill.errors import NotFoundError, TryLaterError
+from hill.koth import private_tries
 from hill.koth.kill import kill_warrior
 from hill.koth.matches import find_match
-from hill.koth.private_tries import ENTRIES_PER_TRY
 from hill.koth.retention import prune
 from hill.rules.terms import Terms
 from hill.storage.models import Match, Origin
@@ -125,10 +126,28 @@ def test_a_match_cannot_be_read_before_its_challenge_is_judged(database, monkeyp
         )
 
 
+@pytest.fixture
+def few_entries(monkeypatch):
+    monkeypatch.setattr(private_tries, "ENTRIES", private_tries.ENTRIES._replace(limit=4))
+    return 4
+
+
+def test_a_class_behind_one_address_can_enter_a_thousand_times_past_its_tries(database):
+    mixed_hill(database, 1, size=10)
+    school = at("school")
+    assert challenge(database, loser(1), identity=school).entered  # the only try
+    with database.write() as session:
+        for _ in range(999):
+            spend(session, private_tries.ENTRIES, school.submitter, utc_now())
+    assert challenge(database, loser(2), identity=account_at(database, "school")).entered
+    with pytest.raises(TryLaterError, match="limit is 1000"):
+        send(database, loser(3), identity=school)
+
+
 @pytest.mark.parametrize("terms", [{}, {"melee": True, "rounds": 4}])
-def test_entering_and_killing_in_turn_runs_out_too(database, terms):
+def test_entering_and_killing_in_turn_runs_out_too(database, terms, few_entries):
     mixed_hill(database, 1, size=3, **terms)
-    for _ in range(1 + ENTRIES_PER_TRY):
+    for _ in range(1 + few_entries):
         (receipt,) = fill(database, [loser()])
         kill_warrior(database, Identity(password=receipt.secret), receipt.warrior.id)
         work_off(database)
@@ -136,10 +155,10 @@ def test_entering_and_killing_in_turn_runs_out_too(database, terms):
         send(database, loser())
 
 
-def test_a_burst_cannot_overdraw_the_allowance(database):
+def test_a_burst_cannot_overdraw_the_allowance(database, few_entries):
     mixed_hill(database, 1, size=10)
     results = [report(database, each.challenge) for each in fill(database, map(loser, range(7)))]
-    assert [bool(each.opponents) for each in results] == [True] * (1 + ENTRIES_PER_TRY) + [False] * 2
+    assert [bool(each.opponents) for each in results] == [True] * (1 + few_entries) + [False] * 2
     assert "too often today" in results[-1].error
 
 
