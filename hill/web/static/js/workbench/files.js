@@ -19,7 +19,11 @@ let shownVersion;
 
 async function fight() {
   warnings.replaceChildren();
-  if (!(await workbench.fight(requests, Number(warriors)))) return;
+  if (!(await workbench.fight(requests, Number(warriors)))) {
+    // The file was saved in another window, and this one may be scrolled past the reason.
+    workbench.parts.refusal.scrollIntoView({ block: "nearest" });
+    return;
+  }
   for (const { name, warnings: own } of workbench.report.warriors) {
     const texts = own.map(({ line, message }) => `${name}${line ? `, line ${line}` : ""}: ${message}`);
     warnings.append(...texts.map((text) => element("p", { className: "notice warning" }, text)));
