@@ -1,12 +1,14 @@
 """Let a command fight its own challenges and wait for them, with or without a running server."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from sqlalchemy import func, select
 
 from corehill.progress import progress_bar
 from hill.errors import NotFoundError
+from hill.notices.sending import finish_sending
 from hill.storage.database import Database
 from hill.storage.models import Challenge, Job
 from hill.storage.models.challenges import UNFINISHED
@@ -18,11 +20,19 @@ SLOW_POLL_SECONDS = 1  # for a large import, whose workers need the time more
 MANY_MATCHES = 20_000
 
 
+@contextmanager
+def working_meanwhile(database: Database) -> Iterator[None]:
+    """Work on the queue, and do the server's chores, until the block ends."""
+    with working(Worker(database)):
+        yield
+    finish_sending()
+
+
 def finish_challenges(database: Database, challenges: Sequence[Challenge]) -> list[Challenge]:
     """Work on the queue until these have ended, and return them as they then are."""
     if not challenges:
         return []
-    with working(Worker(database)):
+    with working_meanwhile(database):
         return wait_for_challenges(database, challenges)
 
 

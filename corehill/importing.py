@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 import mars
 from corehill.confirming import confirmed
-from corehill.finishing_challenges import wait_for_challenges
+from corehill.finishing_challenges import wait_for_challenges, working_meanwhile
 from hill.errors import Agreement, BadWarriorError, InvalidError, TwinError, require_agreement
 from hill.koth.classics import open_classic_hills
 from hill.koth.hills import find_hill, refuse_if_archived
@@ -28,8 +28,6 @@ from hill.storage.models.challenges import UNFINISHED
 from hill.storage.pacing import paced_write
 from hill.tournaments.files.tables import MAX_TABLE_BYTES
 from mars.folder import MAX_FILES, open_files, read_files, read_start
-from worker.embedded import working
-from worker.loop import Worker
 
 
 def import_files(
@@ -48,7 +46,7 @@ def import_files(
     pasts, doubts = _read_pasts(manifest, hill, warriors) if manifest else ({}, [])
     confirmed(partial(_check_losses, database, hill.key, list(filter(None, warriors.values())), doubts), yes)
 
-    with working(Worker(database)):
+    with working_meanwhile(database):
         arrivals, step = _store_all_or_none(database, hill, assembled, pasts)
         with database.read() as session:
             # An interrupted import leaves warriors waiting, which have now counted as twins.

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from datetime import datetime
 
 from hill.notices import outbox
@@ -14,6 +15,9 @@ from hill.storage.site_url import site_url
 
 log = logging.getLogger(__name__)
 
+THREAD_NAME = "notice"
+LAST_WAIT_SECONDS = 10  # a silent target is given up after 8
+
 
 def send_notices(database: Database, now: datetime) -> list[threading.Thread]:
     """Start one message to each due target. A crash can send one twice, but never loses one.
@@ -23,12 +27,20 @@ def send_notices(database: Database, now: datetime) -> list[threading.Thread]:
     with database.read() as session:
         due = outbox.due_targets(session, now)
     threads = [
-        threading.Thread(target=_send_to, args=(database, each, now), name="notice", daemon=True)
+        threading.Thread(target=_send_to, args=(database, each, now), name=THREAD_NAME, daemon=True)
         for each in due
     ]
     for thread in threads:
         thread.start()
     return threads
+
+
+def finish_sending() -> None:
+    """Let messages that have started go out, before a command ends. Cut off, they would wait out a lease."""
+    deadline = time.monotonic() + LAST_WAIT_SECONDS
+    for thread in threading.enumerate():
+        if thread.name == THREAD_NAME:
+            thread.join(max(deadline - time.monotonic(), 0))
 
 
 def _send_to(database: Database, target_id: int, now: datetime) -> None:

@@ -12,6 +12,7 @@ import pytest
 from apprise.plugins.discord import NotifyDiscord
 from apprise.plugins.slack import NotifySlack
 
+from corehill.finishing_challenges import working_meanwhile
 from hill.errors import ConflictError, InvalidError
 from hill.koth.admin import change_terms, erase_texts, remove_warrior
 from hill.notices import outbox
@@ -238,3 +239,13 @@ def test_matrix_gets_only_notices_which_alert_nobody(database, chat):
     challenge(database, imp(1))
     send_all(database)
     assert [each["msgtype"] for each in chat.messages] == ["m.notice"]
+
+
+def test_a_command_that_ranks_ends_only_when_its_notice_is_out(database, chat):
+    make_hill(database)
+    add_target(database, f"json://{chat.host}/silent")
+    challenge(database, imp(1))
+    with working_meanwhile(database):
+        wait_until(chat.is_holding.is_set)
+        threading.Timer(1.5, chat.may_answer.set).start()
+    assert states(database) == [(0, 0)]
