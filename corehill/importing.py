@@ -1,6 +1,8 @@
 """Put an operator's files on a hill. Start at import_files()."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -29,6 +31,8 @@ from hill.storage.pacing import paced_write
 from hill.tournaments.files.tables import MAX_TABLE_BYTES
 from mars.folder import MAX_FILES, open_files, read_files, read_start
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # more than the rows of one arrival's matches
+
 
 def import_files(
     database: Database, key: str, paths: Sequence[Path], manifest: Path | None, publish: bool, yes: bool
@@ -46,7 +50,7 @@ def import_files(
     pasts, doubts = _read_pasts(manifest, hill, warriors) if manifest else ({}, [])
     confirmed(partial(_check_losses, database, hill.key, list(filter(None, warriors.values())), doubts), yes)
 
-    with working_meanwhile(database):
+    with _collecting_seldom(), working_meanwhile(database):
         arrivals, step = _store_all_or_none(database, hill, assembled, pasts)
         with database.read() as session:
             # An interrupted import leaves warriors waiting, which have now counted as twins.
@@ -81,6 +85,17 @@ def tell_who_left(database: Database, finished: Sequence[Challenge]) -> None:
     for warrior_id, named in names.items():
         line = f"Not on the hill: “{named['name']}” by {named['author']} ({reasons[warrior_id]})."
         click.echo(mars.printable(line))
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Matches' rows free themselves, but they start full garbage collections, often under the write lock."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _store_all_or_none(
