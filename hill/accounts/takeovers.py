@@ -30,6 +30,10 @@ def unowned_authors(session: Session, hill: Hill) -> list[str]:
     return sorted(session.scalars(authors), key=str.casefold)
 
 
+def awaits_takeover(session: Session, warrior: Warrior) -> bool:
+    return bool(session.scalar(select(IS_UNOWNED_IMPORT).where(Warrior.id == warrior.id)))
+
+
 def written_by(session: Session, hill: Hill, author: str) -> Sequence[Warrior]:
     """A hill's imported warriors of exactly this author that nobody owns."""
     if warriors := _unowned(session, Warrior.hill_id == hill.id, Warrior.author == author):

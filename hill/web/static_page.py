@@ -36,7 +36,9 @@ class StaticPage(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: Attributes, closing: str = "") -> None:
         given = dict(attrs)
-        if self._dropping or tag in NEEDS_A_SERVER or given.get("aria-label") == "Site":
+        classes = (given.get("class") or "").split()
+        is_marked = "needs-server" in classes or given.get("aria-label") == "Site"
+        if self._dropping or tag in NEEDS_A_SERVER or is_marked:
             self._dropping += [tag] * (self._dropping[:1] in ([], [tag]))
             return
         self._is_in_navigation |= tag in ("nav", "footer")
@@ -46,7 +48,7 @@ class StaticPage(HTMLParser):
             link = given[name] or ""
             given[name] = self._target(link)
             if given[name] is None:
-                is_tool = TOOL_URL.search(link) or "button" in (given.get("class") or "").split()
+                is_tool = TOOL_URL.search(link) or "button" in classes
                 if tag == "a" and (self._is_in_navigation or is_tool):
                     self._dropping.append(tag)
                 elif tag == "a":

@@ -4,6 +4,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hill.accounts.ownership import find_warrior, owned_by, source_for
+from hill.accounts.takeovers import awaits_takeover
 from hill.koth.kill import kill_warrior
 from hill.reports.history import lineage_of, profile_of, rank_history
 from hill.reports.matches import last_melee_of, results_against
@@ -30,6 +31,7 @@ def profile(warrior_id: int) -> ResponseReturnValue:
         results = results_against(session, hill, warrior.id, list(rivals))
         ranks = rank_history(session, warrior)
         melee, lineage = last_melee_of(session, warrior), lineage_of(session, warrior)
+        is_unowned_import = awaits_takeover(session, warrior)
     return render_template(
         "warriors/profile.html",
         warrior=about,
@@ -42,6 +44,7 @@ def profile(warrior_id: int) -> ResponseReturnValue:
         lineage=lineage,
         standings_page=page_of_rank(about.rank or 1),
         source=source_for(database, identity, warrior),
+        is_unowned_import=is_unowned_import,
         is_own=identity.holds(warrior),
     )
 
