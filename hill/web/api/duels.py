@@ -10,6 +10,7 @@ from hill.errors import InvalidError
 from hill.koth.matches import are_people_waiting, find_match, matchup_of
 from hill.reports.duels import MAX_ROUNDS, DuelReport, play_duel
 from hill.reports.past_terms import terms_when_ranked
+from hill.rules.terms import check_range
 from hill.web.api.challenges import Draft
 from hill.web.api.docs import answers_with, takes
 from hill.web.api.limits import rationed
@@ -63,6 +64,7 @@ def duel(asked: Duel) -> DuelReport:
     Where the rules have more rounds than a duel may, the first ones are played: see `rounds`.
     """
     identity = api_identity()
+    check_range("rounds", asked.rounds, 1, MAX_ROUNDS)
     with rationed("duels", current_database().settings.replays_per_hour, identity):
         matchup = asked_matchup(asked, identity)
         most = _most_rounds(matchup.round_turns)

@@ -84,7 +84,7 @@ def test_pasted_options_bring_their_rounds_and_their_formula(client):
     ("changes", "words"),
     [
         ({"rules": "94nop", "rounds": 6251}, "6,250 rounds or fewer"),
-        ({"rules": "nano", "rounds": 20_001, "first": "jmp 0"}, "20,000 rounds or fewer"),
+        ({"rules": "nano", "rounds": 20_001, "first": "jmp 0"}, "from 1 to 20,000"),
         ({"rounds": 0}, "rounds must be"),
         ({"rules": "-c 2000000000"}, "cycles"),
         ({"rules": "-p 1000000"}, "processes"),
@@ -93,6 +93,7 @@ def test_pasted_options_bring_their_rounds_and_their_formula(client):
         ({"rules": "nanno"}, "Choose from nano"),
         ({"rules": "-= 1/(S-3)", "others": [CLEAR]}, "formula"),
         ({"rules": None}, "either"),
+        ({"rounds": 10**9}, "to 20,000"),
         ({"explain": 3}, "seat"),
         ({"position": 3}, "position"),
         ({"others": [CLEAR] * 11}, "at most 10"),
@@ -103,6 +104,11 @@ def test_pasted_options_bring_their_rounds_and_their_formula(client):
 def test_a_duel_past_a_limit_is_refused_with_the_reason(client, changes, words):
     response = client.post("/api/duels", json=DUEL | changes)
     assert (response.status_code, words in response.text) == (422, True), response.text
+
+
+def test_a_duels_pmars_options_have_its_formula(client):
+    report = client.post("/api/duels", json=DUEL | {"rules": "-s 800 -l 20 -r 2 -= (S==1)*3"}).json
+    assert report["pmars_options"].endswith(" -= '(S==1)*3'")
 
 
 def test_a_duel_rests_only_while_a_persons_challenge_waits(database, client, monkeypatch):
