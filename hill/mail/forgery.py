@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from hill.accounts.accounts import cookie_key
@@ -54,7 +54,7 @@ def identify(database: Database, letter: Letter, now: datetime) -> Correspondent
     assert identity.mailbox
     if not identity.password:
         return Correspondent(identity, None)
-    theirs = select(Warrior.password_hash).where(Warrior.mail_address == identity.mailbox)
+    theirs = select(Warrior.password_hash).where(_shares_reserves_with(identity.mailbox))
     with database.read() as session:
         hashes = session.scalars(theirs.group_by(Warrior.password_hash).order_by(func.min(Warrior.id))).all()
     chosen = [each for each in hashes if each and each.startswith("scrypt")]
@@ -69,6 +69,15 @@ def identify(database: Database, letter: Letter, now: datetime) -> Correspondent
         if any(hmac.compare_digest(code[0], each) for each in valid):
             identity = replace(identity, proofs=frozenset([proof_of_hash(given)]))
     return Correspondent(identity, chosen.index(given))
+
+
+def _shares_reserves_with(mailbox: str) -> ColumnElement[bool]:
+    """All the +tags of an inbox have one set of reserves, so their passwords need one order."""
+    if "+" not in mailbox:
+        return Warrior.mail_address == mailbox
+    name, domain = mailbox.partition("+")[0], mailbox.rpartition("@")[2]
+    has_name = Warrior.mail_address.startswith(f"{name}+", autoescape=True)
+    return has_name & Warrior.mail_address.endswith(f"@{domain}", autoescape=True)
 
 
 def mailbox_code(session: Session, address: str, day: date) -> str:

@@ -38,3 +38,17 @@ def test_a_spent_quota_is_no_free_way_to_guess_passwords(database, monkeypatch):
     mail(database, 1, MINE)
     mail(database, 2, ";password guess")
     assert "code-" in mail(database, 3, MINE) and names(database) == ["Bomber 1"]
+
+
+def test_a_forger_under_another_tag_has_not_the_reserve_of_an_owner_with_a_tag(database):
+    def mail_from(tag, number, options=""):
+        text = for_hill(bomber(number, f";password {tag}"), options)
+        return "\n".join(exchange(database, text, sender=f"ann+{tag}@example.org"))
+
+    make_hill(database)
+    fill(database, [bomber(0)])
+    configure(database, private_tries_per_day=2)
+    mail_from("hill", 1)
+    mail_from("forged", 2)
+    assert '"Bomber 0" by' not in [mail_from("forged", number, "test") for number in (3, 4, 5)][-1]
+    assert '"Bomber 0" by' in mail_from("hill", 6, "test")
