@@ -14,6 +14,7 @@ BENCHMARKS = (
     ["assembler", archive],
     ["challenges", archive],
     ["pages", archive, "--rounds=1"],
+    ["importing", archive],
     ["exports"],
     ["search"],
     ["replay"],

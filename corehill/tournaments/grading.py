@@ -14,7 +14,7 @@ from hill.tournaments.files import sheets
 from hill.tournaments.files.download import SentFile
 from hill.tournaments.files.gradebook import read_gradebook
 from hill.tournaments.files.grades import grade_lines
-from hill.tournaments.files.hand_ins import HandIn, SortedDownload, sort_download
+from hill.tournaments.files.hand_ins import SendersFiles, SortedDownload, sort_download
 from hill.tournaments.files.mapping import mapping_template, read_mapping
 from hill.tournaments.files.roster import read_roster
 from hill.tournaments.files.submissions import Submission
@@ -46,7 +46,7 @@ class Grading:
         if self.gradebook and not gradebook:
             self.gradebook_path = self._beside_grades(self.gradebook.system.lower())
 
-    def hand_ins(self, files: Sequence[SentFile], setup: Setup) -> list[HandIn]:
+    def hand_ins(self, files: Sequence[SentFile], setup: Setup) -> list[SendersFiles]:
         """Stops the command unless every file has an owner."""
         settled = {}
         if self.mapping:

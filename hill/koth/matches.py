@@ -92,7 +92,10 @@ def stored_fighter(
 
 def are_people_waiting(session: Session) -> bool:
     """Whether any person's challenge or trial is queued or being fought."""
-    is_waiting = exists().where(Challenge.status.in_(UNFINISHED), Challenge.priority <= Priority.TRIAL)
+    # Whoever is queued passes their priority on to the job ahead. An interrupted import has no matches left.
+    is_waiting = exists().where(
+        Challenge.job_id == Job.id, Job.matches_left > 0, Job.priority <= Priority.TRIAL
+    )
     return bool(session.scalar(select(is_waiting)))
 
 

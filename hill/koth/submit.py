@@ -15,7 +15,7 @@ from hill.accounts.quotas import admit, check_room, check_unspent, spend, submis
 from hill.accounts.senders import Sender, sender_of
 from hill.errors import ConflictError, ForbiddenError, InvalidError, TryLaterError, TwinError
 from hill.koth.contenders import residents_of
-from hill.koth.hills import find_hill, lock_open_hill
+from hill.koth.hills import find_hill, lock_open_hill, refuse_if_archived
 from hill.koth.kill import victims_by_id, victims_by_name, withdraw
 from hill.koth.private_tries import TryPlan, plan_try
 from hill.koth.schedule import enqueue, start_trial
@@ -269,6 +269,7 @@ def _warning(text: str, message: str) -> mars.Diagnostic:
 
 
 def _check_hill_is_open(hill: Hill, submission: Submission) -> None:
+    refuse_if_archived(hill)
     if hill.is_paused:
         raise ConflictError(f"The hill {hill.key} is paused, and takes no warriors for now.")
     if submission.origin is Origin.EVOLVED and not hill.takes_evolved:

@@ -36,8 +36,9 @@ CLASSICS = {
     "tinylp": Classic("Tiny Limited Process", 15, None),
     "94x": Classic("'94 Experimental", 20, 250),
     "94m": Classic("Melee", 10, 1000),
+    "94xm": Classic("Experimental Melee", 10, 100),
 }
-BEGINNERS, MELEE = "94b", "94m"
+BEGINNERS, MELEES = "94b", ("94m", "94xm")
 BEGINNERS_RETIRE_AT = 50
 
 
@@ -87,7 +88,7 @@ class Terms:
         _, size, rounds = CLASSICS[name]
         retire_age = BEGINNERS_RETIRE_AT if name == BEGINNERS else None
         classic = cls(
-            rules, size, rounds or rules.placements, not rounds, name == MELEE, retire_age=retire_age
+            rules, size, rounds or rules.placements, not rounds, name in MELEES, retire_age=retire_age
         )
         return classic.changed(**{"fair_share": True} | changes)
 

@@ -8,11 +8,11 @@ from importlib.resources import files
 
 # Warriors in these folders derive their constants from CORESIZE, so that one file serves several hills.
 SHARED_FOLDERS = {
-    "basic": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "lp", "88", "icws"),
+    "basic": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "94xm", "lp", "88", "icws"),
     "crowds": ("tiny", "94nop", "94", "94b", "94m", "88", "icws"),
     "icws88": ("88", "icws"),
-    "papers": ("tiny", "94nop", "94", "94b", "94m", "94x"),
-    "scanners": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "lp"),
+    "papers": ("tiny", "94nop", "94", "94b", "94m", "94x", "94xm"),
+    "scanners": ("tiny", "tinylp", "94nop", "94", "94b", "94m", "94x", "94xm", "lp"),
     "pspace": ("tinylp", "94", "94b", "94x", "lp"),
 }
 

@@ -19,7 +19,7 @@ NOT_CODE = "there is neither a name in .red nor a ;redcode line"
 
 
 @dataclass(frozen=True)
-class HandIn:
+class SendersFiles:
     """One sender's files: their warriors or, if they sent none, what they sent instead."""
 
     students: tuple[Student, ...]
@@ -29,7 +29,7 @@ class HandIn:
 
 @dataclass(frozen=True)
 class SortedDownload:
-    hand_ins: list[HandIn]
+    hand_ins: list[SendersFiles]
     unplaced: dict[str, str]
     """By path, why it has no owner. While there are any, nobody may be graded."""
     with_nothing: list[Student]
@@ -87,7 +87,7 @@ def sort_download(
     hand_ins = []
     for (owners, _), sent in by_sender.items():
         counted = _counted(sent, code, setup, is_shared=len(owners) > 1)
-        hand_ins.append(HandIn(tuple(sorted(owners, key=place.__getitem__)), tuple(counted)))
+        hand_ins.append(SendersFiles(tuple(sorted(owners, key=place.__getitem__)), tuple(counted)))
         paths = {file.path for file in counted}
         others = (file.path for file in sent if file.path in code - paths and not file.is_warrior)
         passed_over |= dict.fromkeys(others, "the sender also has a file that is marked as a warrior")

@@ -10,7 +10,7 @@ from pathlib import Path
 import mars
 from hill.rules.assembling import stored_name
 from hill.tournaments.files.download import SentFile, read_download
-from hill.tournaments.files.hand_ins import HandIn, assemble, sort_download
+from hill.tournaments.files.hand_ins import SendersFiles, assemble, sort_download
 from hill.tournaments.files.layouts import stamp_in
 from hill.tournaments.files.roster import Student
 from hill.tournaments.model import Entry, Setup
@@ -41,7 +41,7 @@ def read_submissions(path: Path, setup: Setup) -> list[Submission]:
     return submissions_of(sort_download(read_download(path), setup).hand_ins, setup)
 
 
-def submissions_of(hand_ins: Sequence[HandIn], setup: Setup) -> list[Submission]:
+def submissions_of(hand_ins: Sequence[SendersFiles], setup: Setup) -> list[Submission]:
     """One for each file, but a student's files headed ;redcode-nano, ;redcode-tiny, ... make one entry."""
     # A zip of a folder must give the same entrants as the folder.
     paths = [file.path for hand_in in hand_ins for file in hand_in.files]

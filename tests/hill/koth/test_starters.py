@@ -12,7 +12,7 @@ from mars.rules import NAMED_RULES
 from mars.trace import trace_round
 
 # Hills with equal rules and starters would only repeat the slow tests.
-WATCHED_HILLS = [key for key in NAMED_RULES if key not in ("94b", "94m")]
+WATCHED_HILLS = [key for key in NAMED_RULES if key not in ("94b", "94m", "94xm")]
 
 # It never attacks, and a scanner can see every line of it.
 DUCK = ";assert 1\njmp 1, 1\njmp 1, 1\njmp 1, 1\njmp 1, 1\njmp -4, 1\n"
