@@ -48,7 +48,7 @@ class BenchReport:
     def as_csv(self) -> str:
         """A row for the total, and one for each group, style and opponent."""
         total = self._fields()
-        rows = [total | {"kind": "total", "opponents": len(self.files)}]
+        rows: list[dict[str, Any]] = [total | {"kind": "total", "opponents": len(self.files)}]
         for kind in ("group", "style", "opponent"):
             rows += [row | {"kind": kind} for row in total[f"{kind}s"]]
         for row in rows[-len(self.files) :]:

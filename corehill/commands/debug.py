@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import signal
 import tempfile
 import threading
 import webbrowser
@@ -53,6 +54,7 @@ def command(
         ) from None
     url = f"http://{LOOPBACK}:{server.effective_port}/{secret}/"
     click.echo(f"{chosen.summary()}\nThe workbench is at {url}\nPress Ctrl+C to end it.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the forwarding page is deleted
     with suppress(KeyboardInterrupt), _forwarding_page(url) as page:
         if browser:  # in a thread, because a text browser does not return until it is closed
             threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()

@@ -155,7 +155,7 @@ def _take_out(edit: Edit, file_id: int) -> UnplacedFile:
     return file
 
 
-def _assembled(hand_in: hand_ins.HandIn, setup: Setup) -> Sent:
+def _assembled(hand_in: hand_ins.SendersFiles, setup: Setup) -> Sent:
     submission, *others = submissions_of([hand_in], setup)
     rule_sets_of: dict[str, list[RuleSet]] = defaultdict(list)
     for name, source in submission.sources.items():

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -34,7 +33,7 @@ def debugging(*arguments, **environment):
             assert process.stdout.readline().startswith("Rules: ")
             yield re.search(r"http\S+", process.stdout.readline())[0]
         finally:
-            process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+            process.terminate()
 
 
 def get(url, **options):
@@ -75,7 +74,7 @@ def test_the_browsers_command_line_holds_no_secret(imp, tmp_path):
 
 
 def test_saving_a_file_returns_to_the_same_round_and_cycle(page, imp):
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    expect.set_options(timeout=30_000)
     with debugging(imp, imp, "--no-browser", "--rounds", 5, "--round", 3) as url:
         page.goto(url)
         page.wait_for_selector("[data-turn]", timeout=PATIENCE_SECONDS * 1000)
