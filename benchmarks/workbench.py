@@ -19,6 +19,7 @@ from hill.rules.chosen_rules import ChosenRules
 from mars.batch import Roster, fight_pairs
 
 REPEATS = 3  # each side's best time counts
+LEAST_SECONDS = 2  # quick work is repeated for longer, or chance would decide its ratio
 OPPONENTS = 100
 EXPLAINED_MATCHES = 20
 BENCHMARKS = [("94nop", 200), ("tiny", None), ("nano", None)]  # the last two play every placement
@@ -38,7 +39,11 @@ def cpu_ratio(work: Callable[[], object], bare: Callable[[], object]) -> float:
         run()
         return time.process_time() - began
 
-    work_times, bare_times = zip(*((seconds(work), seconds(bare)) for _ in range(REPEATS)), strict=True)
+    work_times: list[float] = []
+    bare_times: list[float] = []
+    while len(work_times) < REPEATS or sum(work_times) < LEAST_SECONDS:
+        work_times.append(seconds(work))
+        bare_times.append(seconds(bare))
     return float(min(work_times) / min(bare_times))
 
 

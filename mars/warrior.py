@@ -10,6 +10,7 @@ from mars.diagnostic import Diagnostic
 from mars.instruction import Instruction, Opcode
 
 MARGIN = " " * 7
+PSPACE_OPCODES = (Opcode.LDP, Opcode.STP)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Warrior:
 
     @property
     def uses_pspace(self) -> bool:
-        return any(instruction.opcode in (Opcode.LDP, Opcode.STP) for instruction in self.code)
+        return any(instruction.opcode in PSPACE_OPCODES for instruction in self.code)
 
     @cached_property  # a warrior usually fights many matches
     def numbers(self) -> bytes:
