@@ -31,6 +31,8 @@ def unowned_authors(session: Session, hill: Hill) -> list[str]:
 
 
 def awaits_takeover(session: Session, warrior: Warrior) -> bool:
+    if warrior.account_id or warrior.password_hash:  # spares most warriors' pages a query
+        return False
     return bool(session.scalar(select(IS_UNOWNED_IMPORT).where(Warrior.id == warrior.id)))
 
 

@@ -72,7 +72,7 @@ def test_neither_the_order_nor_the_names_of_files_matter(database, tmp_path):
 @pytest.mark.parametrize("count", [1, 2, 3, 8])
 @pytest.mark.both_databases
 def test_a_melee_hill_takes_an_import_of_any_size(database, count):
-    make_hill(database, size=3, rounds=10, melee=True)
+    make_hill(database, size=3, rounds=500, melee=True)  # in a few, a bomber too may score nothing
     fill(database, [loser()])
     step, arrivals = imported(database, map(bomber, range(count)))
     assert [row.age for row in table(database)] == [1] * min(count + 1, 3)

@@ -26,7 +26,7 @@ def test_the_standings_after_any_past_challenge_are_kept(database):
 
 
 def test_a_warriors_career(database):
-    make_hill(database, size=2)
+    make_hill(database, size=2, fair_share=False)
     account = register(database, "Tester", "long enough", "here")
     source = loser(1, ";strategy Gives up", ";url javascript:alert(1)")
     (first,) = fill(database, [source], identity=Identity(account.id))
