@@ -74,6 +74,7 @@ class SettingsForm(Form):
 def _reset_to_stored(field: Field) -> None:
     """Validators and widgets read `raw_data`, so it must spell the stored value too."""
     field.data, field.raw_data = field.object_data, None
+    field.process_errors = []  # they were about the posted text, such as an empty number
     field.raw_data = [field._value() if hasattr(field, "_value") else _text_of(field.data)]
 
 

@@ -4,7 +4,7 @@ import pytest
 from flask import redirect, render_template_string, request
 from playwright.sync_api import expect
 from wtforms import BooleanField, FloatField, IntegerField, SelectField, SelectMultipleField, TextAreaField
-from wtforms.validators import InputRequired
+from wtforms.validators import InputRequired, Optional
 
 from hill.errors import require_agreement
 from hill.web.app import create_app
@@ -106,3 +106,14 @@ def test_an_uploaded_file_survives_the_question(database, page):
         expect(page.get_by_text("Choose é.csv again")).to_be_hidden()
         press(page, "Yes, go on")
     assert received == [("é.csv", bytes(range(256)))] * 2
+
+
+def test_a_number_that_a_stale_tab_left_empty_keeps_the_newer_value(client):
+    class SizeForm(SettingsForm):
+        size = IntegerField("Size", [Optional()])
+
+    posted = {"size": "", "shown": '{"size": ""}'}
+    with client.application.test_request_context(method="POST", data=posted):
+        form = SizeForm(data={"size": 7}, meta={"csrf": False})
+        assert form.validate(), form.errors
+        assert form.size.data == 7
