@@ -7,8 +7,8 @@ from statistics import fmean
 
 import mars
 from evolver.daemon.standings import Standings
+from evolver.designs import designs_for
 from evolver.genome import Genome
-from evolver.genome.templates import shipped_templates
 from hillclient import Client, RefusedError
 
 PANEL_SIZE = 60  # a classic hill whole, and the top of a larger one
@@ -62,7 +62,7 @@ def most_similar(hidden: int, published: Sequence[int], trials: Sequence[Mapping
 
 def sparring_partners(rules: mars.Rules) -> list[Genome]:
     partners = []
-    for source in (*SPARRING_PARTNERS, *shipped_templates(rules).values()):
+    for source in (*SPARRING_PARTNERS, *designs_for(rules).values()):
         with suppress(mars.AssemblyError):
             partners.append(Genome.of(mars.assemble(source, rules)))
     return partners

@@ -1,9 +1,7 @@
 """Redcode with constants marked for tuning, as marks.py reads them. Start at Template."""
 
 import re
-from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -14,7 +12,6 @@ from evolver.genome import Genome
 from evolver.genome.marks import read_mark
 from mars import Rules
 
-TEMPLATE_FOLDER = Path(__file__).parents[1] / "templates"
 LINEARITY_PROBES = 12
 
 Values = tuple[int, ...]
@@ -85,14 +82,3 @@ class Template:
             if self.build(values) != self._shifted(self.genome, self.written, values, slopes):
                 return None
         return slopes
-
-
-def shipped_templates(rules: Rules) -> dict[str, str]:
-    """The source of each of our templates that assembles under these rules, by name."""
-    found = {}
-    for path in sorted(TEMPLATE_FOLDER.rglob("*.red")):
-        source = path.read_text(encoding="utf-8")
-        with suppress(mars.AssemblyError):
-            mars.assemble(source, rules)
-            found[path.relative_to(TEMPLATE_FOLDER).with_suffix("").as_posix()] = source
-    return found

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from evolver.designs import designs_for
 from evolver.genome import Genome
-from evolver.genome.templates import shipped_templates
 from evolver.search.arena import Arena
 from evolver.search.methods import METHODS, Islands, MicroGP
 from evolver.search.state import RunState
@@ -39,7 +39,7 @@ def new_state(
     if assimilated and not isinstance(method, Islands | MicroGP):
         raise SetupError(f"{method_name} starts from random code, and cannot assimilate warriors")
     is_wanted = rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE if use_templates is None else use_templates
-    templates = shipped_templates(rules) if isinstance(method, Islands) and is_wanted else {}
+    templates = designs_for(rules) if isinstance(method, Islands) and is_wanted else {}
     if use_templates and not templates:
         raise SetupError(f"{method_name} has no templates for these rules")
     unseen = set(held_out)

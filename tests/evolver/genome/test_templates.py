@@ -2,9 +2,8 @@ from random import Random
 
 import pytest
 
-import mars
 from evolver.genome.marks import TuningError
-from evolver.genome.templates import TEMPLATE_FOLDER, Template, shipped_templates
+from evolver.genome.templates import Template
 from tests.support.evolver import NANO, STONE
 
 
@@ -57,12 +56,3 @@ def test_retuning_equals_assembling_the_tuned_source(field):
     for _ in range(60):
         values = template.other_values(template.written, rng)
         assert template.retune(template.genome, template.written, values) == template.build(values)
-
-
-def test_every_shipped_template_serves_some_rules_and_marks_a_constant():
-    names = set()
-    for rules in set(mars.rules.NAMED_RULES.values()):
-        for name, source in shipped_templates(rules).items():
-            names.add(name)
-            assert Template(name, source, rules).constants
-    assert len(names) == len(list(TEMPLATE_FOLDER.rglob("*.red")))

@@ -15,6 +15,7 @@ import tempfile
 from pathlib import Path
 
 import mars
+from evolver.designs import designs_for
 from mars.cli import BAD_WARRIOR
 from mars.command.inputs import Inputs
 from mars.command.options import parse_options
@@ -39,11 +40,13 @@ HILLS_OF_FOLDER = {
 
 
 def own_warriors():
-    """The hills' starters and the evolver's templates, as (name, source, hills)."""
-    for package, kind in (("hill", "starter"), ("evolver", "template")):
-        for path in sorted((PROJECT / package).glob(f"**/{kind}s/*/*.red")):
-            folder = path.parent.name
-            yield f"{kind}-{folder}-{path.stem}", path.read_text(encoding="utf-8"), HILLS_OF_FOLDER[folder]
+    """The hills' starters and the evolver's designs, as (name, source, hills)."""
+    for path in sorted((PROJECT / "hill").glob("**/starters/*/*.red")):
+        folder = path.parent.name
+        yield f"starter-{folder}-{path.stem}", path.read_text(encoding="utf-8"), HILLS_OF_FOLDER[folder]
+    for key, hill in (("tiny", "tiny"), ("94nop", "94")):
+        for name, source in designs_for(mars.Rules.named(key)).items():
+            yield f"design-{key}-{name}", source, (hill,)
 
 
 def hill_options(hill):
