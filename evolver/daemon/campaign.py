@@ -114,7 +114,7 @@ class Campaign:
         """Begin an attempt with the champion or one of the others, if one is worth it."""
         state, candidates = run.state, list(others)
         if champion := state.champion:
-            candidates.append(Candidate(champion.individual.genome, breeder_of(state), champion.family))
+            candidates.append(Candidate(champion.individual.genome, breeder_of(state), champion.ancestors))
         situation = hill.number, [candidate.genome for candidate in candidates]
         if situation == self._screened:
             return

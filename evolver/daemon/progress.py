@@ -41,7 +41,7 @@ def progress_of(campaign: Campaign, now: float) -> Json:
                 }
                 for each in points
             ],
-            "family": [birth._asdict() for birth in state.champion.family[:SHOWN_ANCESTORS]],
+            "family": [birth._asdict() for birth in state.champion.ancestors[:SHOWN_ANCESTORS]],
         }
     return report
 

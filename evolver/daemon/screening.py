@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     genome: Genome
     breeder: str
     """The method or the world that it comes from."""
-    family: Sequence[Birth]
+    ancestors: Sequence[Birth]
 
 
 def is_time_to_try(ledger: Ledger, now: float) -> bool:
@@ -89,7 +89,7 @@ def new_attempt(candidate: Candidate, expected: float, key: str, rules: Rules, n
     """Its source carries its lineage, so that the hill publishes both."""
     name = f"Bred {key} {hashlib.sha256(repr(candidate.genome).encode()).hexdigest()[:6]}"
     strategy = [f"Evolved for this hill by {candidate.breeder}."]
-    if births := [_describe_birth(birth) for birth in candidate.family[:NAMED_ANCESTORS]]:
+    if births := [_describe_birth(birth) for birth in candidate.ancestors[:NAMED_ANCESTORS]]:
         strategy += wrap(f"Lineage, newest first: {'; '.join(births)}.", 70)
     source = candidate.genome.source(rules, name, strategy, key)
     return Attempt(now, name, candidate.breeder, candidate.genome, source, expected)

@@ -33,7 +33,7 @@ class Lineage:
         self.births[self.last_id] = Birth(self.last_id, parents, operator, generation, score)
         return self.last_id
 
-    def family(self, ids: Iterable[int], limit: int) -> list[Birth]:
+    def ancestors(self, ids: Iterable[int], limit: int) -> list[Birth]:
         """These and their ancestors, nearest first, up to `limit` in all."""
         found: dict[int, Birth] = {}
         waiting = deque(ids)
@@ -48,4 +48,4 @@ class Lineage:
         """Once there are many records, keep only the living and their nearest ancestors."""
         limit = REMEMBERED_BIRTHS + len(living)
         if len(self.births) > 2 * limit:
-            self.births = {birth.id: birth for birth in self.family(living, limit)}
+            self.births = {birth.id: birth for birth in self.ancestors(living, limit)}

@@ -58,12 +58,12 @@ def line_chart(curves: Mapping[str, Sequence[Spot]], x_label: str, y_label: str)
     return Chart(x, y, drawn)
 
 
-def family_tree(family: Sequence[Birth]) -> Chart:
+def family_tree(ancestors: Sequence[Birth]) -> Chart:
     """Each ancestor at its generation and score, joined to its parents."""
-    x, y = _axes([(birth.generation, birth.score) for birth in family], "generation", "score at birth")
-    spots = {birth.id: (x.pixel(birth.generation), y.pixel(birth.score)) for birth in family}
-    edges = [(spots[each], spots[birth.id]) for birth in family for each in birth.parents if each in spots]
-    return Chart(x, y, {}, edges, [(spots[birth.id], birth) for birth in family])
+    x, y = _axes([(birth.generation, birth.score) for birth in ancestors], "generation", "score at birth")
+    spots = {birth.id: (x.pixel(birth.generation), y.pixel(birth.score)) for birth in ancestors}
+    edges = [(spots[each], spots[birth.id]) for birth in ancestors for each in birth.parents if each in spots]
+    return Chart(x, y, {}, edges, [(spots[birth.id], birth) for birth in ancestors])
 
 
 def heat_map(rows: Sequence[Sequence[float]], low: float, high: float) -> dict[str, str]:

@@ -63,7 +63,7 @@ def report_html(state: RunState, champion: Champion) -> str:
         figures=figures(state),
         source=champion_source(state, champion),
         charts=charts,
-        tree=family_tree(champion.family),
+        tree=family_tree(champion.ancestors),
         maps=state.maps,
         low=min(mapped),
         high=max(mapped),

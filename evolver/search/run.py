@@ -16,7 +16,7 @@ from evolver.search.state import Champion, RunState
 
 CURVE_POINTS = 400
 KEPT_MAPS = 12
-FAMILY_SIZE = 120
+KEPT_ANCESTORS = 120
 PRECHECK_MARGIN = 4  # points that a nominee may trail by on a quarter of the confirmation's rounds
 NEW_OPPONENT_GENERATIONS = 25  # between two champions joining the opponents
 PAST_CHAMPIONS = 12
@@ -111,8 +111,8 @@ class Run:
         if context.rescored([nominee], rounds // 4)[0].score + PRECHECK_MARGIN > context.champion_score:
             [nominee] = context.rescored([nominee], rounds)
             if nominee.score > context.champion_score:
-                family = state.lineage.family([nominee.id], FAMILY_SIZE)
-                state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), family)
+                ancestors = state.lineage.ancestors([nominee.id], KEPT_ANCESTORS)
+                state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), ancestors)
         state.confirmed_ids = [*state.confirmed_ids[-50:], nominee.id]
 
     def _held_out_score(self, individual: Individual) -> float | None:

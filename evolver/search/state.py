@@ -28,7 +28,7 @@ class Champion(NamedTuple):
     """Its score is the confirmed one."""
     generation: int
     held_out: float | None
-    family: list[Birth]
+    ancestors: list[Birth]
 
 
 @dataclass

@@ -10,7 +10,7 @@ from evolver.world.engine import World, WorldChampion
 PICKING_TICKS = 1000
 CHAMPIONS = 5
 CANDIDATES = 24
-FAMILY_SIZE = 40
+KEPT_ANCESTORS = 40
 PICKING_CYCLES = 1_200_000  # for each candidate, if all its rounds were ties: 1,500 rounds of nano
 FEWEST_ROUNDS = 200
 
@@ -50,7 +50,7 @@ def _candidates(world: World) -> list[WorldChampion]:
             0.0,
             int(members["species"][examples[index]]),
             int(style),
-            genotypes.lineage.family([int(numbers[index])], FAMILY_SIZE),
+            genotypes.lineage.ancestors([int(numbers[index])], KEPT_ANCESTORS),
         )
         for index, style in zip(best, genotypes.styles(slots[best]), strict=True)
     ]

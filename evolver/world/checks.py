@@ -31,7 +31,7 @@ def check_state(world: World, genotypes: list[tuple[int, Genome, int]]) -> None:
     require_genomes([*genomes, *state.founders, *state.opponents, *champions], world.rules)
     for champion in state.champions:
         is_known = 0 <= champion.species < kinds and 0 <= champion.style < len(STYLES)
-        require(is_known and champion.family, "a champion has no species, style or birth")
+        require(is_known and champion.ancestors, "a champion has no species, style or birth")
     _check_history(world)
 
 

@@ -24,7 +24,7 @@ class WorldChampion(NamedTuple):
     score: float
     species: int
     style: int
-    family: list[Birth]
+    ancestors: list[Birth]
     """Itself and its ancestors, nearest first. A generation here is a tick."""
 
 

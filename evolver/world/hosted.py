@@ -92,7 +92,7 @@ class HostedWorld:
 
     def champions(self) -> list[tuple[Genome, list[Birth]]]:
         self.world.state.champions = pick_champions(self.world)
-        return [(champion.genome, champion.family) for champion in self.world.state.champions]
+        return [(champion.genome, champion.ancestors) for champion in self.world.state.champions]
 
     def save(self) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -129,11 +129,11 @@ def _inhabitants(world: World) -> dict[str, Any]:
     columns = {"cell": cells, "genotype": numbers[slots], "style": genotypes.styles(slots)}
     columns |= {name: members[name] for name in ("species", "energy", "born", "generation", "wins")}
     code = {int(numbers[slot]): _listing(genotypes.genomes[slot], world) for slot in set(slots.tolist())}
-    family = genotypes.lineage.family(code, len(code) + SHOWN_ANCESTORS)
+    ancestors = genotypes.lineage.ancestors(code, len(code) + SHOWN_ANCESTORS)
     return {
         "creatures": {name: column.tolist() for name, column in columns.items()},
         "code": {str(number): listing for number, listing in code.items()},
-        "births": {str(birth.id): [birth.generation, birth.operator, *birth.parents] for birth in family},
+        "births": {str(birth.id): [birth.generation, birth.operator, *birth.parents] for birth in ancestors},
     }
 
 

@@ -48,7 +48,7 @@ def island_counts(world: World) -> list[IslandCount]:
 
 
 def champion_source(world: World, champion: WorldChampion) -> str:
-    plan, birth = world.plan, champion.family[0]
+    plan, birth = world.plan, champion.ancestors[0]
     strategy = [
         f"Arose in tick {birth.generation} of the {plan.preset} world with seed {plan.seed}.",
         f"Style: {STYLES[champion.style]}. Picked with {champion.score:.1f} points.",

@@ -163,7 +163,7 @@ def test_the_lineage_stays_bounded_and_keeps_near_ancestors():
         child = lineage.record((child,), "copy", generation, 0)
         lineage.drop_distant_ancestors([child])
     assert len(lineage.births) <= 2 * (REMEMBERED_BIRTHS + 1)
-    assert [birth.id for birth in lineage.family([child], 3)] == [child, child - 1, child - 2]
+    assert [birth.id for birth in lineage.ancestors([child], 3)] == [child, child - 1, child - 2]
 
 
 def test_no_drawn_position_repeats_one_placement():
