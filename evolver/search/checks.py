@@ -41,7 +41,9 @@ def check_run(state: "RunState") -> None:
     require(all(each.rows for each in state.maps), "a map of scores is empty")
     require_counts([birth.generation for birth in ancestors], "a generation")
     members = [*state.method.living(), *([state.champion.individual] if state.champion else [])]
-    require_not_negative([*(each.score for each in members), *(birth.score for birth in ancestors)], "a score")
+    require_not_negative(
+        [*(each.score for each in members), *(birth.score for birth in ancestors)], "a score"
+    )
     require_not_negative([value for record in state.history for value in record], "a value in its history")
     others = [*state.opponents, *state.held_out, *state.assimilated, *state.past_champions]
     require_genomes([*others, *(member.genome for member in members)], state.rules)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from random import Random
 from statistics import fmean
 
+from evolver.genome.families import families_of
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.templates import Template
 from evolver.search.arena import Arena
@@ -113,6 +114,9 @@ class Run:
             if nominee.score > context.champion_score:
                 ancestors = state.lineage.ancestors([nominee.id], KEPT_ANCESTORS)
                 state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), ancestors)
+                [family] = families_of([nominee.genome], state.rules)
+                others = {name: best for name, best in state.family_champions.items() if name != family}
+                state.family_champions = {family: state.champion, **others}
         state.confirmed_ids = [*state.confirmed_ids[-50:], nominee.id]
 
     def _held_out_score(self, individual: Individual) -> float | None:

@@ -55,6 +55,8 @@ class RunState:
     seconds: float = 0.0
     work: Work = field(default_factory=Work)
     champion: Champion | None = None
+    family_champions: dict[str, Champion] = field(default_factory=dict)
+    """The best of each family, by the family's name, best first. The champion is the first."""
     past_champions: list[Genome] = field(default_factory=list)
     confirmed_ids: list[int] = field(default_factory=list)
     scores_are_stale: bool = False

@@ -34,6 +34,20 @@ class Behaviour(NamedTuple):
     scans: int  # the most cells that one instruction tested
     bombs: int  # writes far from the same MOV's last
     sweeps: int  # writes next to the same MOV's last
+    splits: int  # processes started
+    turns: int
+
+    @property
+    def style(self) -> str:
+        if self.homes >= FEW_CELLS:
+            return PAPER
+        if self.scans > FEW_CELLS and 8 * self.scans > self.bombs:
+            return SCANNER
+        if self.imp_steps >= FEW_CELLS and self.imp_steps > 4 * (self.bombs + self.sweeps):
+            return IMP
+        if self.bombs + self.sweeps < FEW_CELLS:
+            return OTHER
+        return STONE if 2 * self.bombs >= self.sweeps else CLEAR
 
 
 def style_of(warrior: Warrior, rules: Rules) -> str:
@@ -44,23 +58,16 @@ def style_of(warrior: Warrior, rules: Rules) -> str:
 
 def styles_of(warriors: Sequence[Warrior], rules: Rules) -> list[str]:
     """Each one's style_of(), several times quicker on a small core."""
+    return [seen.style for seen in behaviours_of(warriors, rules)]
+
+
+def behaviours_of(warriors: Sequence[Warrior], rules: Rules) -> list[Behaviour]:
+    """What each one does in its first cycles alone."""
     check_warriors(warriors, rules)
     short = replace(rules, max_cycles=min(max(rules.core_size, FEWEST_CYCLES), MOST_CYCLES))
     step = TURNS_AT_ONCE // short.max_cycles
     parts = (warriors[start : start + step] for start in range(0, len(warriors), step))
-    return [_style(seen) for part in parts for seen in _behaviours(part, short)]
-
-
-def _style(seen: Behaviour) -> str:
-    if seen.homes >= FEW_CELLS:
-        return PAPER
-    if seen.scans > FEW_CELLS and 8 * seen.scans > seen.bombs:
-        return SCANNER
-    if seen.imp_steps >= FEW_CELLS and seen.imp_steps > 4 * (seen.bombs + seen.sweeps):
-        return IMP
-    if seen.bombs + seen.sweeps < FEW_CELLS:
-        return OTHER
-    return STONE if 2 * seen.bombs >= seen.sweeps else CLEAR
+    return [seen for part in parts for seen in _behaviours(part, short)]
 
 
 def _behaviours(warriors: Sequence[Warrior], short: Rules) -> list[Behaviour]:
@@ -94,6 +101,8 @@ def _behaviours(warriors: Sequence[Warrior], short: Rules) -> list[Behaviour]:
         most_cells(line[tests], turns["read"][tests, 1]),
         np.bincount(places[strides > CLEARING_STRIDE] // size, minlength=count),
         np.bincount(places[strides <= CLEARING_STRIDE] // size, minlength=count),
+        np.add.reduceat(turns["queued"][:, 1] != NONE, first_turns),
+        turn_counts,
     )
     return list(map(Behaviour._make, np.column_stack(columns).tolist()))
 

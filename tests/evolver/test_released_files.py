@@ -36,7 +36,7 @@ def read_json(path):
 
 def parse(content):
     """The first release had no formula and no custom rules."""
-    usual = {"formula": "(W*W-1)/S", "custom_rules": None}
+    usual = {"formula": "(W*W-1)/S", "custom_rules": None, "family_champions": {}}
     return json.loads(content, object_hook=lambda part: usual | part | {"tried": set(part.get("tried", ()))})
 
 
