@@ -1,6 +1,5 @@
 """The `mars` command, which takes pMARS's options and prints what pMARS prints. Start at main()."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -29,7 +28,6 @@ MAX_LINE_BYTES = 256 * 1024  # of a batch; room for 36 of the longest paths
 def main(arguments: list[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
-        gc.freeze()  # searching the modules for garbage, as Python does on exit, outlasts a short match
     try:
         if BATCH in arguments and not {"-h", "--help"} & set(arguments):
             return _run_batch([word for word in arguments if word != BATCH])

@@ -16,7 +16,8 @@ import numpy as np
 from mars.engine.kernel.dispatch import IS_X86, REACH_BYTES
 from mars.engine.kernel.matches import play
 from mars.engine.layout import Arena, Job
-from mars.engine.library import ENTRY, target_machine
+from mars.engine.library import ENTRY
+from mars.engine.target import target_machine
 
 
 def entry_point(job: Any, arena: Any, turn_budget: int) -> int:

@@ -1,51 +1,68 @@
 """Keep the compiled kernel on disk, so that it is compiled only once. Start at cached()."""
 
 import contextlib
-import hashlib
 import os
+import sys
 from collections.abc import Callable
-from pathlib import Path
-
-from platformdirs import user_cache_path
+from importlib.util import source_hash  # Python's own check of cached code. hashlib is slow to import
 
 MAX_ENTRIES = 8  # each is under 2 MB. Several versions or processors may share a home folder
-DIGEST_BYTES = hashlib.sha256().digest_size
+SUFFIX = ".kernel"
+DIGEST_BYTES = len(source_hash(b""))
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("MARS_CACHE_DIR") or user_cache_path("corehill", appauthor=False))
+def cache_folder() -> str:
+    if chosen := os.environ.get("MARS_CACHE_DIR"):
+        return chosen
+    if sys.platform == "linux":  # as platformdirs has it, which takes as long to import as Python to start
+        caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        if os.path.isabs(caches):
+            return os.path.join(caches, "corehill")
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("corehill", appauthor=False)
 
 
 def cached(key: str, make: Callable[[], bytes]) -> bytes:
     """The bytes stored under `key`. One process makes missing or damaged ones while the others wait."""
-    path = cache_folder() / f"{key}.kernel"
+    folder = cache_folder()
+    path = os.path.join(folder, key + SUFFIX)
     if (content := read(path)) is not None:
         return content
     from filelock import FileLock  # slow to import, and a warm start never needs it
 
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):  # an unwritable cache only costs time
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stack.enter_context(FileLock(path.with_name("kernel.lock")))
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+            stack.enter_context(FileLock(os.path.join(folder, "kernel.lock")))
         if (content := read(path)) is None:
             content = make()
             with contextlib.suppress(OSError):
                 write(path, content)
+                delete_oldest(folder)
         return content
 
 
-def read(path: Path) -> bytes | None:
+def digest(path: str, content: bytes) -> bytes:
+    """Lets a reader notice a half-written file, or one that was made under another name."""
+    return source_hash(os.path.basename(path).encode() + source_hash(content))
+
+
+def read(path: str) -> bytes | None:
     try:
-        stored = path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            stored_digest, content = file.read(DIGEST_BYTES), file.read()
     except OSError:
         return None
-    digest, content = stored[:DIGEST_BYTES], stored[DIGEST_BYTES:]
-    return content if hashlib.sha256(content).digest() == digest else None
+    return content if digest(path, content) == stored_digest else None
 
 
-def write(path: Path, content: bytes) -> None:
-    """Store an entry and delete the oldest. The digest lets a reader notice a half-written file."""
-    path.write_bytes(hashlib.sha256(content).digest() + content)
-    newest_first = sorted(path.parent.glob("*.kernel"), key=lambda entry: -entry.stat().st_mtime)
-    for entry in newest_first[MAX_ENTRIES:]:
-        entry.unlink()
+def write(path: str, content: bytes) -> None:
+    with open(path, "wb") as file:
+        file.write(digest(path, content) + content)
+
+
+def delete_oldest(folder: str) -> None:
+    entries = [os.path.join(folder, name) for name in os.listdir(folder) if name.endswith(SUFFIX)]
+    for entry in sorted(entries, key=os.path.getmtime, reverse=True)[MAX_ENTRIES:]:
+        os.remove(entry)

@@ -4,7 +4,6 @@ import functools
 import math
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
 
 def usable_cores() -> int:
@@ -16,31 +15,31 @@ def usable_cores() -> int:
 @functools.cache  # every match asks
 def quota_cores(root: str = "/") -> int | None:
     """The tightest CPU quota on this process's Linux control groups, rounded up to whole cores."""
-    quotas = (_quota(folder) for folder in _control_groups(Path(root)))
+    quotas = (_quota(folder) for folder in _control_groups(root))
     return min(filter(None, quotas), default=None)
 
 
-def _control_groups(root: Path) -> Iterator[Path]:
+def _control_groups(root: str) -> Iterator[str]:
     """The folders of the process's group and those above it. A container sees its own as the topmost."""
-    for line in _text(root / "proc/self/cgroup").splitlines():
+    for line in _text(root, "proc/self/cgroup").splitlines():
         _, controllers, path = line.split(":", 2)
         if not controllers or "cpu" in controllers.split(","):  # version 2 names no controller
-            group = Path(path.lstrip("/"))
-            yield from (root / "sys/fs/cgroup" / controllers / each for each in (group, *group.parents))
+            names = path.strip("/").split("/")
+            for depth in range(len(names) + 1):
+                yield os.path.join(root, "sys/fs/cgroup", controllers, *names[:depth])
 
 
-def _quota(folder: Path) -> int | None:
-    text = _text(folder / "cpu.max") or _text(folder / "cpu.cfs_quota_us") + _text(
-        folder / "cpu.cfs_period_us"
-    )
+def _quota(folder: str) -> int | None:
+    text = _text(folder, "cpu.max") or _text(folder, "cpu.cfs_quota_us") + _text(folder, "cpu.cfs_period_us")
     match text.split():
         case [quota, period] if quota.isdigit():  # no limit is "max" in version 2, and -1 in version 1
             return math.ceil(int(quota) / int(period))
     return None
 
 
-def _text(path: Path) -> str:
+def _text(folder: str, name: str) -> str:
     try:
-        return path.read_text(errors="surrogateescape")
+        with open(os.path.join(folder, name), errors="surrogateescape") as file:
+            return file.read()
     except OSError:
         return ""

@@ -2,6 +2,8 @@
 
 import ctypes
 import functools
+import mmap
+import sys
 import threading
 from array import array
 from collections.abc import Callable, Sequence
@@ -23,6 +25,7 @@ FIRST_SLICE_TURNS = 30_000  # about as long as another thread takes to join in
 TURNS_FOR_A_THREAD = 150_000  # a smaller share is not worth waking a thread for
 TICKETS_PER_THREAD = 128  # enough that the threads finish together
 NO_BYTES = ctypes.c_char * 0
+UNSHARED = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY  # even with a forked child
 
 FAULT_MESSAGES = {
     Fault.NO_SUCH_WARRIOR: "is not in the roster",
@@ -51,7 +54,7 @@ class JobResult(NamedTuple):
 
 @functools.cache
 def kernel() -> Callable[[int, int, int], int]:
-    from mars.engine import library  # llvmlite is slow to import, and assembling needs none of it
+    from mars.engine import library  # assembling needs none of it
 
     return library.kernel()
 
@@ -147,9 +150,11 @@ def take_arena(job: Job, pspace_owners: Sequence[int]) -> Arena:
         words += (job.core_size + 2) * HISTORY_WORDS  # it is cleared in blocks, which may pass its end
     needed = ctypes.sizeof(Arena) + 4 * words
     spares = vars(_spare).setdefault("arenas", [])
-    arena = spares.pop() if spares else Arena()
-    if ctypes.sizeof(arena) < needed:
-        ctypes.resize(arena, needed)
+    arena = spares.pop() if spares else None
+    if arena is None or arena.size_bytes < needed:
+        # Unlike Arena(), a mapping gets each page only when it is used, and a small match uses few.
+        arena = Arena.from_buffer(mmap.mmap(-1, needed, access=UNSHARED))
+        arena.size_bytes = needed
     arena.match, arena.round, arena.last_round = -1, 0, 0
     arena.pspace_owners[: len(pspace_owners)] = pspace_owners
     return arena

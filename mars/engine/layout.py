@@ -94,6 +94,9 @@ class Job(Structure):
 class Arena(Structure):
     """One thread's core and working state. Queues, P-spaces, fold tables and a history follow it."""
 
+    size_bytes: int
+    """With all that follows it."""
+
     _fields_ = [
         # Fields would fit 16 bits, but processors read back a 32-bit word much sooner after writing it.
         ("fields", c_uint32 * (2 * CELLS)),

@@ -46,7 +46,7 @@ class Installation:
         """As after a first start, which spares the tests the compiler."""
         mars.warm_up()
         folder = self.writable()
-        for kernel in cache_folder().glob("*.kernel"):
+        for kernel in Path(cache_folder()).glob("*.kernel"):
             os.chown(shutil.copy(kernel, folder), USER.pw_uid, -1)
         return folder
 

@@ -11,6 +11,7 @@ import pytest
 import mars
 from mars.cli import main
 from mars.command import progress
+from mars.engine import library
 
 WARRIORS = {
     "imp": ";redcode\n;name Imp \nmov 0, 1\n",
@@ -191,10 +192,21 @@ def test_progress_is_drawn_on_a_terminal_only(monkeypatch, capsys, is_terminal):
 
 
 def test_a_short_battle_imports_nothing_heavy():
+    mars.warm_up()
     script = "import sys, mars.cli; mars.cli.main(['-bk', '-']); print(*sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", script], input="jmp 0", text=True)
     assert output.startswith("0 1 0\n")
     assert not {"numba", "numpy", "click", "rich", "charset_normalizer"} & set(output.split())
+    if library.IS_LINUX_X86_64:
+        assert not {"llvmlite", "platformdirs", "hashlib"} & set(output.split())
+
+
+@pytest.mark.parametrize(("source", "status", "output"), [("jmp 0", 0, "0 1 0\n"), ("jmp nowhere", 3, "")])
+def test_the_process_ends_with_all_its_output_and_its_status(source, status, output):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    command = [sys.executable, "-m", "mars", "-bk", "-"]
+    process = subprocess.run(command, input=source, capture_output=True, text=True, env=environment)
+    assert (process.returncode, process.stdout, "nowhere" in process.stderr) == (status, output, bool(status))
 
 
 def test_scores_follow_the_formula():

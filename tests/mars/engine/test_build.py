@@ -3,7 +3,7 @@ import sys
 
 import llvmlite.binding as llvm
 
-from mars.engine import library
+from mars.engine import target
 
 WATCHES_ITS_INPUT = """
 import os, time
@@ -25,5 +25,5 @@ def test_the_build_leaves_standard_input_free_and_still_ends_with_its_parent():
 
 def test_code_for_windows_is_elf():
     processor = llvm.get_process_triple().partition("-")[0]
-    machine = library.target_machine(f"{processor}-pc-windows-msvc")
+    machine = target.target_machine(f"{processor}-pc-windows-msvc")
     assert machine.emit_object(llvm.parse_assembly("define void @f() { ret void }")).startswith(b"\x7fELF")

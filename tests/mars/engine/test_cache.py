@@ -4,10 +4,10 @@ import sys
 import threading
 import time
 
+import platformdirs
 import pytest
 
-import mars
-from mars.engine import cache, library
+from mars.engine import cache, library, target
 
 FIGHT = """
 import sys, mars
@@ -43,6 +43,19 @@ def test_a_damaged_entry_is_made_again(folder, damage):
     entry.write_bytes(damage(entry.read_bytes()))
     assert cache.cached("key", lambda: b"second") == b"second"
     assert cache.cached("key", lambda: b"third") == b"second"
+
+
+def test_an_entry_under_another_s_name_is_made_again(folder):
+    cache.cached("other", lambda: b"for another processor")
+    (folder / "other.kernel").rename(folder / "key.kernel")
+    assert cache.cached("key", lambda: b"own") == b"own"
+
+
+@pytest.mark.parametrize("xdg_cache_home", ["", "/var/tmp/caches", "relative"])
+def test_the_default_folder_is_the_user_s_cache_folder(monkeypatch, xdg_cache_home):
+    monkeypatch.delenv("MARS_CACHE_DIR", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", xdg_cache_home)
+    assert cache.cache_folder() == platformdirs.user_cache_dir("corehill", appauthor=False)
 
 
 def test_simultaneous_misses_make_one_entry(folder):
@@ -90,8 +103,28 @@ def test_a_processor_without_tail_calls_gets_a_kernel_without_them():
     assert run.stdout.startswith("[[3, 0, 0], [0, 0, 3]]"), run.stderr
 
 
-def test_another_processor_gets_its_own_code(monkeypatch):
-    mars.warm_up()
+CPU_INFO = (
+    "processor\t: 0\nvendor_id\t: A\ncpu family\t: 6\nmodel\t\t: 2\ncpu MHz\t: 2596.1\nflags\t: fpu avx2\n\n"
+)
+
+
+def test_another_processor_gets_its_own_code_and_another_clock_speed_does_not(monkeypatch, tmp_path):
+    monkeypatch.setattr(library, "IS_LINUX_X86_64", True)
+    monkeypatch.setattr(library, "CPU_INFO", tmp_path / "cpuinfo")
+
+    def key_with(old, new):
+        library.CPU_INFO.write_text(CPU_INFO.replace(old, new))
+        return library.cache_key()
+
+    assert key_with("2596.1", "800.0") == key_with("", "")
+    assert len({key_with("", ""), key_with(" avx2", ""), key_with(": 2\n", ": 3\n")}) == 3
+
+
+@pytest.mark.parametrize("cpu_info", [None, "processor\t: 0\nFeatures\t: fp asimd\n"])
+def test_llvm_tells_processors_apart_where_linux_does_not(monkeypatch, tmp_path, cpu_info):
+    monkeypatch.setattr(library, "CPU_INFO", tmp_path / "cpuinfo")
+    if cpu_info:
+        library.CPU_INFO.write_text(cpu_info)
     own = library.cache_key()
-    monkeypatch.setattr(library, "processor", lambda: ("other", ""))
+    monkeypatch.setattr(target, "processor", lambda: ("other", ""))
     assert library.cache_key() != own
