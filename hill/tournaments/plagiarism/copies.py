@@ -15,6 +15,7 @@ from hill.tournaments.model import Entry
 from hill.tournaments.plagiarism import alignment
 from hill.tournaments.plagiarism.alignment import ComparedLine, LinePair, align
 from mars import Warrior
+from mars.analysis.working_lines import shape, working_lines
 from mars.instruction import signed
 
 MIN_SIMILARITY = 0.8
@@ -53,8 +54,8 @@ class Specimen:
 
     @staticmethod
     def of(label: str, is_known: bool, warrior: Warrior, starters: Sequence["Specimen"] = ()) -> "Specimen":
-        lines = alignment.working_lines(warrior)
-        shapes = [alignment.shape(warrior.code[line]) for line in lines]
+        lines = working_lines(warrior)
+        shapes = [shape(warrior.code[line]) for line in lines]
         given = {at for starter in starters for at, _ in align(shapes, starter.shapes)}
         return Specimen(label, is_known, warrior, lines, shapes, given)
 
