@@ -10,9 +10,10 @@ from corehill import breeding
 from corehill.rules_option import RulesRequest, rules_options
 from evolver.genome import Genome
 from evolver.genome.chance import seed_or_random
+from evolver.reports.family_files import FAMILIES, has_foreign_families
 from evolver.reports.run_folder import BEST, CHECKPOINT, REPORT, RunFolder
 from evolver.reports.run_report import figures
-from evolver.reports.terminal import watch
+from evolver.reports.terminal import family_lines, watch
 from evolver.search.run import Run
 from evolver.search.setup import SetupError, new_state
 from evolver.search.state import CheckpointError, RunState, load_checkpoint
@@ -46,10 +47,14 @@ def command(
     rules_request: RulesRequest,
     **settings: Any,
 ) -> None:
-    """Breed a warrior. Writes best.red, report.html and checkpoint.json."""
+    """Breed a warrior. Writes best.red, families/, report.html and checkpoint.json."""
 
-    breeding.check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT])
     try:
+        if has_foreign_families(out):
+            raise click.UsageError(
+                f"{out / FAMILIES} was not written by a run. Move it, or choose another --out"
+            )
+        breeding.check_output_folder(out, resume, CHECKPOINT, [BEST, REPORT, FAMILIES])
         if resume:
             state = load_checkpoint(out / CHECKPOINT)
             chosen = breeding.resumed_rules(rules_request, state.key, state.rules, state.formula)
@@ -70,6 +75,11 @@ def command(
         raise click.ClickException(mars.printable(str(error))) from None
     for label, value in figures(state).items():
         click.echo(f"{label:27}{value}")
+    click.echo(f"The best of each family is in {out / FAMILIES}:")
+    for line in family_lines(state):
+        click.echo(f"  {line}")
+    for path in output.skipped:
+        click.echo(f"{path} is not as the run wrote it, and was left alone.", err=True)
     click.echo(f"{ending}. The champion is {out / BEST}, and the report {out / REPORT}")
 
 

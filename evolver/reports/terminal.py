@@ -12,6 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from evolver.reports.families import family_champions
 from evolver.reports.run_report import figures
 from evolver.search.history import evenly_spaced
 from evolver.search.run import Run
@@ -20,6 +21,7 @@ from evolver.timer import Timer
 
 REDRAW_SECONDS = 0.5
 SHOWN_LINES = 10
+SHOWN_FAMILIES = 3
 CURVE_COLUMNS = 50
 BARS = "▁▂▃▄▅▆▇█"
 
@@ -97,9 +99,15 @@ def _draw(state: RunState, share_done: float, began: float) -> RenderableType:
     minutes, seconds = divmod(int(time.monotonic() - began), 60)
     table = progress_table(f"{minutes}:{seconds:02}", share_done, figures(state))
     table.add_row("Champion over time", sparkline([point.champion for point in state.history]))
+    table.add_row("Best families", Text("\n".join(family_lines(state)[:SHOWN_FAMILIES])))
     code = state.champion.individual.genome.warrior(state.rules).listing() if state.champion else ""
     listing = Text("\n".join(code.splitlines()[: SHOWN_LINES + 1]), style="cyan")
     return Group(table, listing, Text("Ctrl-C stops and keeps the best.", style="dim"))
+
+
+def family_lines(state: RunState) -> list[str]:
+    """Each family's best score and its name, best first."""
+    return [f"{best.individual.score:5.1f}  {name}" for name, best in family_champions(state).items()]
 
 
 def sparkline(values: list[float]) -> str:

@@ -53,6 +53,22 @@ def test_an_earlier_run_is_neither_overwritten_nor_resumed_with_other_settings(r
     assert (tmp_path / "checkpoint.json").read_bytes() == saved
 
 
+def test_a_run_writes_its_families_and_names_them(tmp_path):
+    output = evolve(tmp_path, "--generations", 2).stdout
+    files = list((tmp_path / "families").iterdir())
+    assert all(f"  {file.stem}\n" in output for file in files)
+    best = mars.assemble((tmp_path / "best.red").read_text(), NANO)
+    assert best.code in [mars.assemble(file.read_text(), NANO).code for file in files]
+
+
+@pytest.mark.parametrize("more", [[], ["--resume"]])
+def test_a_users_own_families_folder_is_refused(tmp_path, more):
+    (tmp_path / "families").mkdir()
+    (tmp_path / "families/mine.red").write_text("mov 0, 1")
+    assert "families was not written by a run" in evolve(tmp_path, "--generations", 1, *more).stderr
+    assert [path.name for path in tmp_path.rglob("*")] == ["families", "mine.red"]
+
+
 def test_a_damaged_checkpoint_is_refused(tmp_path):
     (tmp_path / "checkpoint.json").write_text('{"version": 2')
     result = corehill("evolve", "--out", tmp_path, "--resume")
