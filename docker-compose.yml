@@ -86,6 +86,7 @@ services:
       COREHILL_EVOLVER_STATE: /var/lib/corehill/evolver
       COREHILL_EVOLVER_TOKEN: ${COREHILL_EVOLVER_TOKEN:?set it in .env}
       COREHILL_EVOLVER_WORLD: ${COREHILL_EVOLVER_WORLD:-}
+      COREHILL_EVOLVER_CORES: ${COREHILL_EVOLVER_CORES:-}
       COREHILL_EVOLVER_PATIENCE_MINUTES: ${COREHILL_EVOLVER_PATIENCE_MINUTES:-}
     volumes: ["evolver:/var/lib/corehill", "evolver-cache:/var/cache/corehill"]
     depends_on:

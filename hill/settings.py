@@ -74,6 +74,8 @@ class Settings(BaseSettings):
     """Makes a separate `corehill evolver` this server's own. Unset: `corehill serve` draws one."""
     evolver_world: str | None = None
     """The preset of a world for the evolver to run."""
+    evolver_cores: int = Field(default=1, ge=1, le=1024)
+    """How many cores the evolver breeds on."""
     evolver_patience_minutes: float = Field(default=5, ge=0)
     """The evolver rests a hill after this long without a gain, or thrice without a rival. 0 never rests."""
 

@@ -1,5 +1,6 @@
 """`corehill evolver`: The daemon that breeds for a server's hills."""
 
+import multiprocessing
 import os
 import re
 import sys
@@ -42,15 +43,22 @@ LOWEST_PRIORITY = 19
 )
 @click.option("--world", "evolver_world", metavar="PRESET", help="Also run this world.")
 @click.option(
+    "--cores",
+    "evolver_cores",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Breed on this many cores.  [default: 1]",
+)
+@click.option(
     "--patience-minutes",
     "evolver_patience_minutes",
     type=click.FloatRange(0),
     metavar="M",
-    help="Rest a hill after breeding this long without a gain. 0 never rests.  [default: 5]",
+    help="Rest a hill after this many core-minutes without a gain. 0 never rests.  [default: 5]",
 )
 @click.option("--child", is_flag=True, hidden=True, help="Log only trouble, and end when stdin closes.")
 def command(url: str, folder: Path | None, child: bool, **options: Any) -> None:
-    """Keep breeding challengers for a server's hills, on one core.
+    """Keep breeding challengers for a server's hills, at the lowest priority.
 
     COREHILL_EVOLVER_TOKEN may hold an API token. With the server's own, it also reports to the evolver page.
     """
@@ -90,7 +98,8 @@ def _breed(url: str, folder: Path, settings: "Settings", stop: threading.Event) 
     token, patience_seconds = settings.evolver_token, 60 * settings.evolver_patience_minutes
     with Client(url, token) as client:
         host = open_host(settings.evolver_world, folder / "world") if settings.evolver_world else None
-        Daemon(client, Store(folder), stop, patience_seconds, host, reports=bool(token)).run()
+        store, cores = Store(folder), settings.evolver_cores
+        Daemon(client, store, stop, patience_seconds, host, reports=bool(token), cores=cores).run()
 
 
 def _take_standard_input() -> int:
@@ -110,4 +119,6 @@ def _end_with_parent(pipe: int, stop: threading.Event) -> None:
         pass
     stop.set()
     threading.Event().wait(SHUTDOWN_SECONDS)
+    for breeding_process in multiprocessing.active_children():
+        breeding_process.kill()
     os._exit(0)  # every file is replaced whole, so this loses one turn at most

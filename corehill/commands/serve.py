@@ -14,6 +14,12 @@ from corehill.server.launcher import serve
 @web_options
 @click.option("--no-evolver", "evolver", flag_value=False, default=None, help="Breed no challengers.")
 @click.option("--evolver-world", metavar="PRESET", help="Have the evolver run this world too.")
+@click.option(
+    "--evolver-cores",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Have the evolver breed on this many cores.  [default: 1]",
+)
 @smtp_port_option
 def command(**settings: Any) -> None:
     """Start the server: site, API and workers."""

@@ -2,11 +2,12 @@
 
 import logging
 import os
+import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from corehill.evolver_common import SHUTDOWN_SECONDS, check_world
 from hill.accounts.evolver import enrol
@@ -16,7 +17,7 @@ from hill.storage.database import Database
 
 WATCH_SECONDS = 1
 RESTART_SECONDS = 60
-CHILDS_SETTINGS = ("evolver_world", "evolver_patience_minutes", "log_format", "log_level")
+CHILDS_SETTINGS = ("evolver_world", "evolver_cores", "evolver_patience_minutes", "log_format", "log_level")
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,8 @@ def _keep_running(settings: Settings, token: str, stop: threading.Event) -> None
                 child.communicate(timeout=SHUTDOWN_SECONDS)  # closes its stdin, which ends it
             except subprocess.TimeoutExpired:
                 child.kill()
-        # Ctrl-C reaches the child first, so wait a moment before calling its end a crash.
+        _end_process_group(child.pid)
+        # A service manager signals the child too, so wait a moment before calling its end a crash.
         if stop.wait(SHUTDOWN_SECONDS):
             return
         logger.warning("The evolver ended with status %d. It starts again in a minute.", child.returncode)
@@ -68,6 +70,14 @@ def _start(settings: Settings, token: str) -> "subprocess.Popen[bytes]":
     environment |= {f"{ENV_PREFIX}{name.upper()}": str(value) for name, value in given.items()}
     options = ["--url", settings.local_url, "--state", str(settings.data / "evolver")]
     environment["no_proxy"] = "*"  # the token must not leave this machine
-    # -P: the folder that the server was started in may hold anyone's Python files.
-    command = [sys.executable, "-P", "-m", "corehill", "evolver", "--child", *options]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
+    # The folder that the server was started in may hold anyone's Python files. Unlike -P, this is inherited.
+    environment["PYTHONSAFEPATH"] = "1"
+    command = [sys.executable, "-m", "corehill", "evolver", "--child", *options]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, process_group=0)
+
+
+def _end_process_group(leader_id: int) -> None:
+    """A child that crashed or was killed could not end the processes that it breeds in."""
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):  # none is left
+            os.killpg(leader_id, signal.SIGTERM)

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from pydantic import Field
@@ -19,6 +19,7 @@ from mars import printable
 
 KEPT_ATTEMPTS = 30
 KEPT_RESULTS = 6
+KEPT_DEPARTED = 200  # published warriors that have left the hill. Each is fetched again after a restart
 ABANDONED_SECONDS = 30 * 86_400
 MAX_PASSWORD_BYTES = 200
 
@@ -28,6 +29,13 @@ Moment = Annotated[float, Field(ge=0, le=10**10)]
 Outcome = Literal["on trial", "held back", "challenging", "entered", "turned away", "failed"]
 
 logger = logging.getLogger(__name__)
+
+
+class Kin(NamedTuple):
+    """A family, as one breeder has it. Otherwise a world's champion would hardly ever get a place."""
+
+    breeder: str
+    family: str
 
 
 @dataclass
@@ -49,6 +57,11 @@ class Attempt:
     note: Text = ""
     results: dict[int, float] = field(default_factory=dict)
     """Its real score against each resident."""
+    family: Text = ""
+
+    @property
+    def kin(self) -> Kin:
+        return Kin(self.breeder, self.family)
 
     @property
     def is_pending(self) -> bool:
@@ -68,11 +81,21 @@ class Ledger:
     bred_at: float = 0
     unprovoked_seconds: float = 0
     """Spent breeding since the last new rival or new rules."""
+    originals: list[int] = field(default_factory=list)
+    """The published warriors that it must not copy: the residents, and then the latest that have left."""
 
     def residents(self, hill: Standings) -> list[tuple[Resident, Attempt]]:
         """The daemon's warriors on the hill, best first. Matched by name, as new rules change their ids."""
         by_name = {attempt.name: attempt for attempt in self.attempts}
         return [(row, by_name[row.name]) for row in hill.standings if row.is_evolved and row.name in by_name]
+
+    def note_originals(self, hill: Standings) -> None:
+        """The starters and the daemon's own warriors belong to nobody else."""
+        own = {row.warrior_id for row, _ in self.residents(hill)}
+        published = (row.warrior_id for row in hill.standings if row.is_open and not row.is_starter)
+        present = [each for each in published if each not in own]
+        on_hill = {row.warrior_id for row in hill.standings}
+        self.originals = present + [each for each in self.originals if each not in on_hill][:KEPT_DEPARTED]
 
     def drop_old_attempts(self, hill: Standings) -> None:
         kept = {attempt.name for _, attempt in self.residents(hill)}

@@ -38,10 +38,11 @@ class Daemon:
         patience_seconds: float,
         host: WorldHost | None = None,
         reports: bool = False,
+        cores: int = 1,
     ) -> None:
         self.campaigns: dict[str, Campaign] = {}
         self._client, self._store, self._stop, self._host = client, store, stop, host
-        self._patience_seconds, self._reports = patience_seconds, reports
+        self._patience_seconds, self._reports, self._cores = patience_seconds, reports, cores
         self._follow_up_timer, self._report_timer = Timer(CHORE_SECONDS), Timer(REPORT_SECONDS)
         self._world_timer, self._sign_of_life_timer = Timer(WORLD_REPORT_SECONDS), Timer(VISIT_SECONDS)
         self._opened_at, self._next_listing = math.inf, 0.0
@@ -88,7 +89,8 @@ class Daemon:
         self._opened_at = min(self._opened_at, time.monotonic())
         self._store.delete_abandoned(keys, time.time())
         self.campaigns = {
-            key: self.campaigns.get(key) or Campaign(key, self._client, self._store, self._patience_seconds)
+            key: self.campaigns.get(key)
+            or Campaign(key, self._client, self._store, self._patience_seconds, self._cores)
             for key in keys
         }
         self._back_off = 0
@@ -123,7 +125,7 @@ class Daemon:
             campaign.breed(run, TURN_SECONDS, self.heartbeat)
         if not self._stop.is_set() and is_time_to_try(campaign.ledger, time.time()):
             others = self._host.candidates(campaign.key, hill.terms.rules) if self._host else []
-            campaign.offer(run, hill, others, time.time())
+            campaign.offer(run, hill, others, time.time(), self.heartbeat)
         return VISIT_SECONDS if campaign.is_resting(time.time()) else 0
 
     def _report(self) -> None:

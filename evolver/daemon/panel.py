@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from statistics import fmean
 
 import mars
+from evolver.daemon.published import Published
 from evolver.daemon.standings import Standings
 from evolver.designs import designs_for
 from evolver.genome import Genome
-from hillclient import Client, RefusedError
 
 PANEL_SIZE = 60  # a classic hill whole, and the top of a larger one
 FEW_OPPONENTS = 4
@@ -21,21 +20,9 @@ class Panel:
     def __init__(self) -> None:
         self.published: dict[int, Genome] = {}
 
-    def fetch(self, client: Client, hill: Standings) -> None:
-        """Each warrior's code is asked for once."""
+    def fetch(self, published: Published, hill: Standings) -> None:
         wanted = [row.warrior_id for row in hill.standings if row.is_open][:PANEL_SIZE]
-        self.published = {each: self.published[each] for each in wanted if each in self.published}
-        load_file_rules = replace(hill.terms.rules, dialect="94")
-        for warrior_id in sorted(set(wanted) - set(self.published)):
-            try:
-                warrior = mars.assemble(client.load_file(warrior_id), load_file_rules)
-            except mars.AssemblyError:  # the rules changed since the standings were read
-                continue
-            except RefusedError as error:
-                if error.is_passing:
-                    raise
-                continue
-            self.published[warrior_id] = Genome.of(warrior)
+        self.published = dict(published.genomes(wanted))
 
     @property
     def is_small(self) -> bool:

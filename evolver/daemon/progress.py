@@ -8,12 +8,15 @@ from hillclient import Json
 CURVE_POINTS = 100
 SHOWN_ANCESTORS = 15
 SHOWN_ATTEMPTS = 15
-SHOWN_OF_AN_ATTEMPT = ("at", "name", "breeder", "outcome", "expected", "score", "rank", "note")
+SHOWN_OF_AN_ATTEMPT = ("at", "name", "breeder", "family", "outcome", "expected", "score", "rank", "note")
 
 
 def progress_of(campaign: Campaign, now: float) -> Json:
     ledger, state, hill = campaign.ledger, campaign.state, campaign.hill
     status, note = _status(campaign, now)
+    if campaign.near_copies:
+        family, original = next(iter(campaign.near_copies.items()))
+        note = f"{note} Its best {family} is a near copy of warrior {original}, and is not sent.".strip()
     report: Json = {
         "key": campaign.key,
         "status": status,

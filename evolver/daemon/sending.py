@@ -4,7 +4,8 @@ A trial gives the real result and leaves no mark on the hill, so only a sure ent
 """
 
 from evolver.daemon.ledger import Attempt, Ledger
-from evolver.daemon.screening import replaced_under_cap, score_to_beat
+from evolver.daemon.places import place_for
+from evolver.daemon.published import Published
 from evolver.daemon.standings import Standings
 from hillclient import Client, Json, RefusedError
 
@@ -12,15 +13,15 @@ KEPT_OPPONENTS = 200
 MAX_NOTE_CHARACTERS = 300
 
 
-def advance(attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str) -> None:
+def advance(
+    attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str, published: Published
+) -> None:
     """Take the next step. A temporary error is raised, and the step can then be repeated."""
     try:
         if attempt.challenge_id:
             _collect(attempt, client.report(attempt.challenge_id))
-        elif attempt.outcome == "on trial":
-            attempt.challenge_id = client.submit(key, attempt.source, trial=True, evolved=True)["id"]
         else:
-            _challenge(attempt, ledger, key, client, password)
+            _send(attempt, ledger, key, client, password, published)
     except RefusedError as error:
         if error.is_passing:
             raise
@@ -41,16 +42,27 @@ def _collect(attempt: Attempt, report: Json) -> None:
             attempt.outcome, attempt.note = "held back", "Its trial won no place."
 
 
-def _challenge(attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str) -> None:
+def _send(
+    attempt: Attempt, ledger: Ledger, key: str, client: Client, password: str, published: Published
+) -> None:
+    """Submit the trial or the challenge, going by the hill as it is now."""
     hill = Standings.model_validate(client.standings(key))
     own = ledger.residents(hill)
     for rank, row in enumerate(hill.standings, start=1):
         if (row, attempt) in own:  # it was accepted, and the answer was lost
             attempt.outcome, attempt.rank = "entered", rank
             return
-    if (attempt.score or 0) < (bar := score_to_beat(hill, ledger, attempt.breeder)):
-        attempt.outcome, attempt.note = "held back", f"It needed {bar:.1f} points to be worth a place."
+    if not attempt.genome or hill.terms.rules != published.rules:
+        attempt.outcome, attempt.note = "held back", "The hill's rules changed."
         return
-    replaces = [row.warrior_id for row in replaced_under_cap(hill, ledger)]
-    accepted = client.submit(key, attempt.source, evolved=True, replaces=replaces, password=password)
-    attempt.challenge_id = accepted["id"]
+    ledger.note_originals(hill)
+    place = place_for(attempt.genome, attempt.kin, hill, ledger)
+    is_trial = attempt.outcome == "on trial"
+    if original := published.original_of(attempt.genome, ledger.originals):
+        attempt.outcome, attempt.note = "held back", f"It is a near copy of warrior {original}."
+    elif not is_trial and (attempt.score or 0) < place.bar:
+        attempt.outcome, attempt.note = "held back", f"It needed {place.bar:.1f} points to be worth a place."
+    else:
+        attempt.challenge_id = client.submit(
+            key, attempt.source, trial=is_trial, evolved=True, replaces=place.replaces, password=password
+        )["id"]

@@ -17,9 +17,15 @@ class Resident(BaseModel):
     def is_evolved(self) -> bool:
         return self.origin == "evolved"
 
+    @property
+    def is_starter(self) -> bool:
+        return self.origin == "starter"
+
 
 class Terms(BaseModel):
     rules: Rules
+    size: int | None = None
+    """None on an infinite hill."""
 
 
 class Standings(BaseModel):
@@ -31,6 +37,10 @@ class Standings(BaseModel):
     number: int
     standings: list[Resident]
     """Best first."""
+
+    @property
+    def is_full(self) -> bool:
+        return 0 < (self.terms.size or 0) <= len(self.standings)
 
     @property
     def why_closed(self) -> str | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evolver.daemon.screening import Candidate
+from evolver.daemon.screening import Candidate, candidates_of
 from evolver.files import write_whole
 from evolver.saved import read_at_most
 from evolver.timer import Timer
@@ -69,8 +69,7 @@ class WorldHost:
     def candidates(self, key: str, rules: Rules) -> list[Candidate]:
         if (key, rules) != (self.world.key, self.world.rules):
             return []
-        breeder = f"the {self.preset} world"
-        return [Candidate(genome, breeder, family) for genome, family in self.world.champions()]
+        return candidates_of(f"the {self.preset} world", self.world.champions(), rules)
 
 
 def open_host(preset: str, folder: Path) -> WorldHost:

@@ -31,6 +31,8 @@ class Sent(BaseModel):
     name: Text
     breeder: Text = ""
     """The method or the world that it comes from."""
+    family: Text = ""
+    """What it does when it runs alone, such as "swarming-clear"."""
     outcome: Literal["on trial", "held back", "challenging", "entered", "turned away", "failed"]
     expected: FiniteFloat
     score: FiniteFloat | None = None

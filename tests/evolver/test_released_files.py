@@ -37,7 +37,9 @@ def read_json(path):
 def parse(content):
     """The first release had no formula and no custom rules."""
     usual = {"formula": "(W*W-1)/S", "custom_rules": None, "family_champions": {}}
-    return json.loads(content, object_hook=lambda part: usual | part | {"tried": set(part.get("tried", ()))})
+    return json.loads(
+        content, object_hook=lambda part: part and usual | part | {"tried": set(part.get("tried", ()))}
+    )
 
 
 def read_world(path):
@@ -81,8 +83,10 @@ def test_a_daemons_state_opens_whole_and_resumes(tmp_path):
 
     store.save_ledger("again", ledger)
     store.save_run("again", state)
-    for part in ("ledger", "run"):
-        assert read_json(folder / f"hills/{part}-again.json") == read_json(folder / f"hills/{part}-test.json")
+    assert read_json(folder / "hills/run-again.json") == read_json(folder / "hills/run-test.json")
+    again = read_json(folder / "hills/ledger-again.json")
+    assert (again.pop("originals"), again["attempts"][0].pop("family")) == ([], "")
+    assert again == read_json(folder / "hills/ledger-test.json")
     Run(state, threads=1).until(generation=3)
     assert [record.generation for record in state.history] == [0, 1, 2]
 

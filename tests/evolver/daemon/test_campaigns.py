@@ -1,16 +1,21 @@
 """The daemon against a real web server. The test takes its turns, and fights what it sends."""
 
+import shutil
 import threading
 from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
 
 import pytest
 from flask import request
 
 import mars
-from evolver.daemon import loop, screening
+from evolver.daemon import loop, panel, places, screening, sending
 from evolver.daemon.ledger import Store
 from evolver.daemon.world_host import WorldHost
 from evolver.genome import Genome
+from evolver.genome.families import families_of
+from evolver.search.run import Run
 from hill.koth.admin import change_details, change_terms
 from hill.koth.hills import find_hill
 from hill.reports import evolver_store
@@ -84,6 +89,9 @@ def test_a_bred_warrior_enters_with_its_source_and_lineage_and_is_sent_once(data
     source = app.test_client().get(f"/api/warriors/{row.warrior_id}/source").text
     assert (row.rank, row.account) == (1, "Corehill evolver")
     assert "Lineage, newest first: #" in source
+    [family] = families_of([Genome.of(mars.assemble(source, NANO))], NANO)
+    assert f"Family: {family}." in source
+    assert family in app.test_client().get("/evolver").text.partition("What it sent")[2]
     assert len(history(database)) == 5
     report = shown(app)
     assert (report["places"], report["opponents"], report["sent"][0]["outcome"]) == (1, 5, "entered")
@@ -106,8 +114,8 @@ def test_it_finds_a_place_where_nothing_is_published(database, app, start, terms
 def test_a_warrior_that_fails_its_trial_leaves_no_mark(database, app, start, monkeypatch):
     make_hill(database, size=5)
     fill(database, [bomber(number) for number in range(5)])
-    dud = screening.Candidate(Genome.of(mars.assemble(loser(), NANO)), "a test", [])
-    monkeypatch.setattr(screening, "screen", lambda *_: (dud, 300.0))
+    dud = screening.Candidate(Genome.of(mars.assemble(loser(), NANO)), "a test", "other", [])
+    monkeypatch.setattr(screening, "worth_a_trial", lambda *_: [(dud, 300.0)])
     with start() as daemon:
         play(daemon, database, turns=3)
     assert len(history(database)) == 5
@@ -188,6 +196,7 @@ def test_a_guest_resumes_and_replaces_its_own_warrior_under_a_cap(database, star
         generation = daemon.campaigns["test"].state.generation
     [first], ages = evolved(database), sorted(row.age for row in table(database))
     monkeypatch.setattr(screening, "WORTHWHILE_POINTS", -300)
+    monkeypatch.setattr(places, "_clearly_above", lambda row: 0)
     with start(token=None) as daemon:
         daemon.take_turn()
         assert daemon.campaigns["test"].state.generation == generation
@@ -235,6 +244,115 @@ def test_a_challenge_whose_answer_is_lost_enters_once(database, app, start):
     assert not fates
     assert [sent["outcome"] for sent in shown(app)["sent"]] == ["entered"]
     assert len(history(database)) == 5
+
+
+CLEAR = "spl #0, <-9\nmov.i 3, <-1\nmov.i 2, <-2\ndjn.f -2, <-23\ndat #7, #-17\n"
+RETUNED_CLEAR = CLEAR.replace("-23", "-31")
+OTHER_CLEAR = "spl #-20, }31\nmov.i {9, {-1\nmov.i >15, {-2\njmp -2, >33\n"
+
+
+@pytest.fixture
+def offering(monkeypatch):
+    """Offers these sources to the hill in place of the run's champions, and waits for the outcome."""
+    monkeypatch.setattr(screening, "PAUSE_SECONDS", 0)
+
+    def offer(daemon, database, *sources):
+        champions = [(Genome.of(mars.assemble(source, NANO)), []) for source in sources]
+        candidates = screening.candidates_of("a test", champions, NANO)
+        monkeypatch.setattr("evolver.daemon.campaign.candidates_of", lambda *_: candidates)
+        monkeypatch.setattr("evolver.daemon.campaign.Campaign.breed", lambda *_: None)
+        for campaign in daemon.campaigns.values():
+            campaign._screened = None
+        play(daemon, database, turns=len(sources) + 1)
+
+    return offer
+
+
+def test_a_new_family_replaces_a_stronger_second_of_another(database, app, start, offering):
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(4)] + [bomber(1)], publish=True)
+    with start() as daemon:
+        offering(daemon, database, CLEAR, OTHER_CLEAR)
+        best, second = evolved(database)
+        offering(daemon, database, "mov.i #0, 1")
+    newcomer, *earlier = shown(app)["sent"]
+    assert earlier[0]["family"] == earlier[1]["family"] != newcomer["family"]
+    assert {row.name for row in evolved(database)} == {best.name, newcomer["name"]}
+    assert newcomer["score"] < second.score
+    assert not problems(database)
+
+
+def test_no_near_copy_is_sent_of_a_warrior_outside_the_panel_even_after_it_has_left(
+    database, app, start, offering, monkeypatch
+):
+    monkeypatch.setattr(panel, "PANEL_SIZE", 0)
+    make_hill(database, size=10)
+    fill(database, [loser(1), loser(2), f";name Broom\n;password sesame\n{CLEAR}"], publish=True)
+    [broom] = [row.warrior_id for row in table(database) if row.name == "Broom"]
+    with start() as daemon:
+        offering(daemon, database, RETUNED_CLEAR)
+        assert f"near copy of warrior {broom}" in shown(app)["note"]
+        daemon._client.submit("test", loser(3), replaces=[broom], password="sesame")
+        work_off(database)
+        assert broom not in [row.warrior_id for row in table(database)]
+    with start() as daemon:
+        offering(daemon, database, RETUNED_CLEAR, OTHER_CLEAR)
+        assert [each.genome for each in daemon.campaigns["test"].ledger.attempts] == [
+            Genome.of(mars.assemble(OTHER_CLEAR, NANO))
+        ]
+
+
+def test_a_warrior_that_is_published_during_the_trial_holds_its_near_copy_back(
+    database, app, start, offering, monkeypatch
+):
+    make_hill(database, size=10)
+    fill(database, [loser(1), loser(2)], publish=True)
+    waiting, collect = [CLEAR], sending._collect
+
+    def publish_and_collect(attempt, report):
+        fill(database, [waiting.pop()] if waiting else [], publish=True)
+        collect(attempt, report)
+
+    monkeypatch.setattr(sending, "_collect", publish_and_collect)
+    with start() as daemon:
+        offering(daemon, database, RETUNED_CLEAR)
+    [sent] = shown(app)["sent"]
+    assert (sent["outcome"], evolved(database)) == ("held back", [])
+    assert sent["score"] and "near copy" in sent["note"]
+
+
+def test_a_starter_is_nobodys_warrior(database, start, offering):
+    make_hill(database, size=10)
+    fill(database, [loser(1), CLEAR], origin=Origin.STARTER)
+    with start() as daemon:
+        offering(daemon, database, RETUNED_CLEAR)
+    assert len(evolved(database)) == 1
+
+
+def test_the_same_breeding_uses_the_same_patience_on_one_core_and_on_two(database, start):
+    make_hill(database, size=10)
+    fill(database, [bomber(number) for number in range(4)], publish=True)
+    with start() as daemon:
+        daemon.take_turn()
+        campaign = daemon.campaigns["test"]
+        state, spent = campaign.prepare(campaign.hill).state, []
+        for cores in (1, 2):
+            campaign.ledger.unprovoked_seconds = 0
+            campaign.breed(Run(deepcopy(state), cores), 0, lambda: False)
+            spent.append(campaign.ledger.unprovoked_seconds)
+    assert spent[0] == spent[1] > 0
+
+
+def test_a_released_daemon_learns_the_family_of_what_it_sent(database, app, start, tmp_path):
+    shutil.copytree(Path(__file__).parents[2] / "released/evolver/daemon", tmp_path, dirs_exist_ok=True)
+    make_hill(database, size=10)
+    fill(database, [loser(number) for number in range(4)], publish=True)
+    with start() as daemon:
+        play(daemon, database)
+        campaign = daemon.campaigns["test"]
+    first = campaign.ledger.attempts[0]
+    assert [shown(app)["sent"][-1]["family"]] == families_of([first.genome], NANO)
+    assert (first.name, campaign.trouble) == ("Bred test 09875e", None)
 
 
 class Aquarium:

@@ -1,0 +1,28 @@
+"""Score the daemon's candidates and residents on one sample, so that they compare. Start at Scorer."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from evolver.genome import Genome
+from evolver.search.arena import Arena
+from mars import Rules
+
+KEPT_SCORES = 1000
+
+
+class Scorer:
+    """Each genome is fought once, on a fresh sample: a champion was chosen for its luck on the run's."""
+
+    def __init__(self, rules: Rules, opponents: Sequence[Genome], rounds: int, threads: int) -> None:
+        self.opponents = list(opponents)
+        self._arena = Arena(rules, opponents, threads)
+        self._sample = self._arena.sample(rounds, Random())
+        self._scores: dict[Genome, float] = {}
+
+    def score(self, genome: Genome, heartbeat: Callable[[], None]) -> float:
+        if genome not in self._scores:
+            if len(self._scores) >= KEPT_SCORES:
+                self._scores.clear()
+            self._arena.heartbeat = heartbeat
+            [self._scores[genome]] = self._arena.score([genome], self._sample)
+        return self._scores[genome]
