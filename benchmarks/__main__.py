@@ -15,6 +15,7 @@ BENCHMARKS = (
     ["challenges", archive],
     ["pages", archive, "--rounds=1"],
     ["importing", archive],
+    ["hill_growth", archive],
     ["exports"],
     ["search"],
     ["replay"],

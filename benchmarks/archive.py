@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import random
+from dataclasses import replace
 from pathlib import Path
 
 import mars
@@ -23,6 +25,22 @@ def warriors_of(archive: Path, hill: str) -> list[mars.Warrior]:
     folders = [archive / hill, *archive.glob(f"{hill}-top")]
     entries = (entry for folder in folders for entry in mars.read_folder(folder, mars.Rules.named(hill)))
     return [entry.warrior for entry in entries if entry.warrior]
+
+
+def entrants(folder: Path, rules: mars.Rules, count: int) -> list[mars.Warrior]:
+    """Distinct warriors, since twins share their matches. A short archive is filled up with variants."""
+    rng = random.Random(count)
+    archive = [file.warrior for file in mars.read_folder(folder, rules) if file.warrior]
+    rng.shuffle(archive)
+    distinct = {warrior.digest: warrior for warrior in archive}
+    while len(distinct) < count:
+        parent = rng.choice(archive)
+        code = list(parent.code)
+        line = rng.randrange(len(code))
+        code[line] = code[line]._replace(b=rng.randrange(rules.core_size))
+        child = replace(parent, code=tuple(code))
+        distinct[child.digest] = child
+    return list(distinct.values())[:count]
 
 
 def tuning_half(archive: Path, hill: str) -> list[mars.Warrior]:

@@ -1,7 +1,4 @@
-"""The whole `corehill hill import` command against its bare round robin, and how long other writers wait.
-
-Then the growth of a challenge and of `verify` with the size of the hill.
-"""
+"""The whole `corehill hill import` command against its bare round robin, and how long other writers wait."""
 
 import os
 import subprocess
@@ -15,22 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 import mars
-from benchmarks.archive import options_parser
-from benchmarks.tournament import entrants
-from hill.koth.hills import create_hill, find_hill
-from hill.koth.submit import Submission, submit
-from hill.koth.verify import verify_hill
+from benchmarks.archive import entrants, options_parser
+from hill.koth.hills import create_hill
 from hill.rules.code import Code
 from hill.rules.fighting import MatchRules, fight_matches
 from hill.rules.terms import Terms
 from hill.settings import load_settings
 from hill.storage.database import Database
-from worker.loop import Worker
 
 KEY = "bench"
 TERMS = Terms.named("nano", size=None)
 PROBE_SECONDS = 0.25
-CHALLENGES = 5
 
 
 class Timing(NamedTuple):
@@ -77,24 +69,8 @@ def import_beside_a_writer(database: Database, folder: Path) -> tuple[Timing, fl
     return Timing(time.perf_counter() - began, processor), longest
 
 
-def seconds_to_verify(database: Database) -> float:
-    began = time.process_time()
-    with database.read() as session:
-        if problems := list(verify_hill(session, find_hill(session, KEY))):
-            raise SystemExit(problems[0])
-    return time.process_time() - began
-
-
-def seconds_to_challenge(database: Database, warriors: list[mars.Warrior]) -> float:
-    began = time.process_time()
-    for warrior in warriors:
-        submit(database, Submission(warrior.load_file(), KEY, publish=True))
-        Worker(database).drain()
-    return (time.process_time() - began) / len(warriors)
-
-
-def measure(warriors: list[mars.Warrior], challengers: list[mars.Warrior]) -> tuple[float, float]:
-    """Print one row. Returns a challenge's time for each resident, and verify's for each match."""
+def measure(warriors: list[mars.Warrior]) -> None:
+    """Print one row."""
     size, bare = len(warriors), bare_round_robin(warriors)
     with (
         tempfile.TemporaryDirectory() as name,
@@ -109,9 +85,6 @@ def measure(warriors: list[mars.Warrior], challengers: list[mars.Warrior]) -> tu
         ours, longest = import_beside_a_writer(database, folder)
         ratios = " | ".join(f"{own / peer:.2f}" for own, peer in zip(ours, bare, strict=True))
         print(f"| {size:,} | {ratios} | {longest:.2f} s |", flush=True)
-        verifying = seconds_to_verify(database) / (size * (size - 1) / 2)
-        seconds_to_challenge(database, challengers[:1])  # the first after an import sums the totals
-        return seconds_to_challenge(database, challengers[1:]) / size, verifying
 
 
 def main() -> None:
@@ -125,13 +98,8 @@ def main() -> None:
         + "| --- " * 4
         + "|"
     )
-    costs = {}
     for size in options.sizes:
-        warriors = entrants(Path(options.archive, "nano"), TERMS.rules, size + CHALLENGES)
-        costs[size] = np.array(measure(warriors[:size], warriors[size:]))
-    print("\n| Warriors | A challenge, for each resident | `verify`, for each match |\n" + "| --- " * 3 + "|")
-    for size, cost in costs.items():
-        print(f"| {size:,} | " + " | ".join(f"{each:.2f}" for each in cost / costs[options.sizes[0]]) + " |")
+        measure(entrants(Path(options.archive, "nano"), TERMS.rules, size))
 
 
 if __name__ == "__main__":

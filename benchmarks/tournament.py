@@ -1,38 +1,20 @@
 """Time the whole `corehill tournament run` command: against exhaust-ma, and as a class grows."""
 
 import os
-import random
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
 import click
 
 import mars
-from benchmarks.archive import DEFAULT_ARCHIVE
+from benchmarks.archive import DEFAULT_ARCHIVE, entrants
 from benchmarks.exhaust import seconds_for
 
 THREADS = 2
-
-
-def entrants(folder: Path, rules: mars.Rules, count: int) -> list[mars.Warrior]:
-    """Distinct warriors, since twins share their matches. A short archive is filled up with variants."""
-    rng = random.Random(count)
-    archive = [file.warrior for file in mars.read_folder(folder, rules) if file.warrior]
-    rng.shuffle(archive)
-    distinct = {warrior.digest: warrior for warrior in archive}
-    while len(distinct) < count:
-        parent = rng.choice(archive)
-        code = list(parent.code)
-        line = rng.randrange(len(code))
-        code[line] = code[line]._replace(b=rng.randrange(rules.core_size))
-        child = replace(parent, code=tuple(code))
-        distinct[child.digest] = child
-    return list(distinct.values())[:count]
 
 
 def run(warriors: list[mars.Warrior], rules_name: str, rounds: int) -> tuple[float, float]:

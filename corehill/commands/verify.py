@@ -1,5 +1,6 @@
 """`corehill verify`: Check all standings against the stored matches."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -15,6 +16,7 @@ from hill.storage.models import Hill, Snapshot
 @data_option
 def command(data: Path | None) -> None:
     """Recompute all standings, past and present, from the stored matches."""
+    gc.freeze()  # a large hill causes many full collections, and each would search all the modules
     wrong = 0
     with open_database(data=data, create=False) as database, database.read() as session:
         for hill in session.scalars(select(Hill).where(EXISTS).order_by(Hill.id)).all():

@@ -60,7 +60,3 @@ def last_sender_of(session: Session, hill_id: int) -> str | None:
             .limit(1)
         )
     )
-
-
-def scorecards_of(session: Session, hill_id: int) -> Sequence[bytes]:
-    return session.scalars(select(Resident.scorecard).where(Resident.hill_id == hill_id)).all()

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import bindparam, case, delete, exists, insert, select, update
@@ -10,19 +12,20 @@ from sqlalchemy.orm import Session, aliased, joinedload
 
 from hill.accounts.evolver import is_evolver
 from hill.accounts.senders import sender_in
-from hill.koth.contenders import last_sender_of, residents_of, scorecards_of
+from hill.koth.contenders import last_sender_of, residents_of
 from hill.koth.hills import lock_hill
 from hill.koth.import_judge import arrivals_of, keep_scorecard, rank_import
 from hill.koth.private_tries import NO_ENTRIES_LEFT, left_out_note, others_private, pay, sampled_note
 from hill.koth.schedule import pairings_for, start_next, start_ready_imports
 from hill.koth.steps import load_totals, remove_residents, results_of_job, store_totals
+from hill.koth.stored_duels import duels_between, scorecards_of
 from hill.queue.jobs import abandon, add_matches
 from hill.rules.kinds import MatchResult, Ranker
 from hill.rules.sampling import scaled
 from hill.rules.scoring import TableRow
 from hill.rules.states import State
 from hill.rules.terms import Terms
-from hill.rules.totals import TotalsRanker, suits_totals
+from hill.rules.totals import TotalsRanker, is_large_hill, suits_totals
 from hill.rules.verdict import SHARE_NOTE, Contender, Verdict, decide
 from hill.storage import snapshots
 from hill.storage.models import Challenge, Hill, Job, Kind, Match, Origin, Resident, Status, Warrior
@@ -130,7 +133,7 @@ def _judge_import(session: Session, hill: Hill, step: Challenge, job: Job) -> bo
 def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool:
     """Rank the hill after this challenge. Returns False if missing matches had to be queued first."""
     now, terms, warrior, is_trial = utc_now(), hill.terms, challenge.warrior, challenge.kind is Kind.TRIAL
-    is_large = suits_totals(terms, hill.population)
+    is_large = is_large_hill(terms, hill.population)
     everyone = residents_of(session, hill.id, with_scorecards=not is_large)
     challenger = _challenger(session, challenge)
     is_evolved = challenger is not None and challenger.is_evolved
@@ -155,12 +158,14 @@ def _judge(session: Session, hill: Hill, challenge: Challenge, job: Job) -> bool
     scorecard = terms.kind.scorecard(matches)
     ids = [contender.id for contender in (*residents, challenger) if contender]
     ranker: Ranker
-    if is_large:
-        ranker = TotalsRanker(
-            terms, load_totals(session, hill), scorecard, lambda: scorecards_of(session, hill.id)
-        )
+    if suits_totals(terms, hill.population):
+        stored = partial(scorecards_of, session, hill.id), partial(duels_between, session)
+        ranker = TotalsRanker(terms, load_totals(session, hill), scorecard, *stored)
     else:
-        ranker = terms.kind.ranker(ids, [*(row.scorecard for row in everyone.values()), scorecard], matches)
+        scorecards = (
+            scorecards_of(session, hill.id) if is_large else [row.scorecard for row in everyone.values()]
+        )
+        ranker = terms.kind.ranker(ids, chain(scorecards, [scorecard]), matches)
     if left_out:  # they keep their places, and the others compete for the rest
         terms = terms.changed(size=max(terms.places - len(left_out), 1))
         notes.append(left_out_note(len(left_out)))

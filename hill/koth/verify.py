@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from sqlalchemy import and_, exists, not_, select
@@ -10,6 +11,7 @@ from sqlalchemy.orm import Session
 from hill.koth.contenders import CONTENDER_COLUMNS, contender_from
 from hill.koth.import_judge import arrivals_of
 from hill.koth.steps import results_of_job
+from hill.koth.stored_duels import duels_between
 from hill.rules.importing import by_first_entrant, decide_import, play_melees
 from hill.rules.kinds import MatchResult, Ranker
 from hill.rules.kinds.duels import duels_against
@@ -112,9 +114,8 @@ def _replay_step(
     ranker: Ranker
     if suits_totals(terms, len(residents)):
         own = rebuilt.scorecards[challenger.id] if challenger else b""
-        ranker = TotalsRanker(
-            terms, rebuilt.totals, own, lambda: [rebuilt.scorecards[each.id] for each in residents]
-        )
+        scorecards = [rebuilt.scorecards[each.id] for each in residents]
+        ranker = TotalsRanker(terms, rebuilt.totals, own, lambda: scorecards, partial(duels_between, session))
     else:
         ranker = terms.kind.ranker(
             list(contenders), [rebuilt.scorecards[each] for each in contenders], matches

@@ -25,13 +25,17 @@ def _take_steps(points: Points, self_fights: bool) -> tuple[Floats, Floats, Floa
     count = len(points)
     steps = max(1, count // SMALLEST_GROUP)
     groups, shares = np.zeros((2, steps, count))
-    total = np.zeros(count)
-    for step in range(1, steps + 1):
-        best = np.argsort(-total, kind="stable")[: count // step]
-        groups[step - 1, best] = 1
-        opponents = np.maximum(len(best) - groups[step - 1] * (not self_fights), 1)
+    total, against_group = np.zeros(count), points.sum(axis=1)
+    last_group = np.ones(count)
+    for step, group in enumerate(groups, 1):
+        group[np.argsort(-total, kind="stable")[: count // step]] = 1
+        # A group is mostly part of the last, so only the difference is summed.
+        against_group += points.compress(group > last_group, axis=1).sum(axis=1)
+        against_group -= points.compress(group < last_group, axis=1).sum(axis=1)
+        opponents = np.maximum(count // step - group * (not self_fights), 1)
         shares[step - 1] = 1 / (step * opponents)
-        total += points.take(best, axis=1).sum(axis=1) / (step * opponents)
+        total += against_group / (step * opponents)
+        last_group = group
     weight = sum(1 / step for step in range(1, steps + 1))
     return total / weight, shares / weight, groups
 

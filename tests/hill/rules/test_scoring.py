@@ -14,7 +14,7 @@ from mars.analysis.margins import margin, margin_text
 
 def duels(terms, results):
     ids = sorted({each for result in results for each in result[:2]})
-    return DuelResults(terms, ids, np.array(results, DUEL)).table(ids)
+    return DuelResults(terms, ids, [np.array(results, DUEL)]).table(ids)
 
 
 def random_results(count, rounds, rng):
@@ -29,7 +29,7 @@ def test_a_self_fight_counts_as_one_more_opponent():
 
 
 def test_the_older_warrior_wins_an_exact_tie():
-    results = DuelResults(Terms.named("nano"), [1, 2], np.array([(1, 2, 50, 42)], DUEL))
+    results = DuelResults(Terms.named("nano"), [1, 2], [np.array([(1, 2, 50, 42)], DUEL)])
     assert [row.warrior_id for row in results.table([2, 1])] == [2, 1]
     assert [row.warrior_id for row in results.table([1, 2])] == [1, 2]
 
@@ -59,6 +59,19 @@ def test_scores_equal_the_rule_written_out(count, ranking):
         {each: totals[each] / weight for each in order}
     )
     assert [row.score for row in table] == sorted((row.score for row in table), reverse=True)
+
+
+@pytest.mark.parametrize("rounds", [9, 255, 256, 70_000])
+def test_the_size_of_the_blocks_changes_no_table(monkeypatch, rounds):
+    terms = Terms.named("nano", size=None, rounds=rounds, ranking="koenigstuhl")
+    results, ids = random_results(110, rounds, random.Random(rounds)), range(3, 110)
+    scorecards = [np.array([result], DUEL).tobytes() for result in results]
+    whole = terms.kind.ranker(ids, scorecards, [])(ids)
+    monkeypatch.setattr("hill.rules.kinds.duels.BLOCK_DUELS", 1000)
+    assert terms.kind.ranker(ids, scorecards, [])(ids) == whole
+    assert sum(row.wins for row in whole) == pytest.approx(sum(row.losses for row in whole))
+    won = sum(wins for first, second, wins, _ in results if first == 109 and second >= 3)
+    assert next(row.wins for row in whole if row.warrior_id == 109) == pytest.approx(100 * won / rounds / 106)
 
 
 def test_a_melee_pays_by_the_number_of_survivors():
