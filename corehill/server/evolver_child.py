@@ -80,4 +80,4 @@ def _end_process_group(leader_id: int) -> None:
     """A child that crashed or was killed could not end the processes that it breeds in."""
     if hasattr(os, "killpg"):
         with suppress(ProcessLookupError, PermissionError):  # none is left
-            os.killpg(leader_id, signal.SIGTERM)
+            os.killpg(leader_id, signal.SIGKILL)
