@@ -16,6 +16,7 @@ BENCHMARKS = (
     ["pages", archive, "--rounds=1"],
     ["importing", archive],
     ["hill_growth", archive],
+    ["features", archive],
     ["exports"],
     ["search"],
     ["replay"],

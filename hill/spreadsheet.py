@@ -12,13 +12,9 @@ FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*+\"*+[=+\-@\uff1
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-class OwnText(str):
-    """A cell that holds nothing that a user wrote, such as pMARS's options. It is written as it is."""
-
-
 def safe_cell(cell: Cell) -> Cell:
     """Users' text that would run as a formula gets an apostrophe before it. Numbers stay numbers."""
-    if not isinstance(cell, str) or isinstance(cell, OwnText):
+    if not isinstance(cell, str):
         return cell
     return FORMULA_START.sub("'", CONTROL_CHARACTERS.sub(" ", cell))
 
@@ -29,6 +25,11 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
+    return csv_text_as_is(map(safe_cell, row) for row in rows)
+
+
+def csv_text_as_is(rows: Iterable[Iterable[Cell]]) -> str:
+    """For a very large file, whose writer has put each cell with users' text through safe_cell() itself."""
     out = io.StringIO()
-    csv.writer(out).writerows(map(safe_cell, row) for row in rows)
+    csv.writer(out).writerows(rows)
     return out.getvalue()

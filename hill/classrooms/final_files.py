@@ -69,14 +69,7 @@ def fill_gradebook(
 
 
 def matches_csv(database: Database, final: Final) -> Iterator[bytes]:
-    """It reads the results as it goes, each part in a transaction of its own, as a download may be slow."""
-    results: dict[str, object] = {}
-    for key, parts in groupby(stage_parts(final), key=lambda part: part.key):
-        if key.startswith("round-robin/"):
-            results[key] = _PartByPart(database, final, key)
-        else:
-            [(_, results[key])] = _with_tallies(database, final, parts)
-    return sheets.stream_matches_csv(final.tournament, cast(Results, results), final.outcome)
+    return sheets.stream_matches_csv(final.tournament, _results_on_demand(database, final), final.outcome)
 
 
 def bundle_json(database: Database, final: Final) -> bytes:
@@ -90,18 +83,25 @@ def bundle_json(database: Database, final: Final) -> bytes:
 
 
 def report_html(database: Database, title: str, final: Final) -> bytes:
-    """The report shows every pairing's score, so it does need all results at once."""
-    parts = defaultdict(list)
-    for part, tallies in _with_tallies(database, final, stage_parts(final)):
-        parts[part.key].append(tallies)
-    results = {key: np.concatenate(parts.pop(key)) for key in list(parts)}
-    return report.render(title, final.tournament, results, final.outcome, None)
+    return report.render(title, final.tournament, _results_on_demand(database, final), final.outcome, None)
+
+
+def _results_on_demand(database: Database, final: Final) -> Results:
+    """A round robin's are read when used, each part in its own transaction, as a download may be slow."""
+    results: dict[str, object] = {}
+    for key, parts in groupby(stage_parts(final), key=lambda part: part.key):
+        if key.startswith("round-robin/"):
+            results[key] = _PartByPart(database, final, key, sum(map(len, parts)))
+        else:
+            [(_, results[key])] = _with_tallies(database, final, parts)
+    return cast(Results, results)
 
 
 class _PartByPart:
     """Stands for a round robin's tallies, for a reader that takes one slice for each of its parts in turn."""
 
-    def __init__(self, database: Database, final: Final, key: str) -> None:
+    def __init__(self, database: Database, final: Final, key: str, matches: int) -> None:
+        self.shape = matches, 2, 3
         self.parts = _with_tallies(database, final, (part for part in stage_parts(final) if part.key == key))
 
     def __getitem__(self, matches: slice) -> Tallies:

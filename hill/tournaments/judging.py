@@ -88,10 +88,14 @@ def head_to_head(tournament: Tournament, results: Results) -> Floats:
     """[entry, opponent]: the round robin's scores, as a mean over the rule sets. Not for a melee."""
     total = np.zeros((len(tournament.entries),) * 2)
     for field in _fields(tournament):
-        stage = round_robin.plan(field)
-        table = np.pad(round_robin.head_to_head(field, stage, _tallies(stage, results)), (0, 1))
-        total += table[np.ix_(field.program_of, field.program_of)]
-    return total / len(tournament.setup.rule_sets)
+        table, done = np.zeros((len(field.programs) + 1,) * 2), 0  # the last row and column are ABSENT's
+        for part in filter(len, round_robin.plan_in_parts(field)):
+            round_robin.add_head_to_head(table, field, part, results[part.key][done : done + len(part)])
+            done += len(part)
+        for row, program in zip(total, field.program_of, strict=True):
+            row += table[program, field.program_of]
+    total /= len(tournament.setup.rule_sets)
+    return total
 
 
 def _fields(tournament: Tournament) -> list[Field]:

@@ -34,9 +34,9 @@ def _part(field: Field, firsts: Indexes) -> Stage:
     return field.stage("round-robin", seats)
 
 
-def head_to_head(field: Field, stage: Stage, tallies: Tallies) -> Floats:
-    """[program, opponent]: the score of one against the other."""
-    return _by_program(stage, tallies @ field.rule_set.outcome_scores() / stage.rounds)
+def add_head_to_head(table: Floats, field: Field, part: Stage, tallies: Tallies) -> None:
+    """Add a part's matches to [program, opponent]: the score of one against the other."""
+    _add_by_program(table, part, tallies @ field.rule_set.outcome_scores() / part.rounds)
 
 
 def score(field: Field, stage: Stage, tallies: Tallies) -> Scores:
@@ -67,8 +67,13 @@ def duel_noise(first_seats: Tallies, outcome_scores: NDArray[np.int64]) -> tuple
 def _by_program(stage: Stage, by_seat: Floats | Tallies) -> Floats:
     """[match, seat] as [program, opponent]. A program that met itself gets the mean of both seats."""
     table = np.zeros((len(stage.warriors),) * 2)
+    _add_by_program(table, stage, by_seat)
+    return table
+
+
+def _add_by_program(table: Floats, stage: Stage, by_seat: Floats | Tallies) -> None:
     first, second = stage.seats.T
     table[first, second] += by_seat[:, 0]
     table[second, first] += by_seat[:, 1]
-    np.fill_diagonal(table, table.diagonal() / 2)
-    return table
+    met_itself = first[first == second]
+    table[met_itself, met_itself] /= 2

@@ -46,6 +46,7 @@ class Export:
         self._client = create_app(database).test_client(use_cookies=False)
         self._waiting: deque[tuple[str, str]] = deque()
         self._files: set[str] = set()
+        self._file_by_url: dict[str, str | None] = {}
 
     def write_to(self, folder: Path) -> int:
         self.file_for(f"/hills/{self._key}")
@@ -70,6 +71,13 @@ class Export:
 
     def file_for(self, url: str) -> str | None:
         """The file that will hold this address of the site, or None if it is left out."""
+        if url.startswith("/matches/"):  # most links are these, so they are refused at once
+            return None
+        if url not in self._file_by_url:
+            self._file_by_url[url] = self._new_file_for(url)
+        return self._file_by_url[url]
+
+    def _new_file_for(self, url: str) -> str | None:
         parts = urlsplit(url)
         query = {
             name: value for name, value in sorted(parse_qsl(parts.query)) if (name, value) != ("page", "1")

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from hill.spreadsheet import OwnText, csv_bytes
+from hill.spreadsheet import csv_bytes
 
 
 def read_back(cell):
@@ -28,10 +28,6 @@ def test_other_cells_are_kept(cell):
 
 def test_control_characters_hide_no_formula():
     assert read_back("\x00=1") == "' =1"
-
-
-def test_our_own_text_is_not_guarded():
-    assert read_back(OwnText("-s 80 -c 800")) == "-s 80 -c 800"
 
 
 @pytest.mark.parametrize("name", ["Imp", "Zoë"])

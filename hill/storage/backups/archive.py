@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import chain
 from typing import IO, Any
@@ -92,17 +92,16 @@ def _is_rows(record: Any) -> bool:
     return {list, dict}.isdisjoint(map(type, chain.from_iterable(record)))
 
 
-def stored_value(column: Column[Any], value: Any) -> Any:
-    """The reverse of _plain()."""
-    if value is not None:
-        match column.type:
-            case LargeBinary():
-                return base64.b64decode(value)
-            case DateTime():
-                return datetime.fromisoformat(value)
-            case Date():
-                return date.fromisoformat(value)
-    return value
+def value_reader(column: Column[Any]) -> Callable[[Any], object] | None:
+    """The reverse of _plain() for this column, or None if JSON holds its values as they are."""
+    match column.type:
+        case LargeBinary():
+            return base64.b64decode
+        case DateTime():
+            return datetime.fromisoformat
+        case Date():
+            return date.fromisoformat
+    return None
 
 
 def _plain(value: object) -> Any:

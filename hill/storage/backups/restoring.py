@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 from sqlalchemy import JSON, Connection, MetaData, Table, insert, select
 from sqlalchemy.exc import OperationalError, StatementError
@@ -11,7 +11,7 @@ from sqlalchemy.schema import AddConstraint, DropConstraint
 from sqlalchemy.types import NullType
 
 from hill.errors import ConflictError, InvalidError
-from hill.storage.backups.archive import DAMAGED, NEWER, Reader, TableHeading, stored_value
+from hill.storage.backups.archive import DAMAGED, NEWER, Reader, TableHeading, value_reader
 from hill.storage.backups.counters import set_last_id
 from hill.storage.database import Database
 from hill.storage.migrations import VERSION_TABLE, changing_schema, is_known, upgrade
@@ -83,16 +83,20 @@ def _load(connection: Connection, stored: MetaData, reader: Reader) -> int:
                 _take_json_as_text(stored.tables[record.table])
                 continue
             table = stored.tables[headings[-1].table]
-            columns = [table.c[name] for name in headings[-1].columns]
-            rows = [
-                {column.key: stored_value(column, value) for column, value in zip(columns, row, strict=True)}
-                for row in record
-            ]
-            connection.execute(insert(table), rows)
-            count += len(rows)
+            connection.execute(insert(table), _stored_rows(table, headings[-1].columns, record))
+            count += len(record)
     for heading in headings:
         set_last_id(connection, stored.tables[heading.table], heading.last_id)
     return count
+
+
+def _stored_rows(table: Table, names: list[str], record: list[list[Any]]) -> list[dict[str, Any]]:
+    rows = [dict(zip(names, row, strict=True)) for row in record]
+    for name in names:
+        if read := value_reader(table.c[name]):
+            for row in rows:
+                row[name] = None if row[name] is None else read(row[name])
+    return rows
 
 
 def _take_json_as_text(table: Table) -> None:

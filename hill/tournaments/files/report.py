@@ -4,6 +4,7 @@ import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hill.rules.seeds import commitment
@@ -52,7 +53,7 @@ def render(
         outcome=outcome,
         private=private,
         commitment=commitment(tournament.seed),
-        matches=sum(map(len, results.values())),
+        matches=sum(tallies.shape[0] for tallies in results.values()),
         heat_size=heat_size,
         has_own_formula=any(each.formula != DEFAULT_FORMULA for each in setup.rule_sets),
         top_score=max(row.score + row.margin for table in outcome.tables.values() for row in table) or 1,
@@ -66,8 +67,8 @@ def render(
 def _duels(tournament: Tournament, results: Results, outcome: Outcome) -> dict[str, object]:
     """The head-to-head table in order of rank, for the page's script."""
     index_of = {entry.entrant: index for index, entry in enumerate(tournament.entries)}
-    order = [index_of[row.entrant] for row in outcome.overall]
-    scores = head_to_head(tournament, results)[order][:, order].round().astype("<u2")
+    order = np.array([index_of[row.entrant] for row in outcome.overall])
+    scores = np.array([row[order].round().astype("<u2") for row in head_to_head(tournament, results)])[order]
     return {
         "entrants": [row.entrant for row in outcome.overall],
         "top": tournament.setup.top_duel_score,

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from hill.rules.fighting import Tallies
-from hill.spreadsheet import Cell, OwnText, csv_bytes, csv_text
+from hill.spreadsheet import Cell, csv_bytes, csv_text_as_is, safe_cell
 from hill.tournaments.files.roster import Student
 from hill.tournaments.judging import Outcome, played_in_parts
 from hill.tournaments.model import Tournament
@@ -74,17 +73,25 @@ def stream_matches_csv(tournament: Tournament, results: Results, outcome: Outcom
     for stage, tallies in played_in_parts(tournament, results, outcome):
         if stage.key not in labels:
             labels[stage.key] = [" = ".join(senders[each.core_size, each.digest]) for each in stage.warriors]
-        rows = _match_rows(stage, tallies, labels[stage.key])
-        while text := csv_text(islice(rows, ROWS_IN_A_CHUNK)):
-            yield text.encode(errors="replace")
+        for rows in _match_rows(stage, tallies, labels[stage.key]):
+            yield csv_text_as_is(rows).encode(errors="replace")
 
 
-def _match_rows(stage: Stage, tallies: Tallies, labels: list[str]) -> Iterator[list[Cell]]:
+def _match_rows(stage: Stage, tallies: Tallies, labels: list[str]) -> Iterator[list[tuple[Cell, ...]]]:
+    """The rows in chunks, with the cells that hold users' text made safe."""
+    key = safe_cell(stage.key)
     options = f"pmars {' '.join(replace(stage.rules, dialect='94').pmars_options())} -r {stage.rounds}"
-    for seats, position, match in zip(stage.seats, stage.positions, tallies, strict=True):
+    tallies_format = " | ".join([" ".join(["%d"] * tallies.shape[2])] * tallies.shape[1])
+    ending = " -P" if stage.permute else ""
+    columns = stage.seats, stage.positions, tallies.reshape(len(stage), -1)
+    for start in range(0, len(stage), ROWS_IN_A_CHUNK):
+        chunk = (column[start : start + ROWS_IN_A_CHUNK].tolist() for column in columns)
         yield [
-            stage.key,
-            " | ".join(labels[seat] for seat in seats.tolist()),
-            OwnText(" | ".join(" ".join(map(str, tally)) for tally in match.tolist())),
-            OwnText(f"{options} -F {position}{' -P' if stage.permute else ''}"),
+            (
+                key,
+                safe_cell(" | ".join([labels[seat] for seat in seats])),
+                tallies_format % tuple(counts),
+                f"{options} -F {position}{ending}",
+            )
+            for seats, position, counts in zip(*chunk, strict=True)
         ]

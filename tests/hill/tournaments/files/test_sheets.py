@@ -30,6 +30,14 @@ def test_matches_streamed_in_parts_are_those_that_were_fought(format, monkeypatc
     ]
 
 
+def test_an_entrant_s_name_is_no_formula_among_the_matches():
+    contest = tournament({"=a": IMP, "=b;=c": DUCK})
+    results = play(contest, 1)
+    [row] = rows(b"".join(stream_matches_csv(contest, results, judge(contest, results))))
+    assert row["entrants"] in ("'=a | =b;'=c", "'=b;'=c | =a")
+    assert row["command"].startswith("pmars -s ")
+
+
 def test_grades_can_name_a_warrior_that_fought_under_a_pseudonym():
     contest = tournament({"a": IMP, "b": DUCK})
     lines = [GradeLine(Student("1", "Ann"), "a", warrior="Real"), GradeLine(Student("2", "Bo"), "b")]
