@@ -20,6 +20,7 @@ from evolver.search.state import CheckpointError, RunState, load_checkpoint
 from hill.rules.chosen_rules import ChosenRules
 
 DEFAULT_MINUTES = 10
+LISTED_FAMILIES = 8
 
 
 @click.command()
@@ -76,7 +77,7 @@ def command(
     for label, value in figures(state).items():
         click.echo(f"{label:27}{value}")
     click.echo(f"The best of each family is in {out / FAMILIES}:")
-    for line in family_lines(state):
+    for line in family_lines(state, LISTED_FAMILIES):
         click.echo(f"  {line}")
     for path in output.skipped:
         click.echo(f"{path} is not as the run wrote it, and was left alone.", err=True)

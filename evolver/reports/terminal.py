@@ -99,15 +99,16 @@ def _draw(state: RunState, share_done: float, began: float) -> RenderableType:
     minutes, seconds = divmod(int(time.monotonic() - began), 60)
     table = progress_table(f"{minutes}:{seconds:02}", share_done, figures(state))
     table.add_row("Champion over time", sparkline([point.champion for point in state.history]))
-    table.add_row("Best families", Text("\n".join(family_lines(state)[:SHOWN_FAMILIES])))
+    table.add_row("Best families", Text("\n".join(family_lines(state, SHOWN_FAMILIES))))
     code = state.champion.individual.genome.warrior(state.rules).listing() if state.champion else ""
     listing = Text("\n".join(code.splitlines()[: SHOWN_LINES + 1]), style="cyan")
     return Group(table, listing, Text("Ctrl-C stops and keeps the best.", style="dim"))
 
 
-def family_lines(state: RunState) -> list[str]:
-    """Each family's best score and its name, best first."""
-    return [f"{best.individual.score:5.1f}  {name}" for name, best in family_champions(state).items()]
+def family_lines(state: RunState, limit: int) -> list[str]:
+    """The score and name of the best `limit` families, and how many others there are."""
+    lines = [f"{best.individual.score:5.1f}  {name}" for name, best in family_champions(state).items()]
+    return [*lines[:limit], f"and {len(lines) - limit} more"] if len(lines) > limit else lines
 
 
 def sparkline(values: list[float]) -> str:

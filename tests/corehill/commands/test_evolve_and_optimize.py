@@ -56,7 +56,7 @@ def test_an_earlier_run_is_neither_overwritten_nor_resumed_with_other_settings(r
 def test_a_run_writes_its_families_and_names_them(tmp_path):
     output = evolve(tmp_path, "--generations", 2).stdout
     files = list((tmp_path / "families").iterdir())
-    assert all(f"  {file.stem}\n" in output for file in files)
+    assert sum(f"  {file.stem}\n" in output for file in files) == min(len(files), 8)
     best = mars.assemble((tmp_path / "best.red").read_text(), NANO)
     assert best.code in [mars.assemble(file.read_text(), NANO).code for file in files]
 

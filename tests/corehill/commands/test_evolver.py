@@ -2,10 +2,12 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import closing
 
+import pytest
 from filelock import FileLock, Timeout
 from sqlalchemy import select
 
@@ -25,6 +27,23 @@ if "--child" in sys.orig_argv:
     loop.is_time_to_try = lambda ledger, now: not any(
         attempt.is_pending or attempt.outcome == "entered" for attempt in ledger.attempts
     )
+"""
+# A daemon that does not stop, with a busy process of its own that holds a lock for as long as it lives.
+STUCK_CHILD = """
+import multiprocessing, os, pathlib, signal, sys, time
+def hold(folder, report):
+    from filelock import FileLock
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with FileLock(folder / "held"):
+        (folder / "report").write_text(report)
+        time.sleep(300)
+def run(daemon):
+    arguments = pathlib.Path(__file__).parent, f"{os.getpid()} {daemon._cores}"
+    multiprocessing.get_context("spawn").Process(target=hold, args=arguments).start()
+    time.sleep(300)
+if "--child" in sys.orig_argv:
+    from evolver.daemon import loop
+    os.nice, loop.Daemon.run = lambda step: None, run
 """
 
 
@@ -66,6 +85,19 @@ def test_it_enters_a_new_nano_hill_dies_with_the_server_and_resumes(tmp_path, mo
         server.process.terminate()
         server.process.wait()
         assert is_free(lock)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no process groups to end")
+@pytest.mark.parametrize("killed", ["server", "daemon"])
+def test_it_gets_its_cores_and_leaves_no_process_behind(tmp_path, monkeypatch, killed):
+    (tmp_path / "sitecustomize.py").write_text(STUCK_CHILD)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    report = tmp_path / "report"
+    with running_server(tmp_path, "--evolver-cores", "3", evolver=True) as server:
+        daemon_id, cores = map(int, wait_until(lambda: report.exists() and report.read_text()).split())
+        assert (cores, is_free(tmp_path / "held")) == (3, False)
+        os.kill(daemon_id if killed == "daemon" else server.process.pid, signal.SIGKILL)
+        wait_until(lambda: is_free(tmp_path / "held"))
 
 
 def test_no_evolver_starts_none(tmp_path):

@@ -109,5 +109,5 @@ def test_the_page_opens_the_champion_and_keeps_the_link_of_one_that_left(
     change_rules(database, mars.Rules(core_size=700, max_cycles=600, max_length=6))
     assert not evolved(database)
     page = operator.get("/evolver").text
-    assert re.search(rf'/{row.warrior_id}">{row.name}</a></td>\s*<td>the islands method<', page)
+    assert re.search(rf'/{row.warrior_id}">{row.name}</a></td>\s*<td[^>]*>the islands method<', page)
     assert ("Expected" in page, "score in duels" in page) == (not melee, melee)
