@@ -2,10 +2,12 @@
 
 A part is a Jinja template of Redcode in its family's `parts` folder. It sees its recipe's options, and:
 
-- `rules`, and `size` for the size of the core.
-- `room`, the lines that the parts before it have left. FOR blocks count once, so repeat lines with Jinja.
+- `rules`, `size` for the size of the core, and `parts` for the names of all the recipe's parts.
+- `code`, the instructions of the parts before it, and `room`, the number of lines that they have left.
+  FOR blocks count once, so repeat lines with Jinja.
 - `tune(name, default)`, which writes a marked constant that may be any address, and
-  `tune(name, default, low, high, by=1)`, which writes one with a range.
+  `tune(name, default, low, high, by=1)`, which writes one with a range. With `is_portable=False`, a value
+  that was tuned in another core is not used.
 - `require(condition)`, which leaves the design out unless the condition holds.
 """
 
@@ -22,7 +24,7 @@ from evolver.designs.tuned import Tuning
 from mars import Rules
 from mars.instruction import Opcode
 
-_INSTRUCTION = re.compile(rf"^\w*[ \t]+({'|'.join(Opcode.__members__)})\b", re.IGNORECASE | re.MULTILINE)
+_INSTRUCTION = re.compile(rf"(?im)^\w*[ \t]+((?:{'|'.join(Opcode.__members__)})\b[^;\n]*)")
 
 
 class UnfitError(ValueError):
@@ -43,12 +45,19 @@ class Recipe:
         """Raises UnfitError. The source may still be too long to assemble."""
         size = rules.core_size
         tune = partial(_marked_constant, tuning.constants.get(self.name, {}), tuning.core_size, size)
-        names = {"rules": rules, "size": size, "tune": tune, "require": _require, **self.options}
+        names = {
+            "rules": rules,
+            "size": size,
+            "tune": tune,
+            "require": _require,
+            "parts": self.parts,
+            **self.options,
+        }
         sections: list[str] = []
         for part in self.parts:
-            room = rules.max_length - len(_INSTRUCTION.findall("\n".join(sections)))
+            code = _INSTRUCTION.findall("\n".join(sections))
             template = _environment(family_folder).get_template(f"{part}.red")
-            sections.append(template.render(names, room=room).strip("\n"))
+            sections.append(template.render(names, code=code, room=rules.max_length - len(code)).strip("\n"))
         header = (
             f";redcode\n;name {self.name.replace('-', ' ').capitalize()}\n;author Corehill\n"
             f";strategy {self.strategy}\n;assert CORESIZE == {size}"
@@ -84,8 +93,11 @@ def _marked_constant(
     low: int | None = None,
     high: int | None = None,
     by: int = 1,
+    is_portable: bool = True,
 ) -> str:
     """An address that was tuned in another core is scaled. A value with a range is kept if it is in range."""
+    if tuned_size != size and not is_portable:
+        tuned = {}
     if low is None or high is None:
         value = tuned[name] * size // tuned_size if name in tuned else int(default)
         return f"{name:7} equ     {value % size:<7} ; tune"

@@ -1,20 +1,24 @@
-{{ require(size >= 200) }}
-{{ tune("first", size * 0.409) }}
-{{ tune("gap", 13, 2, 30) }}
-{{ tune("stride", size * 0.523) }}
-{{ tune("trail", size * 0.43) }}
+{% set mines = "mine" in parts %}
+{% set past_decoy = "+back+%d" % rules.max_length if "boot" in parts else "" %}
+{{ require(size >= 10 * rules.max_length or "boot" not in parts) -}}
+; Scan forwards until anything is seen, and then clear from just before it.
+{{ tune("stride", 24, 8, 60) }}
+{{ tune("gap", 12, 2, 30) }}
+{{ tune("skip", 30, 18, 40 + size // 20) }}
+{{ tune("trail", size * 0.7) }}
+first   equ     (skip{{ past_decoy }})
 
-gate    dat     first+gap, first
-        dat     0, 0
-        dat     0, 0
-last    dat     #-108, #leave-gate+1
-stun    spl     #-55, #leave-gate+1
-wipe    mov.i   @choice, >gate
-        mov.i   @choice, >gate
-choice  djn.b   wipe, {stun             ; this trail comes round the core and turns "choice" from stun to last
-        dat     0, 0
-look    add.f   steps, gate
-start   sne.i   *gate, @gate
-        djn.f   look, <trail
-leave   jmp     stun
+look    add.f   steps, probe
+{% if mines %}
+scan    mov.i   mine, @probe
+probe   sne.i   first, @first+gap       ; looks through the mine at a cell beyond it
+{% else %}
+scan
+probe   sne.i   first+gap, first
+{% endif %}
+        djn.f   look, {trail
+        mov.{{ "ab" if mines else "b " }}  probe, gate
+{% if "stun-clear" in parts %}
+        jmp     stun
 steps   dat     stride, stride
+{% endif %}
