@@ -26,6 +26,7 @@ BENCHMARKS = (
     ["workers", archive],
     ["load", archive],
     ["strength", archive, "--row=nano", "--seed=1", "--minutes=0.5"],
+    ["breeding_cores", archive],
     ["worlds", archive, "speed"],
 )
 

@@ -1,12 +1,10 @@
 """How strong the evolver's champions are, scored afresh by mars.fight()."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
-from unittest.mock import patch
 
 from rich.console import Console
 from rich.table import Table
@@ -14,28 +12,32 @@ from rich.table import Table
 import mars
 from benchmarks.archive import options_parser
 from evolver.genome import Genome
+from evolver.reports.run_folder import RunFolder
 from evolver.reports.run_report import champion_source
 from evolver.search.methods import METHODS
 from evolver.search.run import Run
 from evolver.search.setup import new_state
-from evolver.search.state import RunState
-from mars.engine import jobs
 
-SAMPLED_ROUNDS = {"tiny": 400, "94nop": 100}
+SAMPLED_ROUNDS = {"nano": None, "tiny": None}  # all placements
+USUAL_ROUNDS = 250
 PERRY_WINS = (0.2, 1.83, 4.86, 6.92, 11.2, 12.3, 17.6, 8.5, 20.96, 18.66, 21.1)  # his Table 1, in percent
 
 
 class Scenario(NamedTuple):
     key: str
     use_templates: bool
-    minutes: float
+    trains_on_top: bool = False
+    """Whether it trains on today's top warriors alone."""
 
 
 SCENARIOS = {
-    "nano": Scenario("nano", False, 10),
-    "tiny": Scenario("tiny", True, 10),
-    "tiny-random": Scenario("tiny", False, 10),
-    "94nop": Scenario("94nop", True, 20),
+    "nano-top": Scenario("nano", False, trains_on_top=True),
+    "nano": Scenario("nano", False),
+    "tiny-random": Scenario("tiny", False),
+    "tiny": Scenario("tiny", True),
+    "94nop": Scenario("94nop", True),
+    "88": Scenario("88", True),
+    "lp": Scenario("lp", True),
 }
 
 
@@ -46,20 +48,22 @@ class Archive:
         self.key, self.rules = key, mars.Rules.named(key)
         warriors = self._read(folder / key)
         self.held_out = warriors[2::3]
-        self.top = self._read(folder / "nano-top") if key == "nano" else []
-        self.training = [*self.top, *(warrior for index, warrior in enumerate(warriors) if index % 3 != 2)]
+        self.top = self._read(folder / f"{key}-top") if key in ("nano", "tiny") else []
+        self.training = [warrior for index, warrior in enumerate(warriors) if index % 3 != 2]
+        if key == "nano":
+            self.training = [*self.top, *self.training]
 
     def _read(self, folder: Path) -> list[mars.Warrior]:
         if not folder.is_dir():
             raise SystemExit(f"{folder} is not a folder. Set COREWAR_ARCHIVE to the warrior archive.")
         return [mars.assemble(path.read_bytes(), self.rules) for path in sorted(folder.glob("*.red"))]
 
-    def new_run(self, seed: int, method: str, use_templates: bool, threads: int | None) -> Run:
-        opponents = [Genome.of(warrior) for warrior in self.training]
-        return Run(new_state(self.key, self.rules, opponents, seed, method, use_templates), threads)
+    def new_run(self, row: Scenario, seed: int, method: str, threads: int | None) -> Run:
+        opponents = [Genome.of(warrior) for warrior in (self.top if row.trains_on_top else self.training)]
+        return Run(new_state(self.key, self.rules, opponents, seed, method, row.use_templates), threads)
 
     def score(self, source: str, opponents: Sequence[mars.Warrior], threads: int | None) -> float:
-        warrior, rounds = mars.assemble(source, self.rules), SAMPLED_ROUNDS.get(self.key)
+        warrior, rounds = mars.assemble(source, self.rules), SAMPLED_ROUNDS.get(self.key, USUAL_ROUNDS)
         scores = []
         for index, opponent in enumerate(opponents):
             position = self.rules.min_distance + 7919 * index
@@ -87,29 +91,8 @@ def _spread(values: list[float]) -> str:
     return f"{median(values):.1f} ({', '.join(f'{value:.1f}' for value in values)})" if values else ""
 
 
-def _work(states: list[RunState], kernel_seconds: float, threads: int | None) -> list[str]:
-    """A thread that waits, or runs Python around a call to the kernel, counts against the share."""
-    share = kernel_seconds / sum(state.seconds for state in states) / (threads or mars.usable_cores())
-    return [f"{median(state.work.turns for state in states) / 1e9:.1f}", f"{share:.1%}"]
-
-
-@contextmanager
-def timing_kernel() -> Iterator[list[float]]:
-    """Collects the processor time of each kernel call. Waiting for the GIL after a call is left out."""
-    play, seconds = jobs.kernel(), []
-
-    def timed(*arguments: int) -> int:
-        began = time.thread_time()
-        more = play(*arguments)
-        seconds.append(time.thread_time() - began)
-        return more
-
-    with patch.object(jobs, "kernel", lambda: timed):
-        yield seconds
-
-
 def perry_table(folder: Path, seed: int, threads: int | None) -> Table:
-    run = Archive(folder, "88").new_run(seed, "perry1", False, threads)
+    run = Archive(folder, "88").new_run(Scenario("88", False), seed, "perry1", threads)
     run.until(generation=len(PERRY_WINS))
     table = Table("Generation", "Wins", "Ties", "Perry's wins")
     for each, his in zip(run.state.history, PERRY_WINS, strict=True):
@@ -122,12 +105,12 @@ def main() -> None:
     parser.add_argument("--paper", type=Path, help="the MicroGP paper as text, to score its best warrior too")
     parser.add_argument("--row", action="append", choices=list(SCENARIOS), help="default: all")
     parser.add_argument("--seed", action="append", type=int, help="default: 1, 2 and 3")
-    parser.add_argument("--minutes", type=float, help="for each run; default: 10, and 20 for 94nop")
+    parser.add_argument("--minutes", type=float, default=10, help="for each run; default: 10")
     parser.add_argument("--turns", type=float, help="battle turns for each run, in place of minutes")
     parser.add_argument("--presets", action="store_true", help="compare all methods, from random code")
     parser.add_argument("--perry", action="store_true", help="only put Perry's phase 1 beside his Table 1")
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--out", type=Path, help="a folder for the champions")
+    parser.add_argument("--out", type=Path, help="a folder for the runs' files")
     options = parser.parse_args()
     seeds, presets, threads, out = options.seed or [1, 2, 3], options.presets, options.threads, options.out
     mars.warm_up()
@@ -135,24 +118,26 @@ def main() -> None:
     if options.perry:
         console.print(perry_table(options.archive, seeds[0], threads))
         return
-    table = Table("Row", "Method", "nano-top", "Held out", "Billion turns", "In the kernel")
+    table = Table("Row", "Method", "Today's top", "Held out", "Billion turns", "Minutes")
     for name in options.row or (["nano"] if presets else SCENARIOS):
         row = SCENARIOS[name]
         archive = Archive(options.archive, row.key)
         for method in METHODS if presets else ["islands"]:
-            use_templates = row.use_templates and not presets
-            runs = [archive.new_run(seed, method, use_templates, threads) for seed in seeds]
-            with timing_kernel() as calls:
-                sources = [breed(run, options.minutes or row.minutes, options.turns) for run in runs]
-            work = _work([run.state for run in runs], sum(calls), threads)
+            start = row._replace(use_templates=False) if presets else row
+            runs = [archive.new_run(start, seed, method, threads) for seed in seeds]
+            sources = [breed(run, options.minutes, options.turns) for run in runs]
+            work = [
+                f"{median(run.state.work.turns for run in runs) / 1e9:.0f}",
+                f"{median(run.state.seconds for run in runs) / 60:.1f}",
+            ]
             top = [archive.score(source, archive.top, threads) for source in sources if archive.top]
             held_out = [archive.score(source, archive.held_out, threads) for source in sources]
             table.add_row(name, method, _spread(top), _spread(held_out), *work)
             if out:
-                out.mkdir(parents=True, exist_ok=True)
-                for seed, source in zip(seeds, sources, strict=True):
-                    (out / f"{name}-{method}-{seed}.red").write_text(source, encoding="utf-8")
-        if archive.top and options.paper:
+                for run in runs:
+                    (folder := out / f"{name}-{method}-{run.state.seed}").mkdir(parents=True, exist_ok=True)
+                    RunFolder(folder, run.state).save()
+        if row.key == "nano" and options.paper:
             source = paedocypris(options.paper)
             scores = (archive.score(source, group, threads) for group in (archive.top, archive.held_out))
             table.add_row(name, "Paedocypris horridus", *(f"{score:.1f}" for score in scores))

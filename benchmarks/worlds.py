@@ -14,7 +14,8 @@ import numpy as np
 
 import mars
 from benchmarks.archive import options_parser
-from benchmarks.strength import Archive, breed, timing_kernel
+from benchmarks.breeding_cores import timing_kernel
+from benchmarks.strength import SCENARIOS, Archive, breed
 from evolver.genome import Genome
 from evolver.world import census
 from evolver.world.champions import PICKING_TICKS, pick_champions
@@ -109,7 +110,7 @@ def champions(seeds: Sequence[int], folder: Path, turns: float) -> Rows:
     yield "Bred by", "Seed", "nano-top", "Held out", "Billion turns"
     archive = Archive(folder, "nano")
     for seed in seeds:
-        run = archive.new_run(seed, "islands", False, 1)
+        run = archive.new_run(SCENARIOS["nano"], seed, "islands", 1)
         bred = {"the default evolver": (breed(run, 0, turns), run.state.work.turns)}
         for preset in PRESETS:
             world = begin(preset, seed, opponents=run.state.opponents)

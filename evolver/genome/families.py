@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evolver.genome import Genome
 from mars import Rules
-from mars.analysis.styles import FEW_CELLS, IMP, Behaviour, behaviours_of
+from mars.analysis.styles import FEW_CELLS, IMP, OTHER, Behaviour, behaviours_of
 
 SWARMING_SHARE = 0.25  # of turns that start a process. One SPL before a loop of four lines stays below it
 
@@ -15,6 +15,8 @@ def families_of(genomes: Sequence[Genome], rules: Rules) -> list[str]:
 
 
 def _family(seen: Behaviour) -> str:
-    crowd = "swarming-" if seen.splits > SWARMING_SHARE * seen.turns else "" if seen.splits else "lone-"
+    if seen.style == OTHER:
+        return OTHER
+    crowd = "swarming-" if seen.splits > SWARMING_SHARE * seen.turns else ""
     has_imps = seen.imp_steps >= FEW_CELLS and seen.style != IMP
     return f"{crowd}{seen.style}{'-with-imps' if has_imps else ''}"

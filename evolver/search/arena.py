@@ -1,12 +1,9 @@
 """Score many genomes at once on the simulator. Start at Arena.fight()."""
 
 import time
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from random import Random
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,21 +45,6 @@ class Sample:
         return len(self.opponents) * self.rounds_each
 
 
-class FightRequest(NamedTuple):
-    """One call of the simulator: the first arguments of mars.batch.fight_pairs()."""
-
-    roster: Roster
-    pairs: Integers
-    rounds: int
-    positions: Integers
-    permute: bool
-
-
-Answer = TypeVar("Answer")
-Evaluation = Generator[FightRequest, Integers, Answer]
-"""A generator that yields each fight that it needs and is sent the results. See Arena.run_evaluations()."""
-
-
 def totals(results: Integers) -> Integers:
     """Each genome's sums over its opponents. einsum() is quicker than sum() on such short rows."""
     return np.asarray(np.einsum("gor->gr", results))
@@ -95,6 +77,7 @@ class Arena:
         formula: str = DEFAULT_FORMULA,
     ) -> None:
         self.rules = rules
+        self.formula = formula
         self._tie_points = tie_points(formula)
         self.opponents = list(opponents)
         self.threads = threads
@@ -121,22 +104,25 @@ class Arena:
 
     def fight(self, genomes: Sequence[Genome], sample: Sample, positions: Integers | None = None) -> Integers:
         """[genome, opponent, (wins, ties, losses, turns)]. `positions` gives each match its own -F."""
-        return self.run_evaluations([self.fight_step(pack(genomes, self.rules), sample, positions)])[0]
+        return self.fight_packed(pack(genomes, self.rules), sample, positions)
 
-    def fight_step(
-        self, genomes: Packed, sample: Sample, positions: Integers | None = None
-    ) -> Evaluation[Integers]:
-        """fight() as a step of an evaluation."""
+    def fight_packed(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Integers:
         count, matches = len(genomes.lengths), len(sample.opponents)
         roster = Roster(self.rules, *self._packed_opponents.take(sample.opponents).followed_by(genomes))
-        pairs = np.empty((count, matches, 2), np.int64)
-        pairs[..., 0] = np.arange(matches, matches + count)[:, None]
-        pairs[..., 1] = np.arange(matches)
+        # All meet one opponent before the next. Relatives play alike, so the processor predicts them better.
+        pairs = np.empty((matches, count, 2), np.int64)
+        pairs[..., 0] = np.arange(matches, matches + count)
+        pairs[..., 1] = np.arange(matches)[:, None]
         if positions is None:
-            positions = sample.positions[None].repeat(count, 0).ravel()
-        rounds, permute = sample.rounds_each, sample.permute
-        results = yield FightRequest(roster, pairs.reshape(-1, 2), rounds, positions, permute)
-        return results.reshape(count, matches, 4)
+            positions = sample.positions.repeat(count)
+        else:
+            positions = positions.reshape(count, matches).T.ravel()
+        results = self._play(roster, pairs.reshape(-1, 2), sample.rounds_each, positions, sample.permute)
+        return results.reshape(matches, count, 4).swapaxes(0, 1)
+
+    def is_exact(self, sample: Sample) -> bool:
+        """Whether it has every placement against every opponent, so that no sample could say more."""
+        return (len(sample.opponents), sample.rounds_each) == (len(self.opponents), self.rules.placements)
 
     def score(self, genomes: Sequence[Genome], sample: Sample) -> list[float]:
         return list(self.scores(totals(self.fight(genomes, sample))).tolist())
@@ -158,51 +144,19 @@ class Arena:
 
     def duel(self, roster: Roster, pairs: Integers, rounds: int, rng: Random) -> Integers:
         """[pair, (wins, ties, losses, turns)] for pairs of indexes into `roster`, placed at random."""
-        return self.play(FightRequest(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False))
+        return self._play(roster, pairs, rounds, self.positions(len(pairs), rng), permute=False)
 
-    def run_evaluations(self, evaluations: Sequence[Evaluation[Answer]]) -> list[Answer]:
-        """Run several evaluations in turn, so that one's Python overlaps another's battles.
-
-        They resume in the same order on any number of threads.
-        """
-        due = deque((index, partial(next, evaluation)) for index, evaluation in enumerate(evaluations))
-        ready: deque[tuple[int, FightRequest]] = deque()
-        answers: dict[int, Answer] = {}
-
-        def resume_next() -> None:
-            index, resume = due.popleft()
-            try:
-                ready.append((index, resume()))
-            except StopIteration as end:
-                answers[index] = end.value
-
-        while due or ready:
-            if not ready:
-                resume_next()
-                continue
-            index, request = ready.popleft()
-            results = self.play(request, side_task=resume_next if due else None)
-            due.append((index, partial(evaluations[index].send, results)))
-        return [answers[index] for index in range(len(evaluations))]
-
-    def play(self, request: FightRequest, side_task: Callable[[], None] | None = None) -> Integers:
-        """Call the simulator. This thread does `side_task` once, while the other threads begin to play."""
-        side_tasks = [side_task] if side_task else []
-
-        def meanwhile(_rounds_done: int) -> None:
-            self.heartbeat()
-            if side_tasks:
-                began = time.perf_counter()
-                side_tasks.pop()()
-                seconds = time.perf_counter() - began
-                self.work.kernel_seconds -= seconds / (self.threads or mars.usable_cores())
-
+    def _play(
+        self, roster: Roster, pairs: Integers, rounds: int, positions: Integers, permute: bool
+    ) -> Integers:
         self.heartbeat()
         began = time.perf_counter()
         try:
-            results: Integers = fight_pairs(*request, self.threads, meanwhile)
+            results = fight_pairs(
+                roster, pairs, rounds, positions, permute, self.threads, lambda _: self.heartbeat()
+            )
         finally:
             self.work.kernel_seconds += time.perf_counter() - began
-        self.work.rounds += len(request.pairs) * request.rounds
+        self.work.rounds += len(pairs) * rounds
         self.work.turns += int(results[:, TURNS].sum())
         return results

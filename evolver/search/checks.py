@@ -16,7 +16,7 @@ from evolver.saved import (
 )
 from evolver.search.arena import tie_points
 from evolver.search.methods import METHODS, Islands, MicroGP
-from evolver.search.methods.islands import scale_for
+from evolver.search.methods.islands.scale import scale_for
 from evolver.search.methods.perry import PerryPhase1, PerryPhase2, is_88
 from evolver.search.population import Individual
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from evolver.search.state import RunState
 
 MOST_MEMBERS = 10_000  # ten times the largest method's population
-MOST_TEMPLATES = 100
+MOST_TEMPLATES = MOST_ISLANDS = MOST_FAMILIES = 100
 
 
 def check_run(state: "RunState") -> None:
@@ -36,11 +36,17 @@ def check_run(state: "RunState") -> None:
     require_counts([state.generation, state.children, *astuple(state.work)], "a count")
     require(state.lineage.is_consistent, "its lineage is inconsistent")
     require(state.champion or not state.generation, "it has no champion")
-    ancestors = state.champion.ancestors if state.champion else []
+    champions = [*state.family_champions.values(), *([state.champion] if state.champion else [])]
+    ancestors = [birth for champion in champions for birth in champion.ancestors]
+    require(len(champions) <= MOST_FAMILIES, "it has too many families")
+    require(
+        all(name == best.individual.family and name for name, best in state.family_champions.items()),
+        "a family's champion is of another family",
+    )
     require_counts([each.generation for each in state.maps], "a generation")
     require(all(each.rows for each in state.maps), "a map of scores is empty")
     require_counts([birth.generation for birth in ancestors], "a generation")
-    members = [*state.method.living(), *([state.champion.individual] if state.champion else [])]
+    members = [*state.method.living(), *(champion.individual for champion in champions)]
     require_not_negative(
         [*(each.score for each in members), *(birth.score for birth in ancestors)], "a score"
     )
@@ -65,17 +71,23 @@ def _follows_template(member: Individual, templates: dict[str, Template]) -> boo
     return template is not None and template.could_give(member.genome, values)
 
 
+def _are_islands_consistent(method: Islands, state: "RunState") -> bool:
+    levels = len(scale_for(state.rules.max_cycles).levels)
+    return (
+        max(len(method.islands), method.size or 0) <= MOST_ISLANDS
+        and all(0 <= island.level < levels for island in method.islands)
+        and all(island.members or island.parents for island in method.islands)
+        and all(member.rounds > 0 for member in method.living())
+        and all(count >= 0 for count in method.generations.values())
+        and bool(method.hall or method.waiting != [])
+        and (bool(state.templates) or not method.constants_only)
+    )
+
+
 def _is_consistent(state: "RunState") -> bool:
     method, members = state.method, state.method.living()
     if isinstance(method, Islands):
-        scale = scale_for(state.rules.max_cycles)
-        return (
-            len(method.islands) in (0, scale.islands)
-            and all(0 <= island.level <= len(scale.levels) for island in method.islands)
-            and all(member.rounds > 0 for member in members)
-            and set(method.template_claims) in (set(), set(state.templates))
-            and (bool(state.templates) or not method.constants_only)
-        )
+        return _are_islands_consistent(method, state)
     if isinstance(method, MicroGP):
         return 1 <= method.size <= MOST_MEMBERS and 1 <= method.offspring <= MOST_MEMBERS
     if not all(is_88(member.genome) for member in members):

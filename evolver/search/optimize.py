@@ -16,6 +16,7 @@ from mars import Rules
 from mars.score import DEFAULT_FORMULA
 
 AS_WRITTEN = "as written"
+TUNING_ISLANDS = 3
 
 
 class Variant(NamedTuple):
@@ -45,7 +46,12 @@ def tuning_state(
         raise TuningError("write values that the marks allow. With the nearest ones, it does not assemble")
     templates = {AS_WRITTEN: template.source(allowed)}
     return RunState(
-        rules, Islands(constants_only=True), seed, list(opponents), templates=templates, formula=formula
+        rules,
+        Islands(constants_only=True, size=TUNING_ISLANDS),
+        seed,
+        list(opponents),
+        templates=templates,
+        formula=formula,
     )
 
 

@@ -1,17 +1,15 @@
 """The parts that all methods share: children, scored individuals, and the SearchContext they work in."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from evolver.genome import Genome
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.lineage import Lineage
 from evolver.genome.templates import Template, Values
 from evolver.search.arena import Arena, Sample
-from evolver.search.packing import Packed, pack
-from mars import Rules
 
 CONFIRMATION_CYCLES = 330_000_000  # 4,125 rounds in a core of 8000
 MOST_CONFIRMATION_ROUNDS = 16_000  # all placements against 110 nano warriors
@@ -33,22 +31,6 @@ class Child(NamedTuple):
     tuning: Tuning | None = None
 
 
-class Brood(NamedTuple):
-    """Children that are new to their island, ready to fight."""
-
-    children: list[Child]
-    hashes: list[int]
-    packed: Packed
-    bred: int
-    """How many were bred, including duplicates and those that the island had already tried."""
-
-    @classmethod
-    def of(cls, children: Sequence[Child], tried: Set[int], rules: Rules) -> Self:
-        by_hash = {key: child for child in children if (key := hash(child.genome)) not in tried}
-        packed = pack([child.genome for child in by_hash.values()], rules)
-        return cls(list(by_hash.values()), list(by_hash), packed, len(children))
-
-
 class Individual(NamedTuple):
     """A scored member of a population."""
 
@@ -58,6 +40,8 @@ class Individual(NamedTuple):
     tuning: Tuning | None = None
     rounds: int = 0
     """How many rounds the score rests on, for methods that pool samples."""
+    family: str = ""
+    """See evolver.genome.families. Empty if its method takes no notice of families."""
 
 
 class StepResult(NamedTuple):
@@ -70,9 +54,12 @@ class StepResult(NamedTuple):
     win_share: float | None = None
     tie_share: float | None = None
     is_steady: bool = False
+    confirmed: Sequence[Individual] = ()
+    """The best of each family, which the method has already scored on the run's confirmation."""
 
 
-Breed = Callable[[Sequence[Individual], "SearchContext"], list[Child]]
+Fitness = Callable[[Genome], float]
+Newcomers = Callable[[], list[Child]]
 
 
 @dataclass
@@ -88,10 +75,11 @@ class SearchContext:
     seed: int
     generation: int = 0
     champion_score: float = 0.0
-
-    def __post_init__(self) -> None:
-        self._fixed_samples: dict[int, Sample] = {}
-        self._broods: dict[Hashable, Brood] = {}
+    fitness: Fitness | None = None
+    """Scores genomes in place of the arena."""
+    newcomers: Newcomers = list
+    """Gives children from outside the method, once in each generation."""
+    fixed_samples: dict[int, Sample] = field(default_factory=dict)
 
     @property
     def confirmation_rounds(self) -> int:
@@ -99,19 +87,9 @@ class SearchContext:
 
     def fixed_sample(self, rounds: int) -> Sample:
         """The run's fixed sample of this size. Scores on it compare across generations."""
-        if rounds not in self._fixed_samples:
-            self._fixed_samples[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
-        return self._fixed_samples[rounds]
-
-    def brood(self, breed: Breed, parents: Sequence[Individual], tried: Set[int], turn: int) -> Brood:
-        """An island's children for one turn. They have their own seed, so breeding early changes nothing."""
-        key = turn, len(tried), tuple(parents)  # within a level, `tried` only grows
-        if key not in self._broods:
-            children = breed(parents, replace(self, rng=Random(f"{self.seed} turn {turn}")))
-            # The one in use stays until the next is bred, so that freeing it also happens during a fight.
-            self._broods = dict([*self._broods.items()][-1:])
-            self._broods[key] = Brood.of(children, tried, self.arena.rules)
-        return self._broods[key]
+        if rounds not in self.fixed_samples:
+            self.fixed_samples[rounds] = self.arena.sample(rounds, Random(f"{self.seed} {rounds}"))
+        return self.fixed_samples[rounds]
 
     def admit(self, child: Child, score: float, rounds: int = 0) -> Individual:
         number = self.lineage.record(child.parents, child.operator, self.generation, score)
@@ -121,7 +99,11 @@ class SearchContext:
         """The same individuals with their scores on a fixed sample, best first."""
         if not members:
             return []
-        scores = self.arena.score([member.genome for member in members], self.fixed_sample(rounds))
+        genomes = [member.genome for member in members]
+        if self.fitness:
+            scores = list(map(self.fitness, genomes))
+        else:
+            scores = self.arena.score(genomes, self.fixed_sample(rounds))
         return best_first([old._replace(score=score) for old, score in zip(members, scores, strict=True)])
 
 

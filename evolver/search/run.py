@@ -1,19 +1,20 @@
 """Run a method generation by generation, and keep the best warrior so far. Start at Run.until()."""
 
-import gc
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from random import Random
 from statistics import fmean
 
 from evolver.genome.families import families_of
-from evolver.genome.gene_pool import GenePool
+from evolver.genome.gene_pool import GenePool, GenePoolWithImps
 from evolver.genome.templates import Template
 from evolver.search.arena import Arena
 from evolver.search.history import GenerationRecord, ScoreMap, thinned
-from evolver.search.population import Individual, SearchContext, StepResult
+from evolver.search.methods import Islands
+from evolver.search.population import Fitness, Individual, Newcomers, SearchContext, StepResult
 from evolver.search.state import Champion, RunState
+from evolver.search.workers import no_garbage_collection
 
 CURVE_POINTS = 400
 KEPT_MAPS = 12
@@ -27,23 +28,18 @@ class _AbandonedError(Exception):
     """The run was told to stop in the middle of a generation."""
 
 
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Children are short-lived and form no cycles, so collecting would only slow breeding by a sixth."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class Run:
-    def __init__(self, state: RunState, threads: int | None = None) -> None:
+    def __init__(
+        self,
+        state: RunState,
+        threads: int | None = None,
+        fitness: Fitness | None = None,
+        newcomers: Newcomers = list,
+    ) -> None:
+        """`fitness` and `newcomers` are for the default method: see SearchContext."""
         self.state = state
         self.is_steady = False
-        self._threads = threads
+        self._threads, self._fitness, self._newcomers = threads, fitness, newcomers
         self._should_stop: Callable[[], bool] = lambda: False
         self._rng = Random(state.seed)
         if state.random_words:
@@ -64,7 +60,7 @@ class Run:
         began = time.perf_counter() - state.seconds
         while not self.is_steady and (generation is None or state.generation < generation):
             try:
-                with _no_garbage_collection():
+                with nullcontext() if self._fitness else no_garbage_collection():
                     self._step()
             except _AbandonedError:
                 return
@@ -82,8 +78,18 @@ class Run:
         state = self.state
         opponents = [*state.opponents, *state.past_champions]
         arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat, state.formula)
-        pool, rng = GenePool(state.rules), self._rng
-        return SearchContext(arena, pool, rng, state.lineage, self.templates, state.assimilated, state.seed)
+        pool = (GenePoolWithImps if isinstance(state.method, Islands) else GenePool)(state.rules)
+        return SearchContext(
+            arena,
+            pool,
+            self._rng,
+            state.lineage,
+            self.templates,
+            state.assimilated,
+            state.seed,
+            fitness=self._fitness,
+            newcomers=self._newcomers,
+        )
 
     def _step(self) -> None:
         self._heartbeat()
@@ -95,6 +101,7 @@ class Run:
         rounds, turns = state.work.rounds, state.work.turns
         result = state.method.step(context)
         turns_per_round = (state.work.turns - turns) / max(1, state.work.rounds - rounds)
+        self._crown(result.confirmed)
         for nominee in result.nominees:
             if nominee.id not in state.confirmed_ids:
                 self._confirm(nominee)
@@ -112,12 +119,25 @@ class Run:
         if context.rescored([nominee], rounds // 4)[0].score + PRECHECK_MARGIN > context.champion_score:
             [nominee] = context.rescored([nominee], rounds)
             if nominee.score > context.champion_score:
-                ancestors = state.lineage.ancestors([nominee.id], KEPT_ANCESTORS)
-                state.champion = Champion(nominee, state.generation, self._held_out_score(nominee), ancestors)
                 [family] = families_of([nominee.genome], state.rules)
-                others = {name: best for name, best in state.family_champions.items() if name != family}
-                state.family_champions = {family: state.champion, **others}
+                self._crown([nominee._replace(family=family)])
         state.confirmed_ids = [*state.confirmed_ids[-50:], nominee.id]
+
+    def _crown(self, confirmed: Sequence[Individual]) -> None:
+        """Make each the champion of its family if it beats the present one. The best of all is the run's."""
+        state, champions = self.state, dict(self.state.family_champions)
+        for best in confirmed:
+            if best.family not in champions or best.score > champions[best.family].individual.score:
+                ancestors = state.lineage.ancestors([best.id], KEPT_ANCESTORS)
+                champions[best.family] = Champion(
+                    best, state.generation, self._held_out_score(best), ancestors
+                )
+        self._rank(champions.values())
+
+    def _rank(self, champions: Iterable[Champion]) -> None:
+        ranked = sorted(champions, key=lambda champion: -champion.individual.score)
+        self.state.family_champions = {champion.individual.family: champion for champion in ranked}
+        self.state.champion = next(iter(ranked), None)
 
     def _held_out_score(self, individual: Individual) -> float | None:
         if not self.state.held_out:
@@ -154,7 +174,9 @@ class Run:
     def _rescore(self) -> None:
         state, context = self.state, self.context
         state.method.rescore(context)
-        if state.champion:
-            [individual] = context.rescored([state.champion.individual], context.confirmation_rounds)
-            state.champion = state.champion._replace(individual=individual)
+        champions = {champion.individual.id: champion for champion in state.family_champions.values()}
+        rescored = context.rescored(
+            [each.individual for each in champions.values()], context.confirmation_rounds
+        )
+        self._rank(champions[each.id]._replace(individual=each) for each in rescored)
         state.confirmed_ids, state.scores_are_stale = [], False

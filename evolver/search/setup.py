@@ -31,6 +31,7 @@ def new_state(
     held_out: Sequence[Genome] = (),
     fights_own_champions: bool = False,
     formula: str = DEFAULT_FORMULA,
+    needs_opponents: bool = True,
 ) -> RunState:
     """By default, templates are used where the method takes them and the core is large."""
     if method_name not in METHODS:
@@ -44,7 +45,7 @@ def new_state(
         raise SetupError(f"{method_name} has no templates for these rules")
     unseen = set(held_out)
     training = [opponent for opponent in opponents if opponent not in unseen]
-    if not training:
+    if needs_opponents and not training:
         raise SetupError("there is no opponent to train against. A held-out warrior is never one")
     if isinstance(method, Islands):
         training = strongest_panel(training, rules, formula)

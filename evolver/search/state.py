@@ -15,6 +15,7 @@ from evolver.search.checks import check_run
 from evolver.search.history import GenerationRecord, ScoreMap
 from evolver.search.methods import Method
 from evolver.search.population import Individual
+from evolver.search.upgrade import upgrade_first_format
 from mars import Rules
 from mars.score import DEFAULT_FORMULA
 
@@ -49,7 +50,7 @@ class RunState:
     fights_own_champions: bool = False
     formula: str = DEFAULT_FORMULA
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     generation: int = 0
     children: int = 0
     seconds: float = 0.0
@@ -76,6 +77,8 @@ def save_checkpoint(state: RunState, path: Path) -> None:
 def load_checkpoint(path: Path) -> RunState:
     try:
         state = _FORMAT.read(path)
+        if state.version == 1:
+            upgrade_first_format(state)
         check_run(state)
     except DamageError as error:
         raise CheckpointError(

@@ -30,16 +30,26 @@ def resume(*arguments):
 
 
 def read_json(path):
-    """The hashes that an island has tried are a set, which is written in any order."""
     return parse(path.read_bytes())
 
 
 def parse(content):
     """The first release had no formula and no custom rules."""
-    usual = {"formula": "(W*W-1)/S", "custom_rules": None, "family_champions": {}}
-    return json.loads(
-        content, object_hook=lambda part: part and usual | part | {"tried": set(part.get("tried", ()))}
-    )
+    usual = {"formula": "(W*W-1)/S", "custom_rules": None}
+    return json.loads(content, object_hook=lambda part: part and usual | part)
+
+
+def assert_holds(now, released):
+    """Format 2 may add fields to a record, and entries to the end of a list. It has dropped two caches."""
+    if isinstance(released, dict):
+        for name in released.keys() - {"version", "scores_are_stale", "tried", "template_claims"}:
+            assert_holds(now[name], released[name])
+    elif isinstance(released, list):
+        assert len(now) >= len(released)
+        for ours, theirs in zip(now, released, strict=False):
+            assert_holds(ours, theirs)
+    else:
+        assert now == released
 
 
 def read_world(path):
@@ -53,13 +63,24 @@ def test_a_checkpoint_opens_whole_and_resumes(method, tmp_path):
     checkpoint = copy_of(f"runs/{method}", tmp_path) / "checkpoint.json"
     before = load_checkpoint(checkpoint)
     save_checkpoint(before, tmp_path / "again")
-    assert read_json(tmp_path / "again") == read_json(checkpoint)
+    assert_holds(read_json(tmp_path / "again"), read_json(checkpoint))
 
     resume("evolve", "--out", checkpoint.parent, "--generations", 2)
     after = load_checkpoint(checkpoint)
     assert (after.preset, after.generation) == (method, before.generation + 2)
     assert after.history[:-2] == before.history
     assert after.champion.individual.score >= before.champion.individual.score
+    assert after.opponents == before.opponents
+    assert next(iter(after.family_champions.values())) == after.champion
+
+
+def test_a_released_hall_is_sorted_into_families():
+    state = load_checkpoint(RELEASED / "runs/islands/checkpoint.json")
+    released = {member.genome for member in state.method.hall}
+    state.method.rescore(Run(state, threads=1).context)
+    assert state.champion.individual.genome in released
+    assert {member.genome for member in state.method.hall} == released
+    assert all(member.family for member in state.method.living())
 
 
 @pytest.mark.parametrize("preset", ["apilar", "organisms", "ales"])
@@ -83,7 +104,7 @@ def test_a_daemons_state_opens_whole_and_resumes(tmp_path):
 
     store.save_ledger("again", ledger)
     store.save_run("again", state)
-    assert read_json(folder / "hills/run-again.json") == read_json(folder / "hills/run-test.json")
+    assert_holds(read_json(folder / "hills/run-again.json"), read_json(folder / "hills/run-test.json"))
     again = read_json(folder / "hills/ledger-again.json")
     assert (again.pop("originals"), again["attempts"][0].pop("family")) == ([], "")
     assert again == read_json(folder / "hills/ledger-test.json")

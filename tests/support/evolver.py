@@ -10,7 +10,12 @@ OPPONENTS = {
     "dwarf": "add.ab #12, 3\nmov.i 2, @2\njmp -2\ndat #0, #0\n",
     "clear": "spl #0, <-9\nmov.i 2, <-1\njmp -1\ndat #0, #0\n",
 }
-SMALL = {"perry1": {"size": 300}, "perry2": {"side": 16}, "microgp": {"size": 30, "offspring": 20}}
+SMALL = {
+    "islands": {"size": 2},
+    "perry1": {"size": 300},
+    "perry2": {"side": 16},
+    "microgp": {"size": 30, "offspring": 20},
+}
 STONE = """\
 ;name Pebble
 step equ 40 ; tune 1..79 how far each bomb lands from the last

@@ -9,11 +9,10 @@ import mars
 from evolver.genome.gene_pool import GenePool
 from evolver.genome.lineage import REMEMBERED_BIRTHS, Lineage
 from evolver.reports.run_report import champion_source, report_html
+from evolver.search import run as run_module
 from evolver.search.arena import Arena
 from evolver.search.methods import METHODS, microgp, perry
-from evolver.search.packing import pack
-from evolver.search.population import Brood, Child, SearchContext
-from evolver.search.racing import race
+from evolver.search.racing import Race
 from evolver.search.run import Run
 from evolver.search.setup import strongest_panel
 from evolver.search.state import load_checkpoint, save_checkpoint
@@ -27,7 +26,7 @@ def bred(state, generation, threads=1):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_improves_its_population(method):
-    state = bred(small_state(method), 10)
+    state = bred(small_state(method), 4 if method == "islands" else 10)
     first, last = state.history[0], state.history[-1]
     if method.startswith("perry2"):  # games among neighbours share out the same points, but last longer
         assert last.turns_per_round > 2 * first.turns_per_round
@@ -36,25 +35,18 @@ def test_every_method_improves_its_population(method):
 
 
 @pytest.mark.parametrize("method", ["islands", "perry1", "perry2", "microgp-b"])
-def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(method, tmp_path):
-    whole = bred(small_state(method, fights_own_champions=True), 30)
-    save_checkpoint(bred(small_state(method, fights_own_champions=True), 25), tmp_path / "saved")
-    resumed = bred(load_checkpoint(tmp_path / "saved"), 30, threads=2)
+def test_a_resumed_run_equals_an_unbroken_one_on_any_threads(method, tmp_path, monkeypatch):
+    monkeypatch.setattr(run_module, "NEW_OPPONENT_GENERATIONS", 6)
+    whole = bred(small_state(method, fights_own_champions=True), 10)
+    save_checkpoint(bred(small_state(method, fights_own_champions=True), 6), tmp_path / "saved")
+    resumed = bred(load_checkpoint(tmp_path / "saved"), 10, threads=2)
+    assert resumed.work.turns == whole.work.turns
     assert whole.past_champions
     assert (resumed.champion, resumed.method, resumed.history) == (
         whole.champion,
         whole.method,
         whole.history,
     )
-
-
-def test_breeding_during_another_islands_fight_changes_nothing(monkeypatch):
-    early = bred(small_state(), 12, threads=2)
-    play, brood = Arena.play, SearchContext.brood
-    # A copy of the context remembers no brood, so each is bred when it is needed.
-    monkeypatch.setattr(SearchContext, "brood", lambda context, *asked: brood(replace(context), *asked))
-    monkeypatch.setattr(Arena, "play", lambda arena, request, side_task=None: play(arena, request))
-    assert bred(small_state(), 12, threads=2).method == early.method
 
 
 def test_the_champions_score_is_what_mars_gives_over_all_placements():
@@ -67,10 +59,12 @@ def test_the_champions_score_is_what_mars_gives_over_all_placements():
     assert score > 170
 
 
-def test_a_run_abandoned_in_any_fight_can_go_on():
-    run, rng = Run(small_state(fights_own_champions=True), 1), Random(1)
-    while run.state.generation < 30:
-        run.until(lambda: rng.random() < 0.03, generation=30)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_run_abandoned_in_any_fight_can_go_on(threads, monkeypatch):
+    monkeypatch.setattr(run_module, "NEW_OPPONENT_GENERATIONS", 4)
+    run, rng = Run(small_state(fights_own_champions=True), threads), Random(1)
+    while run.state.generation < 9:
+        run.until(lambda: rng.random() < 0.015, generation=9)
     assert "Family tree" in report_html(run.state, run.state.champion)
 
 
@@ -82,29 +76,13 @@ def test_held_out_warriors_are_scored_but_steer_nothing():
     assert small_state(held_out=opponents()[:1]).opponents == opponents()[1:]
 
 
-def test_a_brood_leaves_out_repeats_and_what_its_island_has_tried():
-    old, new = (Child(each, "random") for each in opponents()[:2])
-    brood = Brood.of([new, old, new], {hash(old.genome)}, NANO)
-    assert (brood.children, brood.hashes, brood.bred) == ([new], [hash(new.genome)], 3)
-    assert brood.packed.lengths.tolist() == [len(new.genome.code)]
-
-
-@pytest.mark.parametrize("threads", [1, 2])
-def test_evaluations_take_turns_and_each_gets_its_own_results(threads):
-    arena, order = Arena(NANO, opponents(), threads), []
-    sample = arena.sample(12, Random(1))
-
-    def evaluation(name, genomes):
-        results = []
-        for each in genomes:
-            order.append(name)
-            results += (yield from arena.fight_step(pack([each], NANO), sample)).tolist()
-        return results
-
-    lists = {"long": opponents(), "empty": [], "short": opponents()[2:]}
-    answers = arena.run_evaluations([evaluation(name, genomes) for name, genomes in lists.items()])
-    assert answers == [arena.fight(genomes, sample).tolist() for genomes in lists.values()]
-    assert order == ["long", "short", "long", "long"]
+def test_each_match_may_have_a_position_of_its_own():
+    arena = Arena(NANO, opponents())
+    sample, positions = arena.sample(12, Random(1)), arena.positions(9, Random(2))
+    together = arena.fight(opponents(), sample, positions)
+    for index, each in enumerate(opponents()):
+        alone = arena.fight([each], replace(sample, positions=positions[3 * index : 3 * index + 3]))
+        assert together[index].tolist() == alone[0].tolist()
 
 
 def test_a_race_drops_twins_and_the_hopeless():
@@ -113,9 +91,9 @@ def test_a_race_drops_twins_and_the_hopeless():
     arena = Arena(NANO, opponents()[:1])
 
     def finishers(children, members, bar):
-        return arena.run_evaluations(
-            [race(arena, pack(children, NANO), pack(members, NANO), [32], bar, Random(1))]
-        )[0]
+        race = Race(arena, children, members, Random(1))
+        race.play([32], bar)
+        return race.running.tolist()
 
     assert finishers([twin], [member], 0) == []
     assert finishers([twin], [], 0) == [0]

@@ -1,0 +1,93 @@
+"""Share a generation's tasks among processes, as Python breeds on one core in each. Start at run_tasks()."""
+
+import gc
+import pickle
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import TypeVar
+
+import mars
+from evolver.genome.lineage import Lineage
+from evolver.search.arena import Arena, Work
+from evolver.search.population import SearchContext
+
+HEARTBEAT_SECONDS = 0.1
+IDLE_SECONDS = 20  # after which a worker ends, also when its run was killed
+
+Answer = TypeVar("Answer")
+Task = Callable[[SearchContext], Answer]
+
+
+def run_tasks(tasks: Sequence[Task[Answer]], context: SearchContext, in_processes: bool) -> list[Answer]:
+    """Each task gets a context with a seed of its own, so the answers do not depend on the cores.
+
+    Tasks that run in this process run one by one, and the simulator's threads share their fights.
+    """
+    cores = context.arena.threads or mars.usable_cores()
+    seeds = [f"{context.seed} {context.generation} {index}" for index in range(len(tasks))]
+    if not in_processes or cores == 1:
+        return [task(replace(context, rng=Random(seed))) for task, seed in zip(tasks, seeds, strict=True)]
+
+    import loky  # slow to import, and most runs need no processes
+
+    pool = loky.get_reusable_executor(
+        min(cores, len(tasks)), timeout=IDLE_SECONDS, initializer=_prepare_worker
+    )
+    arena = context.arena
+    setup = pickle.dumps(
+        (arena.rules, arena.opponents, arena.formula, context.pool, context.templates, context.seed)
+    )
+    futures = [
+        pool.submit(_run_task, task, setup, context.generation, seed)
+        for task, seed in zip(tasks, seeds, strict=True)
+    ]
+    try:
+        while wait(futures, HEARTBEAT_SECONDS).not_done:
+            arena.heartbeat()
+        arena.heartbeat()
+    finally:
+        for future in futures:
+            future.cancel()
+    outcomes = [future.result() for future in futures]
+    for _, work in outcomes:
+        arena.work.rounds += work.rounds
+        arena.work.turns += work.turns
+        arena.work.kernel_seconds += work.kernel_seconds / cores
+    return [answer for answer, _ in outcomes]
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """Children are short-lived and form no cycles, so collecting would only slow breeding by a sixth."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _prepare_worker() -> None:
+    """A terminal or a service manager signals all processes of a run. Only the first should answer."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
+def _run_task(task: Task[Answer], setup: bytes, generation: int, seed: str) -> tuple[Answer, Work]:
+    context = replace(_context_for(setup), generation=generation, rng=Random(seed))
+    context.arena.work = Work()
+    with no_garbage_collection():
+        return task(context), context.arena.work
+
+
+@lru_cache(1)
+def _context_for(setup: bytes) -> SearchContext:
+    rules, opponents, formula, pool, templates, seed = pickle.loads(setup)
+    arena = Arena(rules, opponents, threads=1, formula=formula)
+    return SearchContext(arena, pool, Random(), Lineage(), templates, (), seed)
