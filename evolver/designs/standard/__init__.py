@@ -6,7 +6,7 @@ from math import gcd
 from evolver.designs.arithmetic import imp_ring
 from evolver.designs.recipe import Recipe
 from evolver.designs.standard.quickscan import plan_quickscan
-from evolver.designs.standard.steps import even_scan
+from evolver.designs.standard.steps import even_scan, golden_step
 from mars import Rules
 
 LINES_FOR_A_QUICKSCAN = 50  # with the warrior behind it
@@ -26,7 +26,6 @@ SCANNERS = (
     Recipe("carpet-scanner", CARPET_STRATEGY, CARPET, "scan"),
 )
 SCANNERS_WITHOUT_QUICKSCAN = (
-    Recipe("mining-oneshot", f"{ONESHOT_STRATEGY} It bombs as it scans.", (*SHORT_ONESHOT, "mine"), "scan"),
     Recipe("marking-oneshot", f"Makes a decoy. {ONESHOT_STRATEGY}", (*SHORT_ONESHOT, "decoy-maker"), "mark"),
     Recipe("decoy-oneshot", f"Leaves a decoy. {ONESHOT_STRATEGY}", (*ONESHOT, "boot", "decoy"), "boot"),
 )
@@ -69,6 +68,7 @@ def recipes(rules: Rules) -> list[Recipe]:
         "ring": imp_ring(rules.core_size),
         "plan_quickscan": plan_quickscan,
         "even_scan": even_scan,
+        "golden_step": golden_step,
         "gcd": gcd,
     }
     every = [*booted, switcher, *SCANNERS, *teams, *SCANNERS_WITHOUT_QUICKSCAN]

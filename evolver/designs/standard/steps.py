@@ -1,11 +1,19 @@
-"""Choose a scanner's stride for any core. Start at even_scan()."""
+"""Strides that spread scans and bombs evenly over any core."""
 
 from functools import lru_cache
+from itertools import count
+from math import gcd
 
 import numpy as np
 
 SCANNER_LINES = 10
 STRIDES_TO_TRY = 200
+GOLDEN_SECTION = 0.381966
+
+
+def golden_step(core_size: int) -> int:
+    """A step that visits every cell, and always falls in one of the widest gaps that it has left."""
+    return next(step for step in count(round(core_size * GOLDEN_SECTION)) if gcd(step, core_size) == 1)
 
 
 @lru_cache(64)

@@ -9,6 +9,6 @@ paper   spl     @0, >step1
 second  spl     @0, >step2
         mov.i   }second, >second
         mov.i   spike, >target
-        mov.i   {second, <back          ; the last copy is made backwards
-back    djn.f   @0, >step3
+        mov.i   {second, <onward        ; the last copy is made backwards
+onward  djn.f   @0, >step3
 spike   dat     <{{ ring.step }}, <2*{{ ring.step }}

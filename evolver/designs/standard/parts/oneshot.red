@@ -1,4 +1,3 @@
-{% set mines = "mine" in parts %}
 {% set past_decoy = "+back+%d" % rules.max_length if "boot" in parts else "" %}
 {{ require(size >= 10 * rules.max_length or "boot" not in parts) -}}
 ; Scan forwards until anything is seen, and then clear from just before it.
@@ -8,16 +7,10 @@
 {{ tune("trail", size * 0.7) }}
 first   equ     (skip{{ past_decoy }})
 
-look    add.f   steps, probe
-{% if mines %}
-scan    mov.i   mine, @probe
-probe   sne.i   first, @first+gap       ; looks through the mine at a cell beyond it
-{% else %}
-scan
-probe   sne.i   first+gap, first
-{% endif %}
+look    add.f   steps, scan
+scan    sne.i   first+gap, first
         djn.f   look, {trail
-        mov.{{ "ab" if mines else "b " }}  probe, gate
+        mov.b   scan, gate
 {% if "stun-clear" in parts %}
         jmp     stun
 steps   dat     stride, stride

@@ -7,5 +7,5 @@
 paper   spl     @0, >step1
         mov.i   }paper, >paper
         mov.i   }source, {target
-        mov.i   {paper, <back           ; the last copy is made backwards
-back    djn.f   @0, >step2
+        mov.i   {paper, <onward         ; the last copy is made backwards
+onward  djn.f   @0, >step2

@@ -1,5 +1,5 @@
 ; A stone that throws two bombs a loop.
-{{ tune("pace", size * 0.8024) }}
+{{ tune("pace", golden_step(size), is_portable=False) }}
 {{ tune("hop", size * 0.0734) }}
 {{ tune("drag", size * 0.5835) }}
 
