@@ -9,7 +9,7 @@ from random import Random
 import mars
 from evolver.genome import Genome, Line
 from evolver.genome.chance import below, pick
-from mars import Modifier, Opcode, Rules
+from mars import Mode, Modifier, Opcode, Rules
 from mars.instruction import MODE_SYMBOLS, join_form, split_form
 
 OPCODES_88 = ("DAT", "MOV", "ADD", "SUB", "CMP", "SLT", "JMP", "JMZ", "JMN", "SPL", "DJN")
@@ -24,14 +24,13 @@ MODE_WEIGHTS = {"#": 1, "$": 2, "@": 1, "*": 1, "<": 4, "{": 5, ">": 3, "}": 3} 
 NEAR_FIELDS = (-5, -4, -3, -3, -2, -2, -2, -1, -1, -1, -1, 0, 0, 1, 1, 2, 3, 4)
 NEAR_FIELD_SHARE = 0.45
 IDIOM_SHARE = 0.75  # of SPLs that stay in place, DJNs that are .F, and jumps that loop back
-IMP_SHARE = 0.12
 LOOPING = frozenset(map(int, (Opcode.DJN, Opcode.JMP, Opcode.JMZ, Opcode.JMN)))
 RANDOM_LENGTHS = range(5, 13)  # longer random code dies before it reaches its last lines
 
 # Plain numbers, because looking up an enum's member costs as much as a whole mutation.
 _MOV, _SPL, _DJN = int(Opcode.MOV), int(Opcode.SPL), int(Opcode.DJN)
 _WHOLE, _BOTH_FIELDS, _MODIFIERS = int(Modifier.I), int(Modifier.F), len(Modifier)
-_IMMEDIATE, _DIRECT, _A_INCREMENT = map(MODE_SYMBOLS.index, "#$}")
+_IMMEDIATE, _DIRECT = int(Mode.IMMEDIATE), int(Mode.DIRECT)
 _OPCODES = [int(Opcode[name]) for name, weight in OPCODE_WEIGHTS.items() for _ in range(weight)]
 _MODES = [MODE_SYMBOLS.index(symbol) for symbol, weight in MODE_WEIGHTS.items() for _ in range(weight)]
 
@@ -94,16 +93,6 @@ class GenePool:
         if rng.random() < 0.5:
             code.sort(key=_usual_place)
         return Genome(tuple(code), 0 if rng.random() < 0.8 else below(len(code), rng))
-
-
-class GenePoolWithImps(GenePool):
-    """Also draws `MOV.I #n, }m` often, which runs as an imp. Imps score well only where several meet."""
-
-    def line(self, rng: Random) -> Line:
-        if self._forms_88 or rng.random() > IMP_SHARE:
-            return super().line(rng)
-        b_mode = _A_INCREMENT if rng.random() < 0.6 else pick(_MODES, rng)
-        return join_form(_MOV, _WHOLE, _IMMEDIATE, b_mode), below(self.core_size, rng), self.field(rng)
 
 
 def _usual_place(line: Line) -> int:

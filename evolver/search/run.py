@@ -7,7 +7,8 @@ from random import Random
 from statistics import fmean
 
 from evolver.genome.families import families_of
-from evolver.genome.gene_pool import GenePool, GenePoolWithImps
+from evolver.genome.gene_pool import GenePool
+from evolver.genome.idioms import pool_for
 from evolver.genome.templates import Template
 from evolver.search.arena import Arena
 from evolver.search.history import GenerationRecord, ScoreMap, thinned
@@ -78,7 +79,7 @@ class Run:
         state = self.state
         opponents = [*state.opponents, *state.past_champions]
         arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat, state.formula)
-        pool = (GenePoolWithImps if isinstance(state.method, Islands) else GenePool)(state.rules)
+        pool = pool_for(state.rules) if isinstance(state.method, Islands) else GenePool(state.rules)
         return SearchContext(
             arena,
             pool,

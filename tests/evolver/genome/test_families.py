@@ -5,7 +5,8 @@ import pytest
 
 import mars
 from evolver.genome.families import families_of
-from evolver.genome.gene_pool import GenePool, GenePoolWithImps
+from evolver.genome.gene_pool import GenePool
+from evolver.genome.idioms import pool_for
 from tests.support.evolver import NANO, OPPONENTS, genome
 
 TINY = mars.Rules.named("tiny")
@@ -31,7 +32,7 @@ def test_equal_instructions_can_be_two_families_and_unequal_ones_one():
     assert families_of([genome(source, TINY) for source in sources], TINY) == ["stone", "clear", "clear"]
 
 
-@pytest.mark.parametrize("pool", [GenePool, GenePoolWithImps])
+@pytest.mark.parametrize("pool", [GenePool, pool_for])
 @pytest.mark.parametrize("rules", [NANO, mars.Rules(200, 900, 8, 10, dialect="88")])
 def test_any_genome_has_the_same_family_alone_and_among_others(pool, rules):
     rng = Random(1)

@@ -22,7 +22,7 @@ from evolver.search.workers import run_tasks
 PROMOTED_SHARE = 0.3
 REMEMBERED_STALLS = 50
 CONTENDER_POINTS = 3  # the top level is costly, so only islands this near their family's best reach it
-ORIGINS = {"resumed": 5, "random": 20, "redrawn": 25, "crossed": 50}  # in percent
+ORIGINS = {"resumed": 3, "random": 27, "redrawn": 35, "crossed": 35}  # in percent
 ORIGINS_FROM_TEMPLATES = {"resumed": 75, "redrawn": 25}
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 from evolver.genome import Genome, operators
 from evolver.genome.chance import below
+from evolver.genome.idioms import mutation_for
 from evolver.genome.templates import Values
 from evolver.search.population import Child, Individual, SearchContext, Tuning
 
@@ -60,14 +61,14 @@ def _with_values(parent: Individual, tuning: Tuning, values: Values, context: Se
 
 
 def _mutated(parent: Individual, context: SearchContext) -> Child:
-    mutation = operators.any_mutation(context.rng)
+    mutation = mutation_for(context.pool, context.rng)
     tuning = None if mutation in operators.MOVES_LINES else parent.tuning
     return Child(mutation(parent.genome, context.pool, context.rng), mutation.__name__, (parent.id,), tuning)
 
 
 def _mutated_again(sibling: Child, context: SearchContext) -> Child:
     """Mutating a sibling gives a child with several mutations for the cost of one."""
-    genome = operators.any_mutation(context.rng)(sibling.genome, context.pool, context.rng)
+    genome = mutation_for(context.pool, context.rng)(sibling.genome, context.pool, context.rng)
     return Child(genome, sibling.operator, sibling.parents)
 
 
