@@ -43,10 +43,11 @@ MEDIUM_ROUNDS = Scale(
     members=6,
     arrivals=20,
     levels=(
-        Level(400, (4, 12, 40), 150, 4),
-        Level(240, (8, 24, 80, 240), 800, 5),
-        Level(240, (16, 48, 160, 500, 1500), 4000, 6),
+        Level(64, (4, 12, 40), 150, 4),
+        Level(36, (8, 24, 80, 240), 800, 5),
+        Level(36, (16, 48, 160, 500, 1500), 4000, 6),
     ),
+    broods=8,
 )
 LONG_ROUNDS = Scale(
     islands=3,
