@@ -1,4 +1,4 @@
-"""Pages, API calls and commands at a usual size and at ten times that, in processor time.
+"""Pages, API calls, mail and commands at a usual size and at ten times that, in processor time.
 
 All run in this process, so starting Python is left out. Stored matches have made-up results.
 """
@@ -6,10 +6,13 @@ All run in this process, so starting Python is left out. Stored matches have mad
 import io
 import re
 import tempfile
+import threading
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import count
 from pathlib import Path
 
@@ -26,6 +29,10 @@ from hill.classrooms import deadlines
 from hill.classrooms.roles import editing
 from hill.classrooms.scoring import keep_score
 from hill.koth.hills import create_hill
+from hill.mail.gateway import receive
+from hill.mail.sending import send_due
+from hill.notices.sending import send_notices
+from hill.notices.targets import add_target
 from hill.storage.database import Database
 from hill.storage.models import Match, Warrior
 from hill.storage.models.base import utc_now
@@ -33,6 +40,7 @@ from hill.web.app import create_app
 from testbed.following import catch_up
 from worker.loop import Worker
 from worker.settling import settle_complete_jobs
+from worker.wiring import connect_listeners
 
 QUICK_SECONDS = 0.3  # quicker work is done three times, and its best time counts
 
@@ -82,9 +90,40 @@ def moodle_download(students: int) -> bytes:
     return data.getvalue()
 
 
+@contextmanager
+def webhook() -> Iterator[str]:
+    """A local server that takes any notice."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            self.send_response_only(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"json://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def play_by_mail(database: Database, number: int) -> None:
+    heading = f"From: player{number}@example.org\nTo: hill@localhost\nMessage-ID: <{number}@example.org>\n\n"
+    source = f";redcode-{KEY}\n;name Mailed {number}\nspl #0, <{number}\nmov.i -20, <-1\njmp -1\nend\n"
+    receive(database, (heading + source).encode())
+    worker = Worker(database)
+    settle_complete_jobs(database)
+    while worker.fight_next():
+        settle_complete_jobs(database)
+    later = utc_now() + timedelta(minutes=10 * (1 + number))  # past any pause between two notices
+    notices = send_notices(database, later)
+    for notice in notices:
+        notice.join()
+    if not (send_due(database, later) and notices):
+        raise SystemExit("A mailed challenge got no reply, or no notice.")
+
+
 def on_a_server(folder: Path, warriors: list[mars.Warrior]) -> Works:
     """A class with as many students as the hill has warriors."""
-    data, numbers = folder / "data", count()
+    data, numbers, mails = folder / "data", count(), count()
     with open_database(data) as database:
         classroom = classes.open_class(database, len(warriors), rounds=1)
         client, pages = signed_in(database), f"/classes/{classroom.key}"
@@ -112,6 +151,12 @@ def on_a_server(folder: Path, warriors: list[mars.Warrior]) -> Works:
             warrior, match = (session.scalar(select(func.min(each.id))) for each in (Warrior, Match))
         for page in HILL_PAGES:
             yield f"`{page}`", partial(request, client, page.format(warrior=warrior, match=match))
+        with webhook() as url:
+            add_target(database, url)
+            yield (
+                "A mailed challenge, its reply and its notice",
+                lambda: play_by_mail(database, next(mails)),
+            )
     on_server = "--data", data
     yield "`hill export`", lambda: command("hill", "export", KEY, folder / f"{next(numbers)}", *on_server)
     yield "`hill erase`", lambda: command("hill", "erase", warrior + next(numbers), "--yes", *on_server)
@@ -157,6 +202,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=50, help="of the usual hill, class or folder")
     options = parser.parse_args()
     mars.warm_up()
+    connect_listeners()
     columns = []
     for size in (options.size, 10 * options.size):
         warriors = entrants(options.archive / "nano", TERMS.rules, size)
