@@ -45,5 +45,5 @@ def _recipe(parts: tuple[str, ...], rules: Rules) -> Recipe:
     named = [part for part in parts if part in DESCRIPTIONS]
     strategy = "; ".join(DESCRIPTIONS[part] for part in named)
     start = "quick" if "quickscan" in parts else "start" if PARTNERS.intersection(parts) else "entry"
-    options = {"ring": imp_ring(rules.core_size), "strides": strides, "boots": "boot" in parts}
+    options = {"ring": imp_ring(rules.core_size), "strides": strides}
     return Recipe("-".join(named), f"{strategy[0].upper()}{strategy[1:]}.", parts, start, options)

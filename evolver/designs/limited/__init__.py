@@ -20,7 +20,7 @@ def recipes(rules: Rules) -> list[Recipe]:
         recipe("bombing-paper-spread", "Three papers that bomb twice as often.", ["bombing-paper", "spread"]),
         recipe("roaming-paper-spread", "Three papers that keep moving on.", ["roaming-paper", "spread"]),
         recipe("roaming-paper", "A paper whose processes keep moving on.", ["roaming-paper"], "entry"),
-        recipe("paper-imps", "A paper and a short spiral of imps.", ["paper", "imps"]),
+        recipe("paper-imps", "A paper and a ring of imps.", ["paper", "imps"]),
         recipe(
             "paper-or-vampire",
             "Papers, or a vampire when they have lost, chosen in P-space.",

@@ -44,10 +44,10 @@ def test_every_recipe_fits_its_hills(key):
 
 
 @pytest.mark.parametrize("key", HILLS)
-def test_every_design_kills_a_sitting_duck_more_often_than_it_dies(key):
+def test_every_design_can_kill_a_sitting_duck(key):
     rules = Rules.named(key)
     scores = {name: score(warrior, SITTING_DUCK, rules) for name, warrior in warriors_for(rules).items()}
-    assert {name for name, points in scores.items() if points < 100} == set()
+    assert {name for name, points in scores.items() if points < 150} == set()
 
 
 @pytest.mark.parametrize("key", HILLS)
@@ -70,7 +70,7 @@ def test_custom_rules_get_several_designs_and_most_of_them_work(seed):
     rules = custom_rules(seed)
     scores = [score(warrior, SITTING_DUCK, rules, 6) for warrior in warriors_for(rules).values()]
     assert len(scores) >= 6
-    assert sum(points >= 100 for points in scores) > len(scores) / 2
+    assert sum(points >= 150 for points in scores) > len(scores) / 2
 
 
 @pytest.mark.parametrize(

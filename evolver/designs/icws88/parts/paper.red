@@ -4,7 +4,7 @@
 {{ tune("ptarget", size * 0.4855) }}
 {{ tune("pnear", -7, -30, -6) }}
 
-{{ "     " if boots else "start" }}   spl     1
+{{ "     " if "boot" in parts else "start" }}   spl     1
         spl     1
         spl     1
 count   mov     #8, 0

@@ -1,5 +1,5 @@
 {% set length = rules.max_length %}
-{% set probes = [(room - 9) * 8 // 17, size // 250] | min %}
+{% set probes = [(room - 10) * 8 // 17, size // 250] | min %}
 {{ require(probes >= 4 and size >= 10 * length and not rules.has_limits) -}}
 ; Quickscan: compare pairs of cells in straight code, and bomb the last pair that differs before starting.
 {{ tune("qfirst", length * 3, length, size // 5) }}
@@ -7,6 +7,7 @@
 {{ tune("qgap", size / 80, size // 400, size // 60) }}
 {{ tune("qstride", -5, -12, 12) }}
 {{ tune("qthrows", 12, 3, 40) }}
+{{ tune("qhop", length * 0.38, -60, 60) }}
 {{ tune("qnick", -20, -60, 60) }}
 
 quick
@@ -19,10 +20,11 @@ quick
 {% endfor %}
         jmz     start, found
 attack  cmp     qbomb+1, @found         ; if the first cell of the pair is empty, it was the second
-        jmp     found
+        jmp     volley
         add     #qgap, found
-found   mov     qbomb, 0
+volley  mov     qbomb, @found
+found   mov     qbomb, @0               ; follows the first bomb's B field, and so lands "qhop" beyond it
         add     #qstride, found
-        djn     found, #qthrows
+        djn     volley, #qthrows
         jmp     start
-qbomb   dat     <qnick, <1
+qbomb   dat     <qnick, <qhop

@@ -1,7 +1,7 @@
 ; A paper of six processes in step, one for each line. It bombs the cells before each copy.
 {{ tune("pstride", size * 0.2953) }}
 
-{{ "     " if boots else "start" }}   spl     1
+{{ "     " if "boot" in parts else "start" }}   spl     1
         mov     -1, 0
         spl     1
 count   mov     #6, 0
