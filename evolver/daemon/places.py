@@ -19,8 +19,8 @@ class Place(NamedTuple):
     """The score that the candidate needs on the hill."""
     replaces: list[int]
     """The id of our resident that goes when it is sent, if one does."""
-    best_of_kin: Attempt | None = None
-    """If it replaces one of its kin, the best of them, which it must beat on the daemon's own sample too."""
+    best_relative: Attempt | None = None
+    """If it replaces a relative, the best of them, which it must beat on the daemon's own sample too."""
 
 
 def place_for(genome: Genome, kin: Kin, hill: Standings, ledger: Ledger) -> Place:
@@ -28,8 +28,9 @@ def place_for(genome: Genome, kin: Kin, hill: Standings, ledger: Ledger) -> Plac
     evolved = [row for row in hill.standings if row.is_evolved]
     is_capped = hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter
     has_room = len(evolved) < hill.evolved_places and not is_capped
-    relatives = [(row, attempt) for row, attempt in own if attempt.kin == kin]
-    earlier_versions = [row for row, attempt in relatives if _is_near_copy(genome, attempt, hill)]
+    # One changed field can put a warrior in another family, so a near copy is a relative in any family.
+    earlier_versions = [row for row, attempt in own if _is_near_copy(genome, attempt, hill)]
+    relatives = [(row, attempt) for row, attempt in own if attempt.kin == kin or row in earlier_versions]
     # However welcome its family is, it must not be worse than everybody else's warriors.
     others = [row for row in hill.standings if row.warrior_id not in {each.warrior_id for each, _ in own}]
     floor = others[-1].score if others else 0

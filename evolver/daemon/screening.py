@@ -75,7 +75,7 @@ def worth_a_trial(
     doubtful = []
     for candidate in sorted(fresh, key=lambda each: (each.kin in on_hill, -score(each.genome))):
         local, place = score(candidate.genome), place_for(candidate.genome, candidate.kin, hill, ledger)
-        to_beat = place.best_of_kin.genome if place.best_of_kin else None
+        to_beat = place.best_relative.genome if place.best_relative else None
         if to_beat and local < score(to_beat) + WORTHWHILE_POINTS:
             continue
         if scale * local >= place.bar:

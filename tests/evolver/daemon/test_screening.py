@@ -100,6 +100,14 @@ def test_a_near_copy_of_its_own_resident_replaces_it_and_leaves_the_free_place()
     assert replaced("clear", hill, resident) == []
 
 
+def test_a_near_copy_gets_no_place_of_its_own_by_being_of_another_family():
+    resident = attempt(140, 140)
+    hill = hill_of(150, 100, own=[resident])
+    padded = Genome(resident.genome.code + Genome.of(mars.assemble("nop 0", hill.terms.rules)).code)
+    assert replaced("imp", hill, resident, code=padded) == [resident.name]
+    assert offered([Candidate(padded, "islands", "imp", [])], hill, resident) == []
+
+
 def test_two_families_do_not_push_each_other_off_for_a_small_gain():
     last = attempt(90, 90)
     full, roomy = (hill_of(150, 100, own=[last], size=size) for size in (3, 4))
