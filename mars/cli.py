@@ -20,6 +20,7 @@ from mars.warrior import Warrior
 
 # pMARS's exit statuses, and a shell's for a closed pipe.
 BAD_OPTIONS, BAD_WARRIOR, INTERRUPTED, PIPE_CLOSED = 2, 3, 4, 141
+SYSTEM_ERROR = 1
 
 BATCH = "--batch"
 MAX_LINE_BYTES = 256 * 1024  # of a batch; room for 36 of the longest paths
@@ -41,6 +42,9 @@ def main(arguments: list[str] | None = None) -> int:
         # Python flushes standard output once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except OSError as error:  # such as a full disk, or a system that forbids loading the kernel
+        _write(sys.stderr, f"mars: {error}\n")
+        return SYSTEM_ERROR
 
 
 def _run_batch(shared_arguments: list[str]) -> int:

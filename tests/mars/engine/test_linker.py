@@ -1,6 +1,8 @@
 import ctypes
 import functools
 import os
+import subprocess
+import sys
 
 import llvmlite.binding as llvm
 import pytest
@@ -56,6 +58,27 @@ def test_code_that_needs_more_is_left_to_llvm():
         linker.link(code, library.ENTRY)
     function = FUNCTION(library.link(code))
     assert [function(3), function(4), function(0)] == [0, 3, 7]
+
+
+WITHOUT_EXECUTABLE_MEMORY = """
+import ctypes, sys
+PR_SET_MDWE, REFUSE_EXEC_GAIN = 65, 1
+if ctypes.CDLL(None).prctl(PR_SET_MDWE, *map(ctypes.c_ulong, (REFUSE_EXEC_GAIN, 0, 0, 0))):
+    sys.exit("no such setting")
+from mars.cli import main
+sys.exit(main(["-b", "-"]))
+"""
+
+
+@needs_own_linker
+def test_a_system_that_forbids_executable_memory_gets_a_plain_message():
+    mars.warm_up()
+    command = [sys.executable, "-c", WITHOUT_EXECUTABLE_MEMORY]
+    process = subprocess.run(command, input="jmp 0", capture_output=True, text=True)
+    if process.stderr == "no such setting\n":
+        pytest.skip("needs Linux 6.3")
+    assert (process.returncode, process.stdout) == (1, "")
+    assert process.stderr == "mars: [Errno 13] the simulator cannot be run: Permission denied\n"
 
 
 def test_the_kernel_plays_alike_when_llvm_links_it(monkeypatch):
