@@ -57,7 +57,7 @@ def test_every_design_beats_the_simple_starters(key):
     rules = mars.Rules.named(key)
     starters = [mars.assemble(source, rules) for source in starter_sources(key)]
     rivals = [starter for starter in starters if starter.name in SIMPLE_STARTERS]
-    rounds = {"tiny": 40, "94x": 4}.get(key, 12)
+    rounds = {"tiny": 40, "94x": 10}.get(key, 12)
     for name, warrior in assembled(rules).items():
         tallies = [mars.fight([warrior, rival], rules, rounds, 400, threads=1).tallies[0] for rival in rivals]
         wins, _, losses = np.sum(tallies, axis=0)
