@@ -84,7 +84,10 @@ def evolve(
         accepted = []
         for program in _programs(children(_families(state)) if children else (), "children must return"):
             try:
-                accepted.append(Child(_genome(program, rules), "given"))
+                genome = _genome(program, rules)
+                if Genome.of(mars.assemble(genome.source(rules, ""), rules)) != genome:
+                    raise mars.RulesError(f"the {rules.dialect} dialect cannot express it")
+                accepted.append(Child(genome, "given"))
             except (mars.AssemblyError, mars.RulesError) as error:
                 refused.append(Refused(program, str(error)))
         return accepted

@@ -70,8 +70,10 @@ def command(
             mars.warm_up()
             output = RunFolder(out, state)
             minutes = minutes or (None if generations else DEFAULT_MINUTES)
-            ending = watch(Run(state, threads), minutes, generations, output.save_if_due)
-            output.save()
+            try:
+                ending = watch(Run(state, threads), minutes, generations, output.save_if_due)
+            finally:  # also after a second Ctrl-C, or resuming would bring back an older champion
+                output.save()
     except (SetupError, CheckpointError, OSError) as error:
         raise click.ClickException(mars.printable(str(error))) from None
     for label, value in figures(state).items():

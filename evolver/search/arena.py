@@ -104,7 +104,8 @@ class Arena:
 
     def fight(self, genomes: Sequence[Genome], sample: Sample, positions: Integers | None = None) -> Integers:
         """[genome, opponent, (wins, ties, losses, turns)]. `positions` gives each match its own -F."""
-        return self.fight_packed(pack(genomes, self.rules), sample, positions)
+        # Sums of floats over a transposed view round differently, and a seed must keep its result.
+        return np.ascontiguousarray(self.fight_packed(pack(genomes, self.rules), sample, positions))
 
     def fight_packed(self, genomes: Packed, sample: Sample, positions: Integers | None = None) -> Integers:
         count, matches = len(genomes.lengths), len(sample.opponents)

@@ -1,11 +1,12 @@
 """Share a generation's tasks among processes, as Python breeds on one core in each. Start at run_tasks()."""
 
 import gc
+import os
 import pickle
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import wait
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, wait
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -17,7 +18,8 @@ from evolver.search.arena import Arena, Work
 from evolver.search.population import SearchContext
 
 HEARTBEAT_SECONDS = 0.1
-IDLE_SECONDS = 20  # after which a worker ends, also when its run was killed
+IDLE_SECONDS = 20  # after which a worker ends. If its run was killed, loky waits half a minute more
+SAFE_PATH = {"PYTHONSAFEPATH": "1"}
 
 Answer = TypeVar("Answer")
 Task = Callable[[SearchContext], Answer]
@@ -30,22 +32,30 @@ def run_tasks(tasks: Sequence[Task[Answer]], context: SearchContext, in_processe
     """
     cores = context.arena.threads or mars.usable_cores()
     seeds = [f"{context.seed} {context.generation} {index}" for index in range(len(tasks))]
-    if not in_processes or cores == 1:
-        return [task(replace(context, rng=Random(seed))) for task, seed in zip(tasks, seeds, strict=True)]
+    if in_processes and cores > 1:
+        # The system may kill a worker, as when memory runs out. The next generation gets new ones.
+        with suppress(BrokenExecutor):
+            return _run_in_processes(tasks, seeds, cores, context)
+    return [task(replace(context, rng=Random(seed))) for task, seed in zip(tasks, seeds, strict=True)]
 
-    import loky  # slow to import, and most runs need no processes
 
-    pool = loky.get_reusable_executor(
-        min(cores, len(tasks)), timeout=IDLE_SECONDS, initializer=_prepare_worker
-    )
+def _run_in_processes(
+    tasks: Sequence[Task[Answer]], seeds: Sequence[str], cores: int, context: SearchContext
+) -> list[Answer]:
+    import loky  # slow to import, and most commands need no processes
+
     arena = context.arena
     setup = pickle.dumps(
         (arena.rules, arena.opponents, arena.formula, context.pool, context.templates, context.seed)
     )
-    futures = [
-        pool.submit(_run_task, task, setup, context.generation, seed)
-        for task, seed in zip(tasks, seeds, strict=True)
-    ]
+    with _safe_path():
+        pool = loky.get_reusable_executor(
+            min(cores, len(tasks)), timeout=IDLE_SECONDS, initializer=_prepare_worker, env=SAFE_PATH
+        )
+        futures = [
+            pool.submit(_run_task, task, setup, context.generation, seed)
+            for task, seed in zip(tasks, seeds, strict=True)
+        ]
     try:
         while wait(futures, HEARTBEAT_SECONDS).not_done:
             arena.heartbeat()
@@ -71,6 +81,18 @@ def no_garbage_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """loky starts Python with -m and -c, which would run any random.py that lies in the user's folder."""
+    added = SAFE_PATH.keys() - os.environ.keys()
+    os.environ.update({name: SAFE_PATH[name] for name in added})
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
 
 
 def _prepare_worker() -> None:

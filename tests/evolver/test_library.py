@@ -81,3 +81,15 @@ def test_minutes_end_a_run_whose_fitness_never_fights():
 def test_wrong_settings_say_what_is_wrong(settings, message):
     with pytest.raises((ValueError, TypeError), match=message):
         evolve("nano", **{"opponents": OPPONENTS.values(), "generations": 1, **settings})
+
+
+@pytest.mark.parametrize(
+    ("key", "source"), [("88", "mov.ab }1, *2"), ("88", "mov.x 1, 2"), ("94nop", "ldp 1, 2")]
+)
+def test_a_child_from_another_dialect_is_refused(key, source):
+    child = mars.assemble(source, mars.Rules())
+    settings = {"templates": False, "mutate": False, "generations": 1}
+    result = evolve(
+        key, fitness=lambda warrior: warrior.code == child.code, children=lambda _: [child], **settings
+    )
+    assert [each.program for each in result.refused] == [child]
