@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 import mars
 from benchmarks.archive import options_parser
-from evolver.designs import every_design, family_of
+from evolver.designs import every_design, catalogue_for
 from evolver.designs.tuned import Tuning, nearest_tuning
 from evolver.genome import Genome
 from evolver.genome.templates import Template, Values
@@ -99,7 +99,7 @@ def tuned_values(template: Template, panel: Panel, turns: float) -> Values:
 
 
 def record(template: Template, values: Values, score: float) -> None:
-    folder, size = family_of(template.rules).folder, template.rules.core_size
+    folder, size = catalogue_for(template.rules).folder, template.rules.core_size
     tuning = nearest_tuning(folder, size)
     if tuning.core_size != size:
         tuning = Tuning(size)

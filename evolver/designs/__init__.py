@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mars
 from evolver.designs import icws88, limited, standard
-from evolver.designs.recipe import Family, UnfitError
+from evolver.designs.recipe import Catalogue, UnfitError
 from evolver.designs.tuned import nearest_tuning
 from mars import Rules
 
@@ -15,12 +15,12 @@ MOST_DESIGNS = 24
 FOLDER = Path(__file__).parent
 
 
-def family_of(rules: Rules) -> Family:
+def catalogue_for(rules: Rules) -> Catalogue:
     if rules.dialect == "88":
-        return Family(FOLDER / "icws88", icws88.recipes)
+        return Catalogue(FOLDER / "icws88", icws88.recipes)
     if rules.max_processes < FEW_PROCESSES:
-        return Family(FOLDER / "limited", limited.recipes)
-    return Family(FOLDER / "standard", standard.recipes)
+        return Catalogue(FOLDER / "limited", limited.recipes)
+    return Catalogue(FOLDER / "standard", standard.recipes)
 
 
 def designs_for(rules: Rules) -> dict[str, str]:
@@ -35,12 +35,12 @@ def _best_designs(rules: Rules) -> list[tuple[str, str]]:
 
 def every_design(rules: Rules) -> dict[str, str]:
     """Each recipe that fits these rules: the tuned ones by score, then the rest in the order written."""
-    family = family_of(rules)
-    tuning = nearest_tuning(family.folder, rules.core_size)
+    catalogue = catalogue_for(rules)
+    tuning = nearest_tuning(catalogue.folder, rules.core_size)
     designs = {}
-    for recipe in sorted(family.recipes(rules), key=lambda recipe: -tuning.scores.get(recipe.name, 0)):
+    for recipe in sorted(catalogue.recipes(rules), key=lambda recipe: -tuning.scores.get(recipe.name, 0)):
         with suppress(UnfitError, mars.AssemblyError):
-            source = recipe.source(family.folder, rules, tuning)
+            source = recipe.source(catalogue.folder, rules, tuning)
             mars.assemble(source, rules)
             designs[recipe.name] = source
     return designs

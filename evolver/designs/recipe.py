@@ -1,6 +1,6 @@
 """Join parts into the source of a design. Start at Recipe.
 
-A part is a Jinja template of Redcode in its family's `parts` folder. It sees its recipe's options, and:
+A part is a Jinja template of Redcode in its catalogue's `parts` folder. It sees its recipe's options, and:
 
 - `rules`, `size` for the size of the core, and `parts` for the names of all the recipe's parts.
 - `code`, the instructions of the parts before it, and `room`, the number of lines that they have left.
@@ -41,7 +41,7 @@ class Recipe:
     """The label of the first instruction to run."""
     options: Mapping[str, object] = field(default_factory=dict)
 
-    def source(self, family_folder: Path, rules: Rules, tuning: Tuning) -> str:
+    def source(self, catalogue_folder: Path, rules: Rules, tuning: Tuning) -> str:
         """Raises UnfitError. The source may still be too long to assemble."""
         size = rules.core_size
         tune = partial(_marked_constant, tuning.constants.get(self.name, {}), tuning.core_size, size)
@@ -56,7 +56,7 @@ class Recipe:
         sections: list[str] = []
         for part in self.parts:
             code = _INSTRUCTION.findall("\n".join(sections))
-            template = _environment(family_folder).get_template(f"{part}.red")
+            template = _environment(catalogue_folder).get_template(f"{part}.red")
             sections.append(template.render(names, code=code, room=rules.max_length - len(code)).strip("\n"))
         header = (
             f";redcode\n;name {self.name.replace('-', ' ').capitalize()}\n;author Corehill\n"
@@ -65,7 +65,7 @@ class Recipe:
         return "\n\n".join([header, *filter(None, sections), f"        end     {self.start}\n"])
 
 
-class Family(NamedTuple):
+class Catalogue(NamedTuple):
     """Rules that call for the same kinds of design."""
 
     folder: Path
@@ -73,8 +73,8 @@ class Family(NamedTuple):
 
 
 @cache
-def _environment(family_folder: Path) -> Environment:
-    loader = FileSystemLoader(family_folder / "parts")
+def _environment(catalogue_folder: Path) -> Environment:
+    loader = FileSystemLoader(catalogue_folder / "parts")
     return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 

@@ -1,4 +1,4 @@
-"""Constants that were tuned beforehand, in FAMILY/tuned/CORESIZE.json. Start at nearest_tuning()."""
+"""Constants that were tuned beforehand, in CATALOGUE/tuned/CORESIZE.json. Start at nearest_tuning()."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -14,15 +14,15 @@ class Tuning:
     constants: dict[str, dict[str, int]] = field(default_factory=dict)
     """By design, and then by the name of the constant."""
 
-    def save(self, family_folder: Path) -> None:
-        path = family_folder / "tuned" / f"{self.core_size}.json"
+    def save(self, catalogue_folder: Path) -> None:
+        path = catalogue_folder / "tuned" / f"{self.core_size}.json"
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
 
 
-def nearest_tuning(family_folder: Path, core_size: int) -> Tuning:
-    """The family's tuning for the core that is nearest in size, by ratio."""
-    paths = sorted(family_folder.glob("tuned/*.json"))
+def nearest_tuning(catalogue_folder: Path, core_size: int) -> Tuning:
+    """The catalogue's tuning for the core that is nearest in size, by ratio."""
+    paths = sorted(catalogue_folder.glob("tuned/*.json"))
     if not paths:
         return Tuning(core_size)
     nearest = min(paths, key=lambda path: abs(log(int(path.stem) / core_size)))

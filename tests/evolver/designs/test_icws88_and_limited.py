@@ -8,7 +8,7 @@ import pytest
 
 import hill
 import mars
-from evolver.designs import designs_for, family_of
+from evolver.designs import designs_for, catalogue_for
 from evolver.designs.strides import strides
 from evolver.genome.templates import Template
 from mars import Rules
@@ -33,14 +33,14 @@ def score(warrior, rival_source, rules, rounds=10):
 def custom_rules(seed):
     rng = Random(seed)
     size = rng.randrange(600, 12_000)
-    family = {"dialect": "88"} if seed % 2 else {"max_processes": rng.randrange(4, 33)}
-    return Rules(size, 10 * size, max_length=rng.randrange(20, size // 25), **family)
+    kind = {"dialect": "88"} if seed % 2 else {"max_processes": rng.randrange(4, 33)}
+    return Rules(size, 10 * size, max_length=rng.randrange(20, size // 25), **kind)
 
 
 @pytest.mark.parametrize("key", HILLS)
 def test_every_recipe_fits_its_hills(key):
     rules = Rules.named(key)
-    assert set(designs_for(rules)) == {recipe.name for recipe in family_of(rules).recipes(rules)}
+    assert set(designs_for(rules)) == {recipe.name for recipe in catalogue_for(rules).recipes(rules)}
 
 
 @pytest.mark.parametrize("key", HILLS)

@@ -1,7 +1,7 @@
 import pytest
 
 import mars
-from evolver.designs import MOST_DESIGNS, designs_for, every_design, family_of
+from evolver.designs import MOST_DESIGNS, designs_for, every_design, catalogue_for
 from evolver.designs.recipe import Recipe, UnfitError
 from evolver.designs.tuned import Tuning, nearest_tuning
 from evolver.genome.templates import Template
@@ -52,7 +52,7 @@ def test_the_tuning_of_the_nearest_core_is_used(folder):
 @pytest.mark.parametrize("key", ["tiny", "94"])
 def test_designs_come_best_first(key):
     rules = mars.Rules.named(key)
-    scores = nearest_tuning(family_of(rules).folder, rules.core_size).scores
+    scores = nearest_tuning(catalogue_for(rules).folder, rules.core_size).scores
     ranked = [scores[name] for name in designs_for(rules)]
     assert ranked == sorted(ranked, reverse=True)
     assert 10 < len(ranked) <= MOST_DESIGNS
