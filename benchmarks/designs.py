@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 import mars
 from benchmarks.archive import options_parser
-from evolver.designs import every_design, catalogue_for
+from evolver.designs import catalogue_for, every_design
 from evolver.designs.tuned import Tuning, nearest_tuning
 from evolver.genome import Genome
 from evolver.genome.templates import Template, Values

@@ -8,7 +8,7 @@ import pytest
 
 import hill
 import mars
-from evolver.designs import designs_for, catalogue_for
+from evolver.designs import catalogue_for, designs_for
 from evolver.designs.strides import strides
 from evolver.genome.templates import Template
 from mars import Rules

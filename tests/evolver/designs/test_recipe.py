@@ -1,7 +1,7 @@
 import pytest
 
 import mars
-from evolver.designs import MOST_DESIGNS, designs_for, every_design, catalogue_for
+from evolver.designs import MOST_DESIGNS, catalogue_for, designs_for, every_design
 from evolver.designs.recipe import Recipe, UnfitError
 from evolver.designs.tuned import Tuning, nearest_tuning
 from evolver.genome.templates import Template
