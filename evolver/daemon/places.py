@@ -28,8 +28,8 @@ def place_for(genome: Genome, kin: Kin, hill: Standings, ledger: Ledger) -> Plac
     evolved = [row for row in hill.standings if row.is_evolved]
     is_capped = hill.max_per_submitter is not None and len(own) >= hill.max_per_submitter
     has_room = len(evolved) < hill.evolved_places and not is_capped
-    # One changed field can put a warrior in another family, so a near copy is a relative in any family.
-    earlier_versions = [row for row, attempt in own if _is_near_copy(genome, attempt, hill)]
+    # One changed field can put a warrior in another family, so a variant is a relative in any family.
+    earlier_versions = [row for row, attempt in own if _is_variant(genome, attempt, hill)]
     relatives = [(row, attempt) for row, attempt in own if attempt.kin == kin or row in earlier_versions]
     # However welcome its family is, it must not be worse than everybody else's warriors.
     others = [row for row in hill.standings if row.warrior_id not in {each.warrior_id for each, _ in own}]
@@ -53,11 +53,11 @@ def _clearly_above(row: Resident) -> float:
     return row.score + max(WORTHWHILE_POINTS, row.margin or 0)
 
 
-def _is_near_copy(genome: Genome, attempt: Attempt, hill: Standings) -> bool:
+def _is_variant(genome: Genome, attempt: Attempt, hill: Standings) -> bool:
     if not attempt.genome:
         return False
     ours, theirs = (Fingerprint.of(each.warrior(hill.terms.rules)) for each in (genome, attempt.genome))
-    return ours.is_near_copy_of(theirs)
+    return ours.is_variant_of(theirs)
 
 
 def _second_places(own: list[tuple[Resident, Attempt]]) -> list[Resident]:

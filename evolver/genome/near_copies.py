@@ -13,6 +13,7 @@ from mars import Warrior
 from mars.analysis.working_lines import shape, working_lines
 
 LEAST_SHARE_OF_LARGER = 0.25  # a few common lines can be found in any long warrior
+VARIANT_TRAITS = 12  # of structure, as when two lines change
 MOST_LIKE_LINES = 5  # more of one shape are a quickscan, whose constants would drown the rest
 
 
@@ -58,3 +59,7 @@ class Fingerprint(NamedTuple):
             or SAME_STRUCTURE.is_met(self.structure, other.structure)
             or SAME_DETAILS.is_met(self.details, other.details)
         )
+
+    def is_variant_of(self, other: "Fingerprint") -> bool:
+        """A near copy throughout. Two designs that share only their quickscan are not."""
+        return self.is_near_copy_of(other) and len(self.structure ^ other.structure) <= VARIANT_TRAITS

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 import mars
+from evolver.designs import designs_for
 from evolver.genome.near_copies import Fingerprint
 
 NANO_CLEAR = "spl #{}, <{}\nmov.i {{{}, <{}\nmov.i >{}, <{}\nmov.i <{}, {{{}\ndjn.f {}, <{}"
@@ -67,3 +68,15 @@ def test_a_shared_quickscan_or_imp_makes_no_copy():
 
 def test_the_same_code_is_a_copy_however_short():
     assert is_near_copy("mov.i 0, 1", "dat 0, 0\nimp mov.i imp, imp+1\nend imp", "nano")
+
+
+def test_designs_that_share_a_quickscan_are_no_variants_but_a_mutant_is_one():
+    rules = mars.Rules.named("94nop")
+    scanning, breeding = (designs_for(rules)[name] for name in ("booted-oneshot", "bombing-paper-and-stone"))
+    mutant = scanning.replace("djn.f   look", "jmp.f   look")
+    oneshot, paper, variant = (
+        Fingerprint.of(mars.assemble(each, rules)) for each in (scanning, breeding, mutant)
+    )
+    assert oneshot != variant
+    assert oneshot.is_variant_of(variant)
+    assert not oneshot.is_variant_of(paper)
