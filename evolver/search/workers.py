@@ -53,17 +53,19 @@ def _run_in_processes(
             min(cores, len(tasks)), timeout=IDLE_SECONDS, initializer=_prepare_worker, env=SAFE_PATH
         )
         futures = [
-            pool.submit(_run_task, task, setup, context.generation, seed)
+            pool.submit(_run_task, pickle.dumps(task), setup, context.generation, seed)
             for task, seed in zip(tasks, seeds, strict=True)
         ]
     try:
-        while wait(futures, HEARTBEAT_SECONDS).not_done:
-            arena.heartbeat()
+        for future in reversed(futures):  # when the last is done, the others mostly are
+            while not future.done():
+                wait([future], HEARTBEAT_SECONDS)
+                arena.heartbeat()
         arena.heartbeat()
     finally:
         for future in futures:
             future.cancel()
-    outcomes = [future.result() for future in futures]
+    outcomes = [pickle.loads(future.result()) for future in futures]
     for _, work in outcomes:
         arena.work.rounds += work.rounds
         arena.work.turns += work.turns
@@ -101,11 +103,12 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
-def _run_task(task: Task[Answer], setup: bytes, generation: int, seed: str) -> tuple[Answer, Work]:
+def _run_task(task: bytes, setup: bytes, generation: int, seed: str) -> bytes:
+    """We pickle the task and its answer ourselves, as loky's pickler is slow on many small objects."""
     context = replace(_context_for(setup), generation=generation, rng=Random(seed))
     context.arena.work = Work()
     with no_garbage_collection():
-        return task(context), context.arena.work
+        return pickle.dumps((pickle.loads(task)(context), context.arena.work))
 
 
 @lru_cache(1)
