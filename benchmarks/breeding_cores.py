@@ -20,8 +20,9 @@ from evolver.search.state import RunState
 from mars.engine import jobs
 from mars.engine.layout import Job
 
-GENERATIONS = {"nano-top": (20, 20), "tiny-random": (10, 10), "94nop": (1, 3)}  # to warm up, and to time
+GENERATIONS = {"nano-top": (20, 12), "tiny-random": (10, 10), "94nop": (1, 2)}  # to warm up, and to time
 MANY_CORES = 16
+REPEATS = 2  # each side's best time counts
 
 
 class Timing(NamedTuple):
@@ -86,7 +87,8 @@ def main() -> None:
         row, (before, timed) = SCENARIOS[name], GENERATIONS[name]
         run = Archive(options.archive, row.key).new_run(row, options.seed, "islands", 2)
         run.until(generation=before)
-        alone, shared = (continued(run.state, timed, threads) for threads in (1, 2))
+        timings = [continued(run.state, timed, threads) for threads in (1, 2) * REPEATS]
+        alone, shared = (min(timings[side::2], key=lambda timing: timing.seconds) for side in (0, 1))
         if alone.state.method != shared.state.method:
             raise SystemExit(f"{name} bred other warriors on two cores than on one")
         serial = shared.serial_seconds / alone.seconds
