@@ -1,19 +1,15 @@
 """The state that a new run starts from. Start at new_state()."""
 
 from collections.abc import Sequence
-from random import Random
 
 from evolver.designs import designs_for
 from evolver.genome import Genome
-from evolver.search.arena import Arena
 from evolver.search.methods import METHODS, Islands, MicroGP
 from evolver.search.state import RunState
 from mars import Rules
 from mars.score import DEFAULT_FORMULA
 
 LARGEST_CORE_FOR_RANDOM_CODE = 200  # above this, random code seldom finds a design
-FULL_PANEL = 64
-RANKING_ROUNDS = 1000
 
 
 class SetupError(ValueError):
@@ -47,8 +43,6 @@ def new_state(
     training = [opponent for opponent in opponents if opponent not in unseen]
     if needs_opponents and not training:
         raise SetupError("there is no opponent to train against. A held-out warrior is never one")
-    if isinstance(method, Islands):
-        training = strongest_panel(training, rules, formula)
     return RunState(
         rules,
         method,
@@ -62,18 +56,3 @@ def new_state(
         fights_own_champions=fights_own_champions,
         formula=formula,
     )
-
-
-def strongest_panel(opponents: list[Genome], rules: Rules, formula: str = DEFAULT_FORMULA) -> list[Genome]:
-    """Of many opponents in a small core: the stronger half, and every sixth of the rest.
-
-    Weak warriors give away so many points there that they would decide the ranking, though no hill keeps
-    them. A few remain, so that a champion does not forget how to beat them.
-    """
-    if len(opponents) <= FULL_PANEL or rules.core_size > LARGEST_CORE_FOR_RANDOM_CODE:
-        return opponents
-    arena = Arena(rules, opponents, threads=1, formula=formula)
-    strengths = arena.score(opponents, arena.sample(RANKING_ROUNDS, Random(0)))
-    ranked = [opponent for _, opponent in sorted(zip(strengths, opponents, strict=True), reverse=True)]
-    half = len(ranked) // 2
-    return ranked[:half] + ranked[half::6]

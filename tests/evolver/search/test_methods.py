@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import mars
-from evolver.genome.gene_pool import GenePool
 from evolver.genome.lineage import REMEMBERED_BIRTHS, Lineage
 from evolver.reports.run_report import champion_source, report_html
 from evolver.search import run as run_module
@@ -14,7 +13,6 @@ from evolver.search.arena import Arena
 from evolver.search.methods import METHODS, microgp, perry
 from evolver.search.racing import Race
 from evolver.search.run import Run
-from evolver.search.setup import strongest_panel
 from evolver.search.state import load_checkpoint, save_checkpoint
 from tests.support.evolver import NANO, OPPONENTS, genome, opponents, small_state
 
@@ -99,13 +97,6 @@ def test_a_race_drops_twins_and_the_hopeless():
     assert finishers([twin], [], 0) == [0]
     assert finishers([dead], [], 60) == []
     assert finishers([dead, clear], [], 0) == [1]
-
-
-def test_a_large_panel_keeps_its_strong_and_a_few_of_its_weak():
-    pool, rng = GenePool(NANO), Random(1)
-    panel = strongest_panel([pool.genome(rng) for _ in range(79)] + opponents()[2:], NANO)
-    assert len(panel) == 40 + 7
-    assert opponents()[2] in panel[:40]
 
 
 def test_microgp_assimilates_and_stops_at_a_steady_state():
