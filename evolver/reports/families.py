@@ -6,7 +6,6 @@ from itertools import combinations
 from random import Random
 
 from evolver.genome import Genome
-from evolver.genome.families import families_of
 from evolver.search.arena import LOSSES, TIES, WINS, Arena
 from evolver.search.state import Champion, RunState
 from mars import Rules
@@ -18,11 +17,8 @@ FEWEST_ROUNDS, MOST_ROUNDS = 20, 200  # the most covers all placements on nano
 
 def family_champions(state: RunState) -> dict[str, Champion]:
     """The best of each family, best first, under names that are safe in paths, sources and terminals."""
-    champions = state.family_champions
-    if not champions and state.champion:  # a checkpoint of the first release has only a champion
-        champions = {families_of([state.champion.individual.genome], state.rules)[0]: state.champion}
     named: dict[str, Champion] = {}
-    for number, (family, champion) in enumerate(champions.items(), start=1):
+    for number, (family, champion) in enumerate(state.family_champions.items(), start=1):
         name = "-".join(re.findall("[a-z0-9]+", family.lower()))[:LONGEST_NAME] or "unnamed"
         while name in named:
             name += f"-{number}"

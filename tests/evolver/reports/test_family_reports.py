@@ -6,6 +6,7 @@ from evolver.reports.families import FamilyMatches, family_champions
 from evolver.reports.run_folder import RunFolder
 from evolver.search.population import Individual
 from evolver.search.state import Champion
+from evolver.search.upgrade import upgrade_first_format
 from mars.score import DEFAULT_FORMULA
 from tests.support.evolver import NANO, genome, opponents, small_state
 
@@ -60,9 +61,10 @@ def test_names_from_a_checkpoint_stay_in_the_folder_and_out_of_the_code(tmp_path
     assert genome((tmp_path / "families/b-2j-dat-0.red").read_text()) == opponents()[2]
 
 
-def test_a_state_without_families_shows_its_champion():
+def test_an_upgraded_state_without_families_shows_its_champion():
     state = with_families(small_state(), ["a"])
     state.family_champions = {}
+    upgrade_first_format(state)
     assert list(family_champions(state).values()) == [state.champion]
 
 
