@@ -3,9 +3,8 @@
 A bomber or scanner comes first, and starts at `entry`. The boot copies it, and then runs on into its partner.
 """
 
-from evolver.designs.arithmetic import imp_ring
 from evolver.designs.recipe import Recipe
-from evolver.designs.strides import strides
+from evolver.designs.steps import imp_ring, strides
 from mars import Rules
 
 DESCRIPTIONS = {

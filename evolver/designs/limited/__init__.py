@@ -5,9 +5,8 @@ Papers and the stone start at `entry`. The hunters start at `hunt`, so one desig
 
 from functools import partial
 
-from evolver.designs.arithmetic import imp_ring
 from evolver.designs.recipe import Recipe
-from evolver.designs.strides import strides
+from evolver.designs.steps import imp_ring, strides
 from mars import Rules
 
 

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from math import gcd
 
-from evolver.designs.arithmetic import imp_ring
 from evolver.designs.recipe import Recipe
 from evolver.designs.standard.quickscan import plan_quickscan
-from evolver.designs.standard.steps import even_scan, golden_step
+from evolver.designs.steps import even_scan, golden_step, imp_ring
 from mars import Rules
 
 LINES_FOR_A_QUICKSCAN = 50  # with the warrior behind it

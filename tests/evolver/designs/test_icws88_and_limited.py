@@ -9,7 +9,7 @@ import pytest
 import hill
 import mars
 from evolver.designs import catalogue_for, designs_for
-from evolver.designs.strides import strides
+from evolver.designs.steps import strides
 from evolver.genome.templates import Template
 from mars import Rules
 from mars.trace import trace_round

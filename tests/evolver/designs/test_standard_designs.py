@@ -5,8 +5,8 @@ import pytest
 
 import mars
 from evolver.designs import designs_for
-from evolver.designs.arithmetic import imp_ring
 from evolver.designs.standard.quickscan import plan_quickscan
+from evolver.designs.steps import imp_ring
 from evolver.genome.templates import Template
 from hill.koth.starters import starter_sources
 from mars.instruction import Instruction, Opcode
