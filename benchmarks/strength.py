@@ -107,6 +107,7 @@ def main() -> None:
     parser.add_argument("--seed", action="append", type=int, help="default: 1, 2 and 3")
     parser.add_argument("--minutes", type=float, default=10, help="for each run; default: 10")
     parser.add_argument("--turns", type=float, help="battle turns for each run, in place of minutes")
+    parser.add_argument("--method", choices=list(METHODS), default="islands")
     parser.add_argument("--presets", action="store_true", help="compare all methods, from random code")
     parser.add_argument("--perry", action="store_true", help="only put Perry's phase 1 beside his Table 1")
     parser.add_argument("--threads", type=int)
@@ -122,7 +123,7 @@ def main() -> None:
     for name in options.row or (["nano"] if presets else SCENARIOS):
         row = SCENARIOS[name]
         archive = Archive(options.archive, row.key)
-        for method in METHODS if presets else ["islands"]:
+        for method in METHODS if presets else [options.method]:
             start = row._replace(use_templates=False) if presets else row
             runs = [archive.new_run(start, seed, method, threads) for seed in seeds]
             sources = [breed(run, options.minutes, options.turns) for run in runs]

@@ -29,7 +29,8 @@ LISTED_FAMILIES = 8
 @breeding.search_options(DEFAULT_MINUTES)
 @click.option(
     "--method",
-    help="islands (the default), perry1, perry2, perry1-annealed, perry2-annealed, or microgp-a, -b or -c.",
+    help="islands (the default), polish, perry1, perry2, perry1-annealed, perry2-annealed, "
+    "or microgp-a, -b or -c.",
 )
 @click.option(
     "--templates/--no-templates",

@@ -47,7 +47,7 @@ def tuning_state(
     templates = {AS_WRITTEN: template.source(allowed)}
     return RunState(
         rules,
-        Islands(constants_only=True, size=TUNING_ISLANDS),
+        Islands(constants_only=True, keeps_families=False, size=TUNING_ISLANDS),
         seed,
         list(opponents),
         templates=templates,

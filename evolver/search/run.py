@@ -79,7 +79,8 @@ class Run:
         state = self.state
         opponents = [*state.opponents, *state.past_champions]
         arena = Arena(state.rules, opponents, self._threads, state.work, self._heartbeat, state.formula)
-        pool = pool_for(state.rules) if isinstance(state.method, Islands) else GenePool(state.rules)
+        has_idioms = isinstance(state.method, Islands) and state.method.keeps_families
+        pool = pool_for(state.rules) if has_idioms else GenePool(state.rules)
         return SearchContext(
             arena,
             pool,

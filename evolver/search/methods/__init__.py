@@ -17,6 +17,7 @@ Method = Islands | PerryPhase1 | PerryPhase2 | MicroGP
 
 METHODS: dict[str, Callable[[], Method]] = {
     "islands": Islands,
+    "polish": partial(Islands, keeps_families=False, size=2),
     "perry1": PerryPhase1,
     "perry1-annealed": partial(PerryPhase1, anneal=True),
     "perry2": PerryPhase2,

@@ -40,6 +40,16 @@ def test_an_island_keeps_to_its_family(state):
         assert set(families_of([member.genome for member in island.members], NANO)) == {island.family}
 
 
+def test_polish_lets_families_share_an_island_and_still_names_their_champions(tmp_path):
+    state = small_state("polish")
+    Run(state, 1).until(generation=1)
+    assert any(len({member.family for member in island.members}) > 1 for island in state.method.islands)
+    genomes = [champion.individual.genome for champion in state.family_champions.values()]
+    assert families_of(genomes, NANO) == list(state.family_champions)
+    save_checkpoint(state, tmp_path / "saved")
+    assert load_checkpoint(tmp_path / "saved") == state
+
+
 def test_a_weak_family_keeps_its_places_in_the_hall_beside_a_strong_one():
     pool, rng = GenePool(NANO), Random(1)
     entries = [

@@ -24,7 +24,7 @@ def bred(state, generation, threads=1):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_improves_its_population(method):
-    state = bred(small_state(method), 4 if method == "islands" else 10)
+    state = bred(small_state(method), 4 if method in ("islands", "polish") else 10)
     first, last = state.history[0], state.history[-1]
     if method.startswith("perry2"):  # games among neighbours share out the same points, but last longer
         assert last.turns_per_round > 2 * first.turns_per_round

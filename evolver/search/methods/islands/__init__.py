@@ -11,8 +11,8 @@ from typing import Literal
 
 from evolver.search.methods.islands.brood import Brood, Order, raise_brood
 from evolver.search.methods.islands.children import favouring_the_first
-from evolver.search.methods.islands.hall import by_family, with_entries
-from evolver.search.methods.islands.island import Island, proven_score
+from evolver.search.methods.islands.hall import PLACES_FOR_A_FAMILY, by_family, with_entries
+from evolver.search.methods.islands.island import ANY_FAMILY, Island, proven_score
 from evolver.search.methods.islands.newcomers import as_unscored, confirmed, screened, starting_warriors
 from evolver.search.methods.islands.promise import promises
 from evolver.search.methods.islands.scale import OWN_FITNESS, Scale, scale_for
@@ -30,6 +30,8 @@ ORIGINS_FROM_TEMPLATES = {"resumed": 75, "redrawn": 25}
 class Islands:
     name: Literal["islands"] = "islands"
     constants_only: bool = False
+    keeps_families: bool = True
+    """Without this, all warriors compete as one family. That gains faster at first, but explores less."""
     size: int | None = None
     """The number of islands, if not the usual one for the rules."""
     islands: list[Island] = field(default_factory=list)
@@ -50,7 +52,7 @@ class Islands:
         self.stalls.clear()
         for island in self.islands:
             island.members, island.record, island.idle = as_unscored(island.members, context), None, 0
-            island.family = island.members[0].family if island.members else island.family
+            island.family = self._family_of(island.members[0]) if island.members else island.family
 
     def step(self, context: SearchContext) -> StepResult:
         scale = OWN_FITNESS if context.fitness else scale_for(context.arena.rules.max_cycles)
@@ -84,8 +86,12 @@ class Islands:
         del self.waiting[: scale.arrivals]
         return len(newcomers)
 
+    def _family_of(self, member: Individual) -> str:
+        """The one that it competes in."""
+        return member.family if self.keeps_families else ANY_FAMILY
+
     def _records(self) -> dict[str, float]:
-        return {member.family: member.score for member in reversed(self.hall)}
+        return {self._family_of(member): member.score for member in reversed(self.hall)}
 
     def _next_generation(self, scale: Scale, context: SearchContext) -> tuple[list[Island], list[Individual]]:
         """The islands with their new members, and the individuals that may deserve a place in the hall."""
@@ -95,10 +101,11 @@ class Islands:
         hopefuls: list[Individual] = []
         for old in self.islands:
             candidates = [each for _ in range(scale.broods) for each in _admitted(next(broods), context)]
-            own = [each for each in candidates if self.constants_only or each.family == old.family]
+            own = [each for each in candidates if old.accepts(each.family)]
             islands.append(island := old.with_members(own, scale.members))
-            strays = [] if self.constants_only else [each for each in candidates if each.family != old.family]
-            best = {each.family: each for each in sorted([*island.members, *strays], key=proven_score)}
+            strays = [each for each in candidates if not old.accepts(each.family)]
+            ranked = sorted([*island.members, *strays], key=proven_score)
+            best = {self._family_of(each): each for each in ranked}
             hopefuls += [
                 each
                 for family, each in best.items()
@@ -136,7 +143,7 @@ class Islands:
     def _new_island(self, scale: Scale, context: SearchContext) -> Island:
         rng, claims = context.rng, self._promises(context)
         family = max(claims, key=claims.__getitem__)
-        members = by_family(self.hall)[family]
+        members = [each for each in self.hall if self._family_of(each) == family][:PLACES_FOR_A_FAMILY]
         mother = favouring_the_first(members, rng)
         origins = ORIGINS_FROM_TEMPLATES if context.templates else ORIGINS
         [origin] = rng.choices(list(origins), list(origins.values()))

@@ -26,9 +26,6 @@ class Order(NamedTuple):
     """Of that sample. All broods of an island share it, so that their scores compare fairly."""
     constants_only: bool
 
-    def accepts(self, family: str) -> bool:
-        return self.constants_only or family == self.island.family
-
 
 class Finalist(NamedTuple):
     child: Child
@@ -48,7 +45,7 @@ def raise_brood(order: Order, context: SearchContext) -> Brood:
         bred = children_of(island.members, size, order.constants_only, context)
     else:
         founders = with_families(founders_of(island.origin, island.parents, size, context), context)
-        bred = [each.child for each in founders if order.accepts(each.family)]
+        bred = [each.child for each in founders if island.accepts(each.family)]
     known = {member.genome for member in island.members}
     children = list({child.genome: child for child in bred if child.genome not in known}.values())
     if fitness := context.fitness:
@@ -77,7 +74,7 @@ def _race(children: list[Child], order: Order, context: SearchContext) -> list[F
     sorted_out = dict(
         zip(running, with_families([children[index] for index in running], context), strict=True)
     )
-    is_own = [order.accepts(each.family) for each in sorted_out.values()]
+    is_own = [order.island.accepts(each.family) for each in sorted_out.values()]
     strays = [
         each
         for each, score, own in zip(sorted_out.values(), race.scores.tolist(), is_own, strict=True)

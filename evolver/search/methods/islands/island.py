@@ -10,6 +10,7 @@ from evolver.search.racing import deviation
 
 EXACT_ROUNDS = 10**9  # in place of rounds, for a score that no further sample could change
 PROGRESS_POINTS = 0.5  # a smaller gain does not put off a stall
+ANY_FAMILY = "any"
 
 
 @dataclass
@@ -25,6 +26,9 @@ class Island:
     family: str = ""
     parents: list[Individual] = field(default_factory=list)
     """What its founders are bred from, until it has members."""
+
+    def accepts(self, family: str) -> bool:
+        return self.family in (family, ANY_FAMILY)
 
     def with_members(self, candidates: Iterable[Individual], places: int) -> "Island":
         """The island one generation later, with the best of these candidates."""
