@@ -31,6 +31,7 @@ SCANNERS_WITHOUT_QUICKSCAN = (
 
 # Each part that `launch` can start: its first label, its lines, and what it is.
 PIECES = {
+    "looping-paper": ("paper", 7, "a paper that loops"),
     "bombing-paper": ("paper", 8, "a paper that breaks imps"),
     "short-paper": ("paper", 5, "a short paper"),
     "clearing-paper": ("paper", 8, "a paper whose copies wipe the core"),
@@ -39,6 +40,7 @@ PIECES = {
     "imps": ("pump", 4, "a spiral of imps"),
 }
 TEAMS = (
+    ("looping-paper", "stone"),
     ("bombing-paper", "stone"),
     ("short-paper", "stone"),
     ("bombing-paper",),
