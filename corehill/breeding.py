@@ -13,10 +13,11 @@ import mars
 from corehill.rules_option import RulesRequest, plain_refusals
 from corehill.warrior_files import read_opponents
 from evolver.genome import Genome
-from evolver.search.arena import tie_points
+from evolver.search.arena import MELEE_FORMULA, tie_points
 from hill.koth.starters import starter_sources
 from hill.rules.chosen_rules import ChosenRules
 from mars.rules import NAMED_RULES
+from mars.score import DEFAULT_FORMULA
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -63,11 +64,19 @@ def usable_rules(chosen: ChosenRules) -> ChosenRules:
     return replace(chosen, rounds=1, permute=False)
 
 
+def for_duels(chosen: ChosenRules) -> ChosenRules:
+    """A search fights duels, so a melee's usual formula gives way to one that makes them predict it."""
+    is_melee = chosen.hill_terms and chosen.hill_terms.melee
+    return (
+        replace(chosen, formula=MELEE_FORMULA) if is_melee and chosen.formula == DEFAULT_FORMULA else chosen
+    )
+
+
 def resumed_rules(request: RulesRequest, key: str, rules: mars.Rules, formula: str) -> ChosenRules:
     """The saved rules, which the command may repeat but not change."""
     saved = ChosenRules(key or "custom", rules, rounds=1, formula=formula)
     asked = request.choose() if request.values else request.adjust(saved)
-    if (asked.rules, asked.points()) != (rules, saved.points()):
+    if asked.rules != rules or saved.points() not in (asked.points(), for_duels(asked).points()):
         raise click.UsageError(f"--rules differs from what is being resumed. Leave it out. {describe(saved)}")
     return saved
 

@@ -111,8 +111,9 @@ class Campaign:
         if not self.state:
             self.state = new_state(self.key, hill.terms.rules, opponents, seed_or_random())
         state = self.state
-        if state.opponents != opponents:
-            state.opponents, state.scores_are_stale, self._run = opponents, state.generation > 0, None
+        if (state.opponents, state.formula) != (opponents, hill.terms.duel_formula):
+            state.opponents, state.formula = opponents, hill.terms.duel_formula
+            state.scores_are_stale, self._run = state.generation > 0, None
         state.fights_own_champions = self.panel.is_small
         if state.past_champions and not self.panel.is_small:
             state.past_champions, state.scores_are_stale, self._run = [], True, None
@@ -155,8 +156,8 @@ class Campaign:
         situation = hill.number, [genome for genome, _ in champions], [each.genome for each in others]
         if situation == self._screened:
             return
-        if not self._scorer or self._scorer.opponents != state.opponents:
-            self._scorer = Scorer(state.rules, state.opponents, run.context.confirmation_rounds, self._cores)
+        if not self._scorer or self._scorer.run is not run:
+            self._scorer = Scorer(run)
         candidates = [*others, *candidates_of(breeder_of(state), champions, state.rules)]
         with suppress(_StoppedError):
             if chosen := self._choose(candidates, hill, self._scorer, now, heartbeat):

@@ -2,7 +2,9 @@
 
 from pydantic import BaseModel
 
+from evolver.search.arena import MELEE_FORMULA
 from mars import Rules
+from mars.score import DEFAULT_FORMULA
 
 
 class Resident(BaseModel):
@@ -26,6 +28,13 @@ class Terms(BaseModel):
     rules: Rules
     size: int | None = None
     """None on an infinite hill."""
+    melee: bool = False
+    sole_survivor: bool = False
+
+    @property
+    def duel_formula(self) -> str:
+        """The one that the daemon scores its duels by."""
+        return MELEE_FORMULA if self.melee and not self.sole_survivor else DEFAULT_FORMULA
 
 
 class Standings(BaseModel):

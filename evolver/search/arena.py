@@ -20,6 +20,7 @@ Integers = NDArray[np.int64]
 Scores = NDArray[np.float64]
 WINS, TIES, LOSSES, TURNS = range(4)
 WIN_POINTS = 3
+MELEE_FORMULA = "11-S"  # a tie pays nine tenths of a win, because in a melee it is staying alive that pays
 
 
 @dataclass

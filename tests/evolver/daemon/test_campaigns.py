@@ -15,6 +15,7 @@ from evolver.daemon.ledger import Store
 from evolver.daemon.world_host import WorldHost
 from evolver.genome import Genome
 from evolver.genome.families import families_of
+from evolver.search.arena import tie_points
 from evolver.search.run import Run
 from hill.koth.admin import change_details, change_terms
 from hill.koth.hills import find_hill
@@ -107,6 +108,7 @@ def test_it_finds_a_place_where_nothing_is_published(database, app, start, terms
     with start() as daemon:
         play(daemon, database)
         assert not daemon.campaigns["test"].panel.published
+        assert tie_points(daemon.campaigns["test"].state.formula) == (2.7 if terms else 1)
     assert len(evolved(database)) == 1
     assert "own champions" in shown(app)["note"]
 
