@@ -4,11 +4,13 @@ import gc
 import os
 import pickle
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
+from multiprocessing import resource_tracker
 from random import Random
 from typing import TypeVar
 
@@ -20,6 +22,7 @@ from evolver.search.population import SearchContext
 HEARTBEAT_SECONDS = 0.1
 IDLE_SECONDS = 20  # after which a worker ends. If its run was killed, loky waits half a minute more
 SAFE_PATH = {"PYTHONSAFEPATH": "1"}
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 Answer = TypeVar("Answer")
 Task = Callable[[SearchContext], Answer]
@@ -48,7 +51,7 @@ def _run_in_processes(
     setup = pickle.dumps(
         (arena.rules, arena.opponents, arena.formula, context.pool, context.templates, context.seed)
     )
-    with _safe_path():
+    with _safe_path(), _stop_signals_held():
         pool = loky.get_reusable_executor(
             min(cores, len(tasks)), timeout=IDLE_SECONDS, initializer=_prepare_worker, env=SAFE_PATH
         )
@@ -97,10 +100,24 @@ def _safe_path() -> Iterator[None]:
             os.environ.pop(name, None)
 
 
+@contextmanager
+def _stop_signals_held() -> Iterator[None]:
+    """A new process inherits blocked signals, so they cannot kill it before _prepare_worker() has run."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # or loky would start it, which unblocks them
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _prepare_worker() -> None:
     """A terminal or a service manager signals all processes of a run. Only the first should answer."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
 
 
 def _run_task(task: bytes, setup: bytes, generation: int, seed: str) -> bytes:

@@ -121,7 +121,7 @@ class Islands:
             for index in range(scale.broods):
                 to_replay = island.members[index :: scale.broods]
                 tasks.append(partial(raise_brood, Order(island, level, to_replay, seed, self.constants_only)))
-        # Ctrl-C can kill a process that is starting, and the first generation must not be lost.
+        # The first generation cannot be stopped, so it does not wait for processes to start.
         return run_tasks(tasks, context, in_processes=scale.broods > 1 and context.generation > 0)
 
     def _earns_promotion(self, island: Island, scale: Scale, context: SearchContext) -> bool:
