@@ -51,6 +51,7 @@ TEAMS = (
     ("short-paper", "imps"),
     ("stone", "imps"),
 )
+SWITCHERS = {"switcher": ("bombing-paper", "stone"), "looping-switcher": ("looping-paper", "stone")}
 
 
 def recipes(rules: Rules) -> list[Recipe]:
@@ -60,11 +61,11 @@ def recipes(rules: Rules) -> list[Recipe]:
         and not rules.has_limits
     )
     teams = [_team(parts, rules, leaves=has_quickscan) for parts in TEAMS]
-    switcher = _switcher(_team(TEAMS[0], rules, leaves=True))
+    switchers = [_switcher(name, _team(parts, rules, leaves=True)) for name, parts in SWITCHERS.items()]
     booted = []
     if has_quickscan:
         booted = [_behind_quickscan(_booted(scanner)) for scanner in SCANNERS]
-        teams, switcher = [_behind_quickscan(team) for team in teams], _behind_quickscan(switcher)
+        teams, switchers = list(map(_behind_quickscan, teams)), list(map(_behind_quickscan, switchers))
     shared = {
         "ring": imp_ring(rules.core_size),
         "plan_quickscan": plan_quickscan,
@@ -72,7 +73,7 @@ def recipes(rules: Rules) -> list[Recipe]:
         "golden_step": golden_step,
         "gcd": gcd,
     }
-    every = [*booted, switcher, *SCANNERS, *teams, *SCANNERS_WITHOUT_QUICKSCAN]
+    every = [*booted, *switchers, *SCANNERS, *teams, *SCANNERS_WITHOUT_QUICKSCAN]
     return [replace(recipe, options={**shared, **recipe.options}) for recipe in every]
 
 
@@ -90,9 +91,9 @@ def _team(parts: tuple[str, ...], rules: Rules, leaves: bool) -> Recipe:
     return Recipe("-and-".join(parts), strategy, ("launch", *parts), "launch", options)
 
 
-def _switcher(team: Recipe) -> Recipe:
+def _switcher(name: str, team: Recipe) -> Recipe:
     strategy = "Switches between a oneshot and a paper with a stone, after each round that it does not win."
-    return Recipe("switcher", strategy, (*ONESHOT, "boot", "switch", *team.parts), "switch", team.options)
+    return Recipe(name, strategy, (*ONESHOT, "boot", "switch", *team.parts), "switch", team.options)
 
 
 def _booted(scanner: Recipe) -> Recipe:
