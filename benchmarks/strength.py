@@ -20,6 +20,7 @@ from evolver.search.setup import new_state
 
 SAMPLED_ROUNDS = {"nano": None, "tiny": None}  # all placements
 USUAL_ROUNDS = 250
+UNSEEN_THIRD = 3  # the designs were tuned against the other two
 PERRY_WINS = (0.2, 1.83, 4.86, 6.92, 11.2, 12.3, 17.6, 8.5, 20.96, 18.66, 21.1)  # his Table 1, in percent
 
 
@@ -36,6 +37,7 @@ SCENARIOS = {
     "tiny-random": Scenario("tiny", False),
     "tiny": Scenario("tiny", True),
     "94nop": Scenario("94nop", True),
+    "94": Scenario("94", True),
     "88": Scenario("88", True),
     "lp": Scenario("lp", True),
 }
@@ -44,12 +46,12 @@ SCENARIOS = {
 class Archive:
     """A hill's archive: every third file in name order is held out, and the rest is for training."""
 
-    def __init__(self, folder: Path, key: str) -> None:
+    def __init__(self, folder: Path, key: str, third: int = UNSEEN_THIRD) -> None:
         self.key, self.rules = key, mars.Rules.named(key)
         warriors = self._read(folder / key)
-        self.held_out = warriors[2::3]
+        self.held_out = warriors[third - 1 :: 3]
         self.top = self._read(folder / f"{key}-top") if key in ("nano", "tiny") else []
-        self.training = [warrior for index, warrior in enumerate(warriors) if index % 3 != 2]
+        self.training = [warrior for index, warrior in enumerate(warriors) if index % 3 != third - 1]
         if key == "nano":
             self.training = [*self.top, *self.training]
 
@@ -108,6 +110,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10, help="for each run; default: 10")
     parser.add_argument("--turns", type=float, help="battle turns for each run, in place of minutes")
     parser.add_argument("--method", choices=list(METHODS), default="islands")
+    parser.add_argument("--third", type=int, choices=(1, 2, 3), default=UNSEEN_THIRD, help="to hold out")
     parser.add_argument("--presets", action="store_true", help="compare all methods, from random code")
     parser.add_argument("--perry", action="store_true", help="only put Perry's phase 1 beside his Table 1")
     parser.add_argument("--threads", type=int)
@@ -122,7 +125,7 @@ def main() -> None:
     table = Table("Row", "Method", "Today's top", "Held out", "Billion turns", "Minutes")
     for name in options.row or (["nano"] if presets else SCENARIOS):
         row = SCENARIOS[name]
-        archive = Archive(options.archive, row.key)
+        archive = Archive(options.archive, row.key, options.third)
         for method in METHODS if presets else [options.method]:
             start = row._replace(use_templates=False) if presets else row
             runs = [archive.new_run(start, seed, method, threads) for seed in seeds]
