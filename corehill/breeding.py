@@ -64,20 +64,20 @@ def usable_rules(chosen: ChosenRules) -> ChosenRules:
     return replace(chosen, rounds=1, permute=False)
 
 
-def for_duels(chosen: ChosenRules) -> ChosenRules:
+def for_duels(chosen: ChosenRules, request: RulesRequest) -> ChosenRules:
     """A search fights duels, so a melee's usual formula gives way to one that makes them predict it."""
     is_melee = chosen.hill_terms and chosen.hill_terms.melee
-    return (
-        replace(chosen, formula=MELEE_FORMULA) if is_melee and chosen.formula == DEFAULT_FORMULA else chosen
-    )
+    is_usual = chosen.formula == DEFAULT_FORMULA and request.adjustments.get("formula") is None
+    return replace(chosen, formula=MELEE_FORMULA) if is_melee and is_usual else chosen
 
 
 def resumed_rules(request: RulesRequest, key: str, rules: mars.Rules, formula: str) -> ChosenRules:
     """The saved rules, which the command may repeat but not change."""
     saved = ChosenRules(key or "custom", rules, rounds=1, formula=formula)
     asked = request.choose() if request.values else request.adjust(saved)
-    if asked.rules != rules or saved.points() not in (asked.points(), for_duels(asked).points()):
-        raise click.UsageError(f"--rules differs from what is being resumed. Leave it out. {describe(saved)}")
+    if asked.rules != rules or saved.points() not in (asked.points(), for_duels(asked, request).points()):
+        advice = "Leave out --rules, and the options that change them."
+        raise click.UsageError(f"The rules differ from what is being resumed. {advice} {describe(saved)}")
     return saved
 
 
@@ -92,7 +92,7 @@ def describe(chosen: ChosenRules) -> str:
         words.append(
             f"Winning every round scores 300, and tying them {100 * tie_points(chosen.formula):.4g}."
         )
-    if chosen.hill_terms and not chosen.hill_terms.kind.has_duels:
+    if chosen.formula == MELEE_FORMULA or (chosen.hill_terms and chosen.hill_terms.melee):
         words.append("That hill is a melee, but these scores come from duels.")
     return " ".join(words)
 

@@ -62,7 +62,7 @@ def command(
             chosen = breeding.resumed_rules(rules_request, state.key, state.rules, state.formula)
             _refuse_changes(state, chosen, settings)
         elif rules_request.is_given:
-            chosen = breeding.for_duels(breeding.usable_rules(rules_request.choose()))
+            chosen = breeding.for_duels(breeding.usable_rules(rules_request.choose()), rules_request)
             state = _fresh(chosen, **settings)
         else:
             raise click.UsageError("Missing option '--rules'.")

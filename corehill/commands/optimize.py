@@ -72,7 +72,7 @@ def command(
     if not Path(out.name).parent.is_dir():
         raise click.UsageError(f"--out: there is no folder {Path(out.name).parent}")
     data = read_source(file)
-    chosen = breeding.for_duels(breeding.usable_rules(rules_request.choose(data)))
+    chosen = breeding.for_duels(breeding.usable_rules(rules_request.choose(data)), rules_request)
     _tell(breeding.describe(chosen))
     assemble_source(data, file, chosen)
     try:

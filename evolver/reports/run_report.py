@@ -3,6 +3,7 @@
 from evolver.reports.charts import Spot, family_tree, line_chart
 from evolver.reports.families import FamilyMatches, family_champions
 from evolver.reports.pages import render
+from evolver.search.arena import tie_points
 from evolver.search.state import Champion, RunState
 
 
@@ -10,6 +11,8 @@ def figures(state: RunState) -> dict[str, str]:
     found = {}
     if champion := state.champion:
         found["Champion's score"] = f"{champion.individual.score:.1f}"
+        if (tie := tie_points(state.formula)) != 1:
+            found["Tying every round scores"] = f"{100 * tie:.1f}"
         if champion.held_out is not None:
             found["Against held-out warriors"] = f"{champion.held_out:.1f}"
         found["Crowned in generation"] = f"{champion.generation:,}"

@@ -13,7 +13,6 @@ from evolver.genome.templates import Template
 from evolver.search.arena import Arena
 from evolver.search.history import GenerationRecord, ScoreMap, thinned
 from evolver.search.methods import Islands
-from evolver.search.playoff import wins_playoff
 from evolver.search.population import Fitness, Individual, Newcomers, SearchContext, StepResult
 from evolver.search.state import Champion, RunState
 from evolver.search.workers import no_garbage_collection
@@ -104,7 +103,7 @@ class Run:
         rounds, turns = state.work.rounds, state.work.turns
         result = state.method.step(context)
         turns_per_round = (state.work.turns - turns) / max(1, state.work.rounds - rounds)
-        self._crown([leader for leader in result.confirmed if not self._leads_by_luck(leader)])
+        self._crown(result.confirmed)
         for nominee in result.nominees:
             if nominee.id not in state.confirmed_ids:
                 self._confirm(nominee)
@@ -115,20 +114,6 @@ class Run:
         if state.fights_own_champions and state.generation % NEW_OPPONENT_GENERATIONS == 0:
             self._add_champion_to_opponents()
 
-    def _leads_by_luck(self, leader: Individual) -> bool:
-        """Whether it beats its family's champion on the confirmation, but has lost a playoff against it."""
-        state, holder = self.state, self.state.family_champions.get(leader.family)
-        if not holder or leader.score <= holder.individual.score:
-            return False
-        if leader.id not in state.confirmed_ids:
-            if wins_playoff(leader, holder.individual, self.context):
-                return False
-            self._remember_as_judged(leader)
-        return True
-
-    def _remember_as_judged(self, member: Individual) -> None:
-        self.state.confirmed_ids = [*self.state.confirmed_ids[-50:], member.id]
-
     def _confirm(self, nominee: Individual) -> None:
         """Make the nominee the champion if it scores more on the run's largest sample."""
         state, context = self.state, self.context
@@ -138,7 +123,7 @@ class Run:
             if nominee.score > context.champion_score:
                 [family] = families_of([nominee.genome], state.rules)
                 self._crown([nominee._replace(family=family)])
-        self._remember_as_judged(nominee)
+        state.confirmed_ids = [*state.confirmed_ids[-50:], nominee.id]
 
     def _crown(self, confirmed: Sequence[Individual]) -> None:
         """Make each the champion of its family if it beats the present one. The best of all is the run's."""

@@ -60,7 +60,6 @@ class RunState:
     """The best of each family, by the family's name, best first. The champion is the first."""
     past_champions: list[Genome] = field(default_factory=list)
     confirmed_ids: list[int] = field(default_factory=list)
-    """The latest contenders for a title that have been judged, so that none is judged twice."""
     scores_are_stale: bool = False
     history: list[GenerationRecord] = field(default_factory=list)
     maps: list[ScoreMap] = field(default_factory=list)

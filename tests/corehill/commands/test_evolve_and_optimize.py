@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -53,12 +54,14 @@ def test_an_earlier_run_is_neither_overwritten_nor_resumed_with_other_settings(r
     assert (tmp_path / "checkpoint.json").read_bytes() == saved
 
 
-@pytest.mark.parametrize(("options", "tie"), [((), 270), (("--formula", "3-S"), 150)])
-def test_a_melee_values_staying_alive_unless_a_formula_is_given(options, tie, rivals, tmp_path):
+@pytest.mark.parametrize(
+    ("options", "ties"), [((), ["270"]), (("--formula", "3-S"), ["150"]), (("--formula", "(W*W-1)/S"), [])]
+)
+def test_a_melee_values_staying_alive_unless_a_formula_is_given(options, ties, rivals, tmp_path):
     melee = "evolve", "--rules", "94m", "--max-cycles", 100, "--no-templates", "--generations", 1, *options
     for more in (("--opponents", rivals), ("--resume",)):
         result = corehill(*melee, "--out", tmp_path / "out", *more)
-        assert (result.exit_code, f"and tying them {tie}." in result.stdout) == (0, True)
+        assert (result.exit_code, re.findall(r"tying them (\d+)", result.stdout)) == (0, ties)
 
 
 def test_a_run_writes_its_families_and_names_them(tmp_path):

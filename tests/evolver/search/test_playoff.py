@@ -2,47 +2,39 @@ import pytest
 
 import mars
 from evolver.search.methods import Islands
-from evolver.search.population import Child, StepResult
+from evolver.search.methods.islands.playoff import after_playoff
+from evolver.search.population import Child, Individual
 from evolver.search.run import Run
 from evolver.search.setup import new_state
 from tests.support.evolver import genome
 
 RULES = mars.Rules()
-WINNER, LOSER = "jmp 0\n", "dat 0, 0\n"
-OPPONENT = "nop 0\ndat 0, 0\n"  # it outlives only LOSER
+WINNER, LOSER = genome("jmp 0\n", RULES), genome("dat 0, 0\n", RULES)
+OPPONENT = genome("nop 0\ndat 0, 0\n", RULES)  # it outlives only LOSER
 
 
-def run_with_leaders(monkeypatch, *claims):
-    """A generation for each (source, score), in which the method names that warrior as its leader."""
-    run = Run(new_state("", RULES, [genome(OPPONENT, RULES)], seed=1, use_templates=False), 1)
-    leaders = {
-        (source, score): run.context.admit(Child(genome(source, RULES), "given"), score)._replace(
-            family="imp"
-        )
-        for source, score in claims
-    }
-
-    def step(method, context):
-        return StepResult([], 1, [[0.0]], confirmed=[leaders[claims[context.generation]]])
-
-    monkeypatch.setattr(Islands, "step", step)
-    return run
+def new_run(**settings):
+    return Run(new_state("", RULES, [OPPONENT], seed=1, use_templates=False), 1, **settings)
 
 
 @pytest.mark.parametrize(
-    ("holder", "challenger", "lead", "champion"),
-    [(WINNER, LOSER, 2, WINNER), (LOSER, WINNER, 2, WINNER), (WINNER, LOSER, 20, LOSER)],
+    ("champion", "challenger", "claimed", "judged"),
+    [
+        (WINNER, LOSER, 302, 0),
+        (LOSER, WINNER, 302, 302),
+        (WINNER, LOSER, 320, 320),
+        (WINNER, LOSER, 299, 299),
+    ],
 )
-def test_only_a_clear_lead_takes_the_title_without_a_playoff(holder, challenger, lead, champion, monkeypatch):
-    run = run_with_leaders(monkeypatch, (holder, 150), (challenger, 150 + lead))
-    run.until(generation=2)
-    assert run.state.champion.individual.genome == genome(champion, RULES)
+def test_only_a_narrow_lead_is_put_to_the_test(champion, challenger, claimed, judged):
+    contestants = Individual(2, challenger, claimed), Individual(1, champion, 300)
+    assert after_playoff(*contestants, new_run().context).score == judged
 
 
-def test_a_leader_that_lost_its_playoff_gets_no_second_one(monkeypatch):
-    run = run_with_leaders(monkeypatch, (WINNER, 150), (LOSER, 152), (LOSER, 152))
-    run.until(generation=2)
-    rounds = run.state.work.rounds
-    run.until(generation=3)
-    assert run.state.work.rounds == rounds > 0
-    assert run.state.champion.individual.score == 150
+def test_a_warrior_that_is_no_better_takes_neither_the_title_nor_the_champions_place():
+    twin = genome("jmp 0, 1\n", RULES)
+    run = new_run(newcomers=lambda: [Child(twin, "given")])
+    unlucky = run.context.admit(Child(WINNER, "given"), 298, 1)._replace(family="other")
+    run.state.method = Islands(size=0, hall=[unlucky], waiting=[])
+    run.until(generation=1)
+    assert run.state.method.hall == [run.state.champion.individual] == [unlucky]

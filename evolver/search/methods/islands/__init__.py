@@ -14,6 +14,7 @@ from evolver.search.methods.islands.children import favouring_the_first
 from evolver.search.methods.islands.hall import PLACES_FOR_A_FAMILY, by_family, with_entries
 from evolver.search.methods.islands.island import ANY_FAMILY, Island, proven_score
 from evolver.search.methods.islands.newcomers import as_unscored, confirmed, screened, starting_warriors
+from evolver.search.methods.islands.playoff import after_playoff
 from evolver.search.methods.islands.promise import promises
 from evolver.search.methods.islands.scale import OWN_FITNESS, Scale, scale_for
 from evolver.search.population import Individual, SearchContext, StepResult
@@ -62,7 +63,7 @@ class Islands:
 
         children = sum(scale.broods * scale.levels[island.level].brood for island in self.islands)
         islands, hopefuls = self._next_generation(scale, context)
-        entries = {each.id: each for each in confirmed(hopefuls, context)}
+        entries = {each.id: each for each in self._judged(hopefuls, context)}
         self.hall = with_entries(self.hall, entries.values())
         self.islands = []
         for island in islands:
@@ -82,9 +83,14 @@ class Islands:
         if self.waiting is None:
             self.waiting = starting_warriors(scale, context)
         newcomers = [*self.waiting[: scale.arrivals], *screened(context.newcomers(), context)]
-        self.hall = with_entries(self.hall, confirmed(newcomers, context))
+        self.hall = with_entries(self.hall, self._judged(newcomers, context))
         del self.waiting[: scale.arrivals]
         return len(newcomers)
+
+    def _judged(self, entries: list[Individual], context: SearchContext) -> list[Individual]:
+        """With the scores that they have in the hall."""
+        scored = confirmed(entries, context)
+        return [after_playoff(each, self.hall[0], context) for each in scored] if self.hall else scored
 
     def _family_of(self, member: Individual) -> str:
         """The one that it competes in."""
