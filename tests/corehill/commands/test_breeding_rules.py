@@ -123,7 +123,7 @@ def test_an_option_file_is_obeyed_and_resumed(command, options, tmp_path):
         assert result.exit_code == 0 and "(-s 96 -c 500 -p 20 -l 6" in result.stdout
         assert f"scored by {SOLE_SURVIVOR}" in result.stdout
     for change in (["--rules", "nano"], ["--core-size", 80], ["--formula", "3/S"]):
-        assert "--rules differs" in corehill(*again, *change).stderr
+        assert "The rules differ" in corehill(*again, *change).stderr
     assert next(tmp_path.glob("*.red")).read_text().startswith(";redcode\n")
     if command == "evolve":
         state = load_checkpoint(tmp_path / "checkpoint.json")
